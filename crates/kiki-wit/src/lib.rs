@@ -1,11 +1,18 @@
 //! The guest's view of `wit/`. The types are usable anywhere; the imports work only in the component.
 
-wit_bindgen::generate!({
-    path: "../../wit",
-    world: "kiki",
-    pub_export_macro: true,
-    default_bindings_module: "kiki_wit",
-    additional_derives: [PartialEq, Eq, Clone],
-});
+// A public export macro cannot be generated at a crate's root.
+#[doc(hidden)]
+pub mod bindings {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "kiki",
+        pub_export_macro: true,
+        default_bindings_module: "kiki_wit::bindings",
+        additional_derives: [PartialEq, Eq, Clone],
+    });
+}
 
-pub use kiki::plugin::{agents, context, hooks, projects, slack, state, tracker, types};
+pub use bindings::{
+    Guest, export,
+    kiki::plugin::{agents, context, hooks, projects, slack, state, tracker, types},
+};
