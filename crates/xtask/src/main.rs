@@ -1,1 +1,55 @@
-fn main() {}
+//! `cargo xtask`: every command that works on the checkout.
+
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
+
+use anyhow::Result;
+use clap::Parser;
+use xtask::component;
+use xtask::process::cargo;
+
+/// Builds, tests and installs Kiki. Each command first sets up what it needs.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Builds the component and prints its path.
+    Build,
+    /// Builds the component and runs `host-sim ARGS…` on it.
+    #[command(disable_help_flag = true)]
+    Sim {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+}
+
+fn main() -> ExitCode {
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(task: Task) -> Result<ExitCode> {
+    match task {
+        Task::Build => println!("{}", component::build()?.display()),
+        Task::Sim { args } => return hand_over(sim(args)?),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn sim(args: Vec<OsString>) -> Result<Command> {
+    let component = component::build()?;
+    let mut cargo = cargo();
+    // Run from the top with no `--package`, so that wasmtime is shared with `cargo test`.
+    cargo.current_dir(std::env::current_dir()?);
+    cargo.args(["run", "--bin", "host-sim", "--manifest-path"]);
+    cargo.arg(xtask::root().join("Cargo.toml")).arg("--").args(args);
+    cargo.env("KIKI_COMPONENT", component);
+    Ok(cargo)
+}
+
+/// Runs a program whose exit status is ours.
+fn hand_over(mut command: Command) -> Result<ExitCode> {
+    let code = command.status()?.code().and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+}

@@ -1,0 +1,40 @@
+//! Building `kiki.wasm`.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::process::{Run, cargo};
+use crate::setup::wasm_target;
+
+/// Builds the component if it is out of date and returns its path. Processes may call this at the
+/// same time: the cache and cargo both lock.
+pub fn build() -> Result<PathBuf> {
+    build_package("kiki-plugin")
+}
+
+/// Like [`build`], for any component in the workspace.
+pub fn build_package(package: &str) -> Result<PathBuf> {
+    let messages = cargo_for_wasm("build")?
+        .args(["--package", package, "--profile", "component"])
+        .args(["--quiet", "--message-format", "json-render-diagnostics"])
+        .read()?;
+    messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter_map(|message| message["filenames"][0].as_str().map(PathBuf::from))
+        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"))
+        .with_context(|| format!("building {package} gave no .wasm file"))
+}
+
+/// `cargo SUBCOMMAND` for the component's target, which is set up first if need be.
+pub fn cargo_for_wasm(subcommand: &str) -> Result<Command> {
+    let mut cargo = cargo();
+    cargo.args([subcommand, "--target", wasm_target::NAME]);
+    if let Some(sysroot) = wasm_target::ensure()? {
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
+    }
+    Ok(cargo)
+}
