@@ -1,0 +1,8 @@
+//! Kiki's decisions. Nothing here calls an import or reads a clock: `now` is an argument.
+
+pub mod document;
+pub mod health;
+pub mod names;
+pub mod settings;
+pub mod text;
+pub mod time;

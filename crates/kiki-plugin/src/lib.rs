@@ -1,0 +1,47 @@
+//! The component. Each hook loads, asks `kiki-core` to decide, saves, and only then acts.
+
+mod failure;
+mod routes;
+mod session;
+mod status;
+mod store;
+
+use kiki_wit::hooks::{Job, Reaction, Request, Response};
+
+use failure::Failure;
+use session::Session;
+
+pub struct Kiki;
+
+#[cfg(target_arch = "wasm32")]
+kiki_wit::export!(Kiki);
+
+impl kiki_wit::Guest for Kiki {
+    fn on_heartbeat() -> Result<(), String> {
+        hook(|_| Ok(()))
+    }
+
+    fn on_reaction(_reaction: Reaction) -> Result<(), String> {
+        hook(|_| Ok(()))
+    }
+
+    fn on_schedule(job: Job, _manual: bool) -> Result<(), String> {
+        hook(|_| match job {
+            Job::Proposals => Ok(()),
+
+            Job::Maintenance => Ok(()),
+
+            Job::Signals => Ok(()),
+
+            Job::Guidance => Ok(()),
+        })
+    }
+
+    fn on_request(request: Request) -> Response {
+        routes::answer(&request).unwrap_or_else(Failure::into_response)
+    }
+}
+
+fn hook(run: impl FnOnce(&Session) -> Result<(), Failure>) -> Result<(), String> {
+    Session::open().and_then(|session| run(&session)).map_err(|failure| failure.message)
+}

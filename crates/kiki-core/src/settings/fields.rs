@@ -1,0 +1,223 @@
+//! Every setting, once. The doc comments are the admin form's sentences and the manual's.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+use crate::time::{DAY, HOUR, MINUTE, Span};
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Form {
+    /// The address at which people open Paperclip, for links in Slack. Without it, messages give the issue's identifier.
+    #[schemars(title = "Paperclip's address")]
+    paperclip_url: Option<String>,
+    /// Notice issues that go quiet, remind their agents, and tell a person what reminders cannot cure.
+    #[schemars(title = "Recovery")]
+    reaper: Reaper,
+    /// Where Kiki posts alerts and proposals and reads history. Everything else works without Slack.
+    #[schemars(title = "Slack")]
+    slack: Slack,
+    /// A PO agent proposes maintenance, and a person approves or rejects each proposal.
+    #[schemars(title = "Proposals")]
+    proposals: Proposals,
+    /// Learn how the team works from its Slack history.
+    #[schemars(title = "Signals")]
+    signals: Signals,
+    /// Give each agent a few lines on how the team works.
+    #[schemars(title = "Guidance")]
+    guidance: Guidance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Off,
+    Observe,
+    Act,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Reaper {
+    /// "observe" shows what Kiki would do and changes nothing, "act" does it, and "off" does not look.
+    #[schemars(title = "Mode")]
+    pub mode: Mode,
+    /// How long an issue may be quiet before a reminder, and how long the agent has to answer one.
+    #[schemars(title = "Stalled after")]
+    pub stall_after: Span,
+    /// Reminders in a row that an agent may leave unanswered before Kiki escalates.
+    #[schemars(title = "Non-response limit")]
+    pub limit: u32,
+    /// Reminders without progress, answered or not, before Kiki escalates.
+    #[schemars(title = "No-progress limit")]
+    pub no_progress_limit: u32,
+    /// The pause after an escalation. It doubles with each further round, up to 7 days.
+    #[schemars(title = "Cooldown")]
+    pub cooldown: Span,
+    /// How long an issue may keep one status before it gets a warning comment.
+    #[schemars(title = "Warn about a stage after")]
+    pub stage_warn_after: Span,
+    /// At the limit, hand the issue to a lead who can run. Otherwise Kiki only tells a person.
+    #[schemars(title = "Hand over to a lead")]
+    pub reassign_to_lead: bool,
+    /// The name or id of the agent who takes issues over. Left empty, it is the assignee's manager.
+    #[schemars(title = "Lead agent")]
+    pub lead_agent_id: Option<String>,
+    /// At the limit, move an issue that is in progress back to todo.
+    #[schemars(title = "Reset to todo")]
+    pub reset_to_todo: bool,
+    /// The most wakes in one sweep, for the whole company.
+    #[schemars(title = "Wakes per sweep")]
+    pub wakes_per_sweep: u32,
+    /// The most wakes in any 60 minutes, for the whole company.
+    #[schemars(title = "Wakes per hour")]
+    pub wakes_per_hour: u32,
+    /// Go on with issues that Paperclip's own recovery blocked. One that a person or an agent blocked is always left alone.
+    #[schemars(title = "Recover parked issues")]
+    pub recover_parked: bool,
+    /// This many runs on one issue within the loop window, without progress, are reported as a loop.
+    #[schemars(title = "Runs that make a loop")]
+    pub loop_runs: u32,
+    /// How far back runs count toward a loop.
+    #[schemars(title = "Loop window")]
+    pub loop_window: Span,
+    /// Post each week's results to the alert channel.
+    #[schemars(title = "Weekly digest")]
+    pub weekly_digest: bool,
+}
+
+impl Default for Reaper {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Observe,
+            stall_after: Span(30 * MINUTE),
+            limit: 3,
+            no_progress_limit: 6,
+            cooldown: Span(6 * HOUR),
+            stage_warn_after: Span(24 * HOUR),
+            reassign_to_lead: true,
+            lead_agent_id: None,
+            reset_to_todo: false,
+            wakes_per_sweep: 5,
+            wakes_per_hour: 20,
+            recover_parked: false,
+            loop_runs: 20,
+            loop_window: Span(6 * HOUR),
+            weekly_digest: true,
+        }
+    }
+}
+
+/// The component is told only whether each token is set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Slack {
+    /// The secret that holds the Slack app's bot token (xoxb-…).
+    #[schemars(title = "Bot token", schema_with = "secret")]
+    #[serde(skip_serializing)]
+    pub bot_token: bool,
+    /// The secret that holds the app-level token (xapp-…). It turns on Socket Mode, so that a reaction counts at once instead of within a minute.
+    #[schemars(title = "App token", schema_with = "secret")]
+    #[serde(skip_serializing)]
+    pub app_token: bool,
+    /// Where Slack's Web API is: https, or http on loopback.
+    #[schemars(title = "API address")]
+    pub api_url: String,
+    /// The name or id of the channel for incidents and the weekly digest.
+    #[schemars(title = "Alert channel")]
+    pub alert_channel: Option<String>,
+}
+
+impl Default for Slack {
+    fn default() -> Self {
+        let api_url = "https://slack.com/api/".into();
+        Self { bot_token: false, app_token: false, api_url, alert_channel: None }
+    }
+}
+
+/// With a `type`, Paperclip would refuse the reference that its own picker makes.
+fn secret(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "format": "secret-ref" })
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Proposals {
+    /// Ask the PO agent for maintenance proposals. Nothing is ever approved automatically.
+    #[schemars(title = "Enabled")]
+    pub enabled: bool,
+    /// The name or id of the agent who proposes.
+    #[schemars(title = "PO agent")]
+    pub po_agent_id: Option<String>,
+    /// The name or id of the project to analyse.
+    #[schemars(title = "Project")]
+    pub project_id: Option<String>,
+    /// The name or id of the Slack channel for proposals. Without one, decide them on Kiki's page.
+    #[schemars(title = "Channel")]
+    pub channel: Option<String>,
+    /// The Slack user ids whose reactions decide, or * for any full member. Required with a channel.
+    #[schemars(title = "Approvers")]
+    #[serde(deserialize_with = "super::parse::list")]
+    pub approvers: Vec<String>,
+    /// The time between analyses.
+    #[schemars(title = "Analyse every")]
+    pub every: Span,
+    /// With this many proposals waiting, Kiki takes no more and spends no run on an analysis.
+    #[schemars(title = "Most waiting proposals")]
+    pub max_open: u32,
+    /// The name or id of the agent who is assigned and woken on approval. Left empty, an approved issue waits in todo for an assignee.
+    #[schemars(title = "Assignee")]
+    pub assignee_agent_id: Option<String>,
+}
+
+impl Default for Proposals {
+    fn default() -> Self {
+        Self {
+            enabled: false,
+            po_agent_id: None,
+            project_id: None,
+            channel: None,
+            approvers: Vec::new(),
+            every: Span(7 * DAY),
+            max_open: 3,
+            assignee_agent_id: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Signals {
+    /// Read Slack history into the company profile. It keeps patterns and candidate conventions, and no figure about a person.
+    #[schemars(title = "Enabled")]
+    pub enabled: bool,
+    /// The names or ids of the channels to read. Left empty, they are the public channels that the bot has joined.
+    #[schemars(title = "Channels")]
+    #[serde(deserialize_with = "super::parse::list")]
+    pub channels: Vec<String>,
+    /// The team's IANA time zone, such as Europe/Paris, for its working hours.
+    #[schemars(title = "Time zone")]
+    pub time_zone: String,
+    /// The time between collections.
+    #[schemars(title = "Collect every")]
+    pub every: Span,
+}
+
+impl Default for Signals {
+    fn default() -> Self {
+        Self {
+            enabled: false,
+            channels: Vec::new(),
+            time_zone: "UTC".into(),
+            every: Span(6 * HOUR),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Guidance {
+    /// Keep one marked block of guidance in each agent's instructions file. Switching this off removes the block.
+    #[schemars(title = "Enabled")]
+    pub enabled: bool,
+}

@@ -1,0 +1,56 @@
+//! Why a hook or a route could not do its job.
+
+use kiki_core::settings::Invalid;
+use kiki_wit::{hooks::Response, types::HostError};
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    /// The HTTP status, should a route have asked.
+    pub status: u16,
+    /// A sentence for the operator, or for the agent that called.
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(status: u16, message: impl Into<String>) -> Self {
+        Self { status, message: message.into() }
+    }
+
+    pub fn into_response(self) -> Response {
+        let body = serde_json::json!({ "error": self.message }).to_string();
+        Response { status: self.status, body }
+    }
+}
+
+impl From<&Invalid> for Failure {
+    fn from(invalid: &Invalid) -> Self {
+        Self::new(409, invalid.to_string())
+    }
+}
+
+/// A host's error as the end of a sentence.
+pub fn describe(error: &HostError) -> String {
+    match error {
+        HostError::NotFound => "it does not exist".into(),
+        HostError::Unsupported => "this host has no such call".into(),
+        HostError::Refused(why) | HostError::Unavailable(why) => why.trim_end_matches('.').into(),
+        HostError::OutcomeUnknown(why) => format!("no answer came ({why})"),
+    }
+}
+
+pub trait Attempt<T> {
+    /// `action` completes "Kiki could not …".
+    fn could_not(self, action: &str) -> Result<T, Failure>;
+}
+
+impl<T> Attempt<T> for Result<T, HostError> {
+    fn could_not(self, action: &str) -> Result<T, Failure> {
+        self.map_err(|error| host_failure(action, &error))
+    }
+}
+
+fn host_failure(action: &str, error: &HostError) -> Failure {
+    let status = if *error == HostError::NotFound { 404 } else { 503 };
+    Failure::new(status, format!("Kiki could not {action}: {}.", describe(error)))
+}

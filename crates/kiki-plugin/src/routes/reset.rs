@@ -1,0 +1,50 @@
+//! The way out of a stored document that cannot be read.
+
+use kiki_core::document::{self, Document};
+use kiki_wit::{hooks::Request, tracker};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Answer, board_member, body, reply};
+use crate::{Failure, Session, store};
+
+struct Kind {
+    key: &'static str,
+    opens: fn(&str) -> bool,
+    empty: fn() -> String,
+}
+
+const fn kind<T: Document>(key: &'static str) -> Kind {
+    Kind {
+        key,
+        opens: |text| document::decode::<T>(text).is_ok(),
+        empty: || document::encode(&T::default()),
+    }
+}
+
+/// Every document that Kiki stores.
+const DOCUMENTS: &[Kind] = &[
+    // One line for each: kind::<Type>(Type::KEY),
+];
+
+#[derive(Deserialize)]
+struct Reset {
+    key: String,
+}
+
+pub fn answer(_: &Session, request: &Request) -> Answer {
+    let user = board_member(request)?;
+    let Reset { key } = body(request)?;
+    let Some(kind) = DOCUMENTS.iter().find(|kind| kind.key == key) else {
+        let keys: Vec<_> = DOCUMENTS.iter().map(|kind| kind.key).collect();
+        return Err(Failure::new(404, format!("The key must be one of {}.", keys.join(", "))));
+    };
+    let Some(unreadable) = store::read(&key)?.filter(|text| !(kind.opens)(text)) else {
+        return Err(Failure::new(409, format!("\"{key}\" is readable, so Kiki keeps it.")));
+    };
+    let kept_as = format!("{key}.unreadable");
+    store::write(&kept_as, &unreadable)?;
+    store::write(&key, &(kind.empty)())?;
+    let logged = tracker::log_activity(None, &format!("{user} reset Kiki's document \"{key}\"."));
+    reply(200, &json!({ "reset": key, "keptAs": kept_as, "logged": logged.is_ok() }))
+}

@@ -1,0 +1,82 @@
+//! `GET /status`: each feature adds its checks and its part of the answer.
+
+use std::collections::BTreeMap;
+
+use kiki_core::health::{Check, Feature, Health};
+use kiki_wit::hooks::Request;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::{
+    Failure, Session,
+    routes::{Answer, board_member, reply},
+};
+
+type Reporter = fn(&Session, &mut Status) -> Result<(), Failure>;
+
+/// A reporter that fails becomes a broken check, and the others still report.
+const REPORTERS: &[(Feature, Reporter)] = &[
+    (Feature::Settings, report_settings),
+    // One line for each feature.
+];
+
+#[derive(Default)]
+pub struct Status {
+    checks: Vec<Check>,
+    fields: BTreeMap<&'static str, Box<RawValue>>,
+}
+
+impl Status {
+    pub fn check(&mut self, check: Check) {
+        self.checks.push(check);
+    }
+
+    /// Sets a top-level field of the answer.
+    pub fn set(&mut self, field: &'static str, value: &impl Serialize) {
+        self.fields.insert(field, to_raw_value(value).expect("the status has string keys"));
+    }
+}
+
+pub fn answer(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let mut status = Status::default();
+    // Callers rely on these even when their feature cannot report.
+    status.set("lastSweepAt", &());
+    for list in ["stalls", "incidents", "proposals"] {
+        status.set(list, &[(); 0]);
+    }
+    for (feature, report) in REPORTERS {
+        if let Err(failure) = report(session, &mut status) {
+            status.check(feature.check("Status", Health::Broken, failure.message));
+        }
+    }
+    let checks = std::mem::take(&mut status.checks);
+    let mut problems: Vec<&str> = Vec::new();
+    for check in checks.iter().filter(|c| matches!(c.state, Health::Warning | Health::Broken)) {
+        if !problems.contains(&check.detail.as_str()) {
+            problems.push(&check.detail);
+        }
+    }
+    status.set("problems", &problems);
+    status.set("checks", &checks);
+    reply(200, &status.fields)
+}
+
+fn report_settings(session: &Session, status: &mut Status) -> Result<(), Failure> {
+    status.set("now", &kiki_core::time::iso(session.now));
+    status.set("settingsSaved", &session.settings_saved);
+    let mut check = |state, detail: String| {
+        status.check(Feature::Settings.check("Settings", state, detail));
+    };
+    let (errors, warnings) = (session.settings.errors(), session.settings.warnings());
+    if !session.settings_saved {
+        let mend = "Paperclip runs no job for this company until Kiki's settings are saved. \
+                    Open them and save once; the defaults only observe.";
+        check(Health::Broken, mend.into());
+    } else if errors.is_empty() && warnings.is_empty() {
+        check(Health::Working, "Saved and valid.".into());
+    }
+    errors.into_iter().for_each(|invalid| check(Health::Broken, invalid.to_string()));
+    warnings.into_iter().for_each(|warning| check(Health::Warning, warning));
+    Ok(())
+}
