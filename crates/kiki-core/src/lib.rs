@@ -4,5 +4,6 @@ pub mod document;
 pub mod health;
 pub mod names;
 pub mod settings;
+pub mod slack;
 pub mod text;
 pub mod time;

@@ -3,6 +3,7 @@
 mod failure;
 mod routes;
 mod session;
+mod slack;
 mod status;
 mod store;
 
@@ -25,9 +26,12 @@ impl kiki_wit::Guest for Kiki {
         hook(|_| Ok(()))
     }
 
-    fn on_schedule(job: Job, _manual: bool) -> Result<(), String> {
-        hook(|_| match job {
-            Job::Proposals => Ok(()),
+    fn on_schedule(job: Job, manual: bool) -> Result<(), String> {
+        hook(|session| match job {
+            Job::Proposals => {
+                slack::keep_watch(session, slack::Gateway::open(session)?.as_ref(), manual);
+                Ok(())
+            }
 
             Job::Maintenance => Ok(()),
 

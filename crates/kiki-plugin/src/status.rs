@@ -17,6 +17,7 @@ type Reporter = fn(&Session, &mut Status) -> Result<(), Failure>;
 /// A reporter that fails becomes a broken check, and the others still report.
 const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Settings, report_settings),
+    (Feature::Slack, crate::slack::report),
     // One line for each feature.
 ];
 

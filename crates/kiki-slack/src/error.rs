@@ -23,6 +23,8 @@ pub enum Error {
     ChannelNotFound,
     #[error("The channel is archived. Unarchive it or choose another.")]
     Archived,
+    #[error("The workspace has too many channels to search by name. Give the channel's id.")]
+    TooManyChannels,
     /// The message, thread or user does not exist, or no longer does.
     #[error("Slack cannot find it ({0}).")]
     Gone(String),
@@ -39,7 +41,10 @@ impl Error {
 
     /// Whether the fault lies with one channel, so that calls about others can go on.
     pub fn is_about_channel(&self) -> bool {
-        matches!(self, Self::NotInChannel | Self::ChannelNotFound | Self::Archived)
+        matches!(
+            self,
+            Self::NotInChannel | Self::ChannelNotFound | Self::Archived | Self::TooManyChannels
+        )
     }
 
     pub(crate) fn from_code(code: &str, needed: &str, retry_after: u32) -> Self {

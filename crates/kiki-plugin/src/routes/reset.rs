@@ -25,6 +25,7 @@ const fn kind<T: Document>(key: &'static str) -> Kind {
 /// Every document that Kiki stores.
 const DOCUMENTS: &[Kind] = &[
     // One line for each: kind::<Type>(Type::KEY),
+    kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
 ];
 
 #[derive(Deserialize)]

@@ -1,0 +1,120 @@
+//! What earlier calls taught Kiki about Slack. It changes only when Slack's answers do.
+
+use std::collections::BTreeMap;
+
+use kiki_slack::{Error, Identity};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    document::Document,
+    time::{DAY, HOUR, Instant, SECOND},
+};
+
+/// The key of a fault that is not particular to one method.
+const CONNECTION: &str = "connection";
+/// A call that nothing repeats cannot be seen to work again, so its fault lapses.
+const FAULT_LAPSES: i64 = HOUR;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Memory {
+    pub identity: Option<Identity>,
+    pub scopes_checked: bool,
+    /// What each channel setting, as typed, resolved to, or why Kiki cannot post there.
+    pub channels: BTreeMap<String, Result<Joined, String>>,
+    pub socket_failure: Option<String>,
+    /// By method, as Slack's limits are.
+    waits: BTreeMap<String, Wait>,
+    faults: BTreeMap<String, Fault>,
+}
+
+impl Document for Memory {
+    const KEY: &'static str = "slack";
+}
+
+/// A channel that the bot is in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Joined {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Wait {
+    from: Instant,
+    until: Instant,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Fault {
+    at: Instant,
+    message: String,
+}
+
+impl Memory {
+    /// The seconds left of a `Retry-After`. A clock that was set back does not lengthen it.
+    pub fn wait(&self, method: &str, now: Instant) -> Option<u32> {
+        let wait = self.waits.get(method).filter(|wait| (wait.from..wait.until).contains(&now))?;
+        Some(((wait.until - now + SECOND - 1) / SECOND) as u32)
+    }
+
+    pub fn waiting(&self, now: Instant) -> impl Iterator<Item = (&str, u32)> {
+        self.waits.keys().filter_map(move |method| Some((&**method, self.wait(method, now)?)))
+    }
+
+    pub fn connection_fault(&self) -> Option<&str> {
+        self.faults.get(CONNECTION).map(|fault| &*fault.message)
+    }
+
+    /// Each method whose latest call failed, and what to mend.
+    pub fn method_faults(&self, now: Instant) -> impl Iterator<Item = (&str, &str)> {
+        self.faults
+            .iter()
+            .filter(move |(key, fault)| *key != CONNECTION && (now - fault.at).abs() < FAULT_LAPSES)
+            .map(|(method, fault)| (&**method, &*fault.message))
+    }
+
+    /// Learns from how a call ended. `channel` is its argument of that name.
+    pub fn record(&mut self, method: &str, channel: &str, failure: Option<&Error>, now: Instant) {
+        self.waits.remove(method);
+        if let Some(error @ (Error::NoToken(_) | Error::Unreachable(_) | Error::BadToken(_))) =
+            failure
+        {
+            return self.blame(CONNECTION, error, now);
+        }
+        if !failure.is_some_and(Error::may_have_applied) {
+            self.faults.remove(CONNECTION);
+        }
+        match failure {
+            Some(Error::RateLimited { seconds }) => {
+                let until = now + (i64::from(*seconds) * SECOND).min(DAY);
+                self.waits.insert(method.to_owned(), Wait { from: now, until });
+            }
+            Some(error) if error.is_about_channel() => {
+                for found in self.channels.values_mut() {
+                    if found.as_ref().is_ok_and(|joined| joined.id == channel) {
+                        *found = Err(error.to_string());
+                    }
+                }
+                self.faults.remove(method);
+            }
+            None | Some(Error::Gone(_)) => self.forgive(method),
+            Some(error) => self.blame(method, error, now),
+        }
+    }
+
+    /// Drops a method's fault, when there is nothing for an operator to mend.
+    pub fn forgive(&mut self, method: &str) {
+        self.faults.remove(method);
+    }
+
+    fn blame(&mut self, key: &str, error: &Error, now: Instant) {
+        let message = error.to_string();
+        let known = self.faults.get(key).is_some_and(|fault| {
+            fault.message == message && (now - fault.at).abs() < FAULT_LAPSES / 2
+        });
+        if !known {
+            self.faults.insert(key.to_owned(), Fault { at: now, message });
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The one way to Slack. It remembers every `Retry-After` and failure for later hooks and the status.
+
+mod channels;
+mod health;
+mod publish;
+
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::BTreeMap,
+};
+
+use kiki_core::slack::Memory;
+use kiki_slack::{Channel, Client, Error, Identity, Reply, Transport, User};
+use kiki_wit::{context, slack, types::HostError};
+
+pub use health::{keep_watch, report};
+pub use publish::Outgoing;
+
+use crate::{Failure, Session, failure::describe, store::Stored};
+
+/// After this many methods have gone unanswered, a hook stops waiting on Slack altogether.
+const MOST_UNANSWERED: usize = 2;
+
+/// Keep one open at a time: each saves what it learned when it is dropped.
+pub struct Gateway {
+    memory: RefCell<Stored<Memory>>,
+    /// Methods that this hook has given up on.
+    unanswered: RefCell<BTreeMap<String, Error>>,
+    /// The `channel` argument of the call under way. None if the call was held back.
+    in_flight: RefCell<Option<String>>,
+    listing: OnceCell<Result<Vec<Channel>, Error>>,
+}
+
+impl Gateway {
+    /// None without a bot token or with invalid Slack settings, which the status reports.
+    pub fn open(session: &Session) -> Result<Option<Self>, Failure> {
+        if !session.settings.slack.as_ref().is_ok_and(|slack| slack.bot_token) {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            memory: RefCell::new(Stored::load()?),
+            unanswered: RefCell::default(),
+            in_flight: RefCell::default(),
+            listing: OnceCell::new(),
+        }))
+    }
+
+    /// While a method must wait, its calls fail at once and do not reach Slack.
+    pub fn client(&self) -> Client<'_> {
+        Client::new(self)
+    }
+
+    /// The bot and its workspace, from memory if Slack has been asked before.
+    pub fn identity(&self) -> Result<Identity, Error> {
+        let known = self.memory.borrow().identity.clone();
+        known.map_or_else(|| self.fresh_identity(), Ok)
+    }
+
+    fn fresh_identity(&self) -> Result<Identity, Error> {
+        let identity = self.client().identity()?;
+        let mut memory = self.memory.borrow_mut();
+        if memory.identity.replace(identity.clone()).is_some_and(|known| known != identity) {
+            memory.channels.clear();
+            memory.scopes_checked = false;
+        }
+        Ok(identity)
+    }
+
+    /// The user, if they are a person with a full account: no bot, guest or outsider.
+    pub fn full_member(&self, user: &str) -> Result<Option<User>, Error> {
+        let bot = self.identity()?;
+        if user == bot.user_id {
+            return Ok(None);
+        }
+        match self.client().user(user) {
+            Ok(user) => Ok(user.is_full_member_of(&bot.team_id).then_some(user)),
+            Err(Error::Gone(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Fails if a call of this method would be held back.
+    fn may_call(&self, method: &str) -> Result<(), Error> {
+        if let Some(seconds) = self.memory.borrow().wait(method, context::now()) {
+            return Err(Error::RateLimited { seconds });
+        }
+        let unanswered = self.unanswered.borrow();
+        let for_all = unanswered.values().next().filter(|_| unanswered.len() >= MOST_UNANSWERED);
+        match unanswered.get(method).or(for_all) {
+            Some(Error::NoAnswer(why)) => Err(Error::Unreachable(why.clone())),
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Transport for Gateway {
+    fn send(&self, method: &str, arguments: &[(&str, &str)]) -> Result<Reply, Error> {
+        self.may_call(method)?;
+        let channel = arguments.iter().find(|(name, _)| *name == "channel");
+        self.in_flight.replace(Some(channel.map_or("", |(_, id)| id).to_owned()));
+        let arguments: Vec<_> =
+            arguments.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let reply = slack::call(method, &arguments).map_err(|error| {
+            let error = match error {
+                HostError::Refused(why) => Error::NoToken(why),
+                HostError::OutcomeUnknown(why) => Error::NoAnswer(why),
+                other => Error::Unreachable(describe(&other)),
+            };
+            self.unanswered.borrow_mut().insert(method.to_owned(), error.clone());
+            error
+        })?;
+        let slack::Reply { status, retry_after_seconds, body } = reply;
+        Ok(Reply { status, retry_after_seconds, body })
+    }
+
+    fn observe(&self, method: &str, failure: Option<&Error>) {
+        if let Some(channel) = self.in_flight.take() {
+            self.memory.borrow_mut().record(method, &channel, failure, context::now());
+        }
+    }
+}
+
+impl Drop for Gateway {
+    /// Losing this costs one more refused call, so it fails no hook.
+    fn drop(&mut self) {
+        if let Err(failure) = self.memory.get_mut().save() {
+            context::log(&failure.message);
+        }
+    }
+}
