@@ -3,6 +3,7 @@
 pub mod document;
 pub mod health;
 pub mod names;
+pub mod proposals;
 pub mod settings;
 pub mod slack;
 pub mod text;

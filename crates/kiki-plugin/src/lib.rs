@@ -1,6 +1,7 @@
 //! The component. Each hook loads, asks `kiki-core` to decide, saves, and only then acts.
 
 mod failure;
+mod proposals;
 mod routes;
 mod session;
 mod slack;
@@ -22,18 +23,15 @@ impl kiki_wit::Guest for Kiki {
         hook(|_| Ok(()))
     }
 
-    fn on_reaction(_reaction: Reaction) -> Result<(), String> {
-        hook(|_| Ok(()))
+    fn on_reaction(reaction: Reaction) -> Result<(), String> {
+        hook(|session| proposals::on_reaction(session, &reaction))
     }
 
     fn on_schedule(job: Job, manual: bool) -> Result<(), String> {
         hook(|session| match job {
-            Job::Proposals => {
-                slack::keep_watch(session, slack::Gateway::open(session)?.as_ref(), manual);
-                Ok(())
-            }
+            Job::Proposals => proposals::job(session, manual),
 
-            Job::Maintenance => Ok(()),
+            Job::Maintenance => proposals::maintenance(session, manual),
 
             Job::Signals => Ok(()),
 

@@ -18,6 +18,7 @@ type Reporter = fn(&Session, &mut Status) -> Result<(), Failure>;
 const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Settings, report_settings),
     (Feature::Slack, crate::slack::report),
+    (Feature::Proposals, crate::proposals::report),
     // One line for each feature.
 ];
 

@@ -120,6 +120,14 @@ impl<'a> Client<'a> {
         self.call("users.info", &[("user", id)], |body| required(parse::<Body>(body)?.user))
     }
 
+    /// `users.list`, which leaves out people from other organisations.
+    pub fn users(&self, cursor: Option<&str>) -> Result<Page<User>, Error> {
+        let mut arguments = vec![("limit", "999")];
+        arguments.extend(cursor.map(|cursor| ("cursor", cursor)));
+        let body: Body = self.call("users.list", &arguments, parse)?;
+        Ok(Page { next: body.cursor(), items: body.members })
+    }
+
     /// `chat.postMessage`, with no link previews. Calling twice posts twice.
     pub fn post(&self, post: Post) -> Result<Ts, Error> {
         let text = text::fit(post.text, text::MAX_BYTES);
@@ -213,6 +221,8 @@ struct Body {
     channels: Vec<Channel>,
     #[serde(deserialize_with = "nullable")]
     messages: Vec<Message>,
+    #[serde(deserialize_with = "nullable")]
+    members: Vec<User>,
     response_metadata: Option<Paging>,
 }
 

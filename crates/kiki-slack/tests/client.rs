@@ -162,6 +162,7 @@ fn replies_with_every_field_present_are_read() {
     let (all, at) = (Window::default(), ts("1"));
     assert_eq!(Client::new(&sample("auth.test.json")).identity().unwrap().bot_id, "B00000000");
     assert_eq!(Client::new(&sample("users.info.json")).user("U").unwrap().id, "U00000000");
+    assert_eq!(Client::new(&sample("users.list.json")).users(None).unwrap().items.len(), 1);
     let channels = Client::new(&sample("conversations.list.json")).channels(true, None);
     assert_eq!(channels.unwrap().items.len(), 1);
     let history = Client::new(&sample("conversations.history.json.gz")).history("C", all, None);

@@ -16,6 +16,9 @@ pub fn answer(request: &Request) -> Answer {
         "check-settings" => return check_settings(&request.body),
         "status" => status::answer,
         "reset-state" => reset::answer,
+        "propose" => crate::proposals::propose,
+        "decide-proposal" => crate::proposals::decide_on_page,
+        "analyse-now" => crate::proposals::analyse_now,
 
         unknown => return Err(Failure::new(404, format!("Kiki has no route {unknown:?}."))),
     };

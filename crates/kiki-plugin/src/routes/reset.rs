@@ -26,6 +26,7 @@ const fn kind<T: Document>(key: &'static str) -> Kind {
 const DOCUMENTS: &[Kind] = &[
     // One line for each: kind::<Type>(Type::KEY),
     kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
+    kind::<kiki_core::proposals::Ledger>(kiki_core::proposals::Ledger::KEY),
 ];
 
 #[derive(Deserialize)]

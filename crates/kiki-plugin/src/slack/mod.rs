@@ -56,6 +56,11 @@ impl Gateway {
         known.map_or_else(|| self.fresh_identity(), Ok)
     }
 
+    /// For permalinks. It never calls Slack.
+    pub fn workspace_url(&self) -> Option<String> {
+        self.memory.borrow().identity.as_ref().map(|bot| bot.url.clone())
+    }
+
     fn fresh_identity(&self) -> Result<Identity, Error> {
         let identity = self.client().identity()?;
         let mut memory = self.memory.borrow_mut();

@@ -1,0 +1,199 @@
+//! A proposal in Slack: its message, the reactions on it, and its thread.
+
+use std::collections::BTreeMap;
+
+use kiki_core::{
+    proposals::{
+        Proposal, Topic,
+        vote::{self, Tally},
+        wording,
+    },
+    slack::{Delivery, Sent},
+    time::MINUTE,
+};
+use kiki_slack::{Error, User, Window};
+
+use super::Desk;
+use crate::{
+    Failure,
+    slack::{Gateway, Outgoing},
+};
+
+/// Within Slack's 50 reads a minute. Beyond this, pending proposals take turns.
+const POLLS_PER_JOB: usize = 30;
+const POSTS_PER_JOB: usize = 5;
+const THREADS_PER_JOB: usize = 10;
+const PAGES_PER_THREAD: usize = 3;
+
+pub struct Threads<'d, 's> {
+    desk: &'d mut Desk<'s>,
+    slack: &'d Gateway,
+    /// `proposals.channel`, as typed.
+    channel: &'s str,
+    members: BTreeMap<String, Option<User>>,
+}
+
+impl<'d, 's> Threads<'d, 's> {
+    /// None if proposals do not use Slack.
+    pub fn open(desk: &'d mut Desk<'s>, slack: Option<&'d Gateway>) -> Option<Self> {
+        let channel = desk.settings.channel.as_deref()?;
+        Some(Self { desk, slack: slack?, channel, members: BTreeMap::new() })
+    }
+
+    /// Slack's failures go to the status, and whatever they held up is tried by the next job.
+    pub fn tend_all(&mut self) -> Result<(), Failure> {
+        let now = self.desk.session.now;
+        let mut pending = self.positions(|each| each.is_pending() && each.message.sent().is_some());
+        let turn = ((now / MINUTE) as usize).wrapping_mul(POLLS_PER_JOB) % pending.len().max(1);
+        if pending.len() > POLLS_PER_JOB {
+            pending.rotate_left(turn);
+        }
+        for index in pending.into_iter().take(POLLS_PER_JOB) {
+            self.poll(index)?;
+        }
+        for index in self.positions(|each| each.message != Delivery::Unsent) {
+            self.show(index)?;
+        }
+        let unsent = self.positions(|each| each.is_pending() && each.message == Delivery::Unsent);
+        for index in unsent.into_iter().take(POSTS_PER_JOB) {
+            self.show(index)?;
+        }
+        for index in
+            self.positions(|each| each.awaits_reason(now)).into_iter().take(THREADS_PER_JOB)
+        {
+            self.read_reason(index);
+        }
+        Ok(())
+    }
+
+    /// Reads the reactions on a pending proposal and acts on them.
+    pub fn poll(&mut self, index: usize) -> Result<(), Failure> {
+        let proposal = &self.desk.ledger.proposals[index];
+        let Some(Sent { channel, ts, .. }) = proposal.message.sent().cloned() else {
+            return Ok(());
+        };
+        if proposal.decision_to_retry().is_some() {
+            return Ok(());
+        }
+        let approvers = &self.desk.settings.approvers;
+        let tally = self.slack.client().reactions(&channel, ts).and_then(|reactions| {
+            vote::tally(&reactions, approvers, &mut |id| self.full_member(id))
+        });
+        match tally {
+            Ok(Tally::Decided(decision)) => drop(self.desk.decide(index, decision)?),
+            Ok(Tally::Undecided(hitch)) => self.desk.ledger.proposals[index].hold(hitch),
+            Err(error) => self.give_up_if_gone(index, &error),
+        }
+        Ok(())
+    }
+
+    /// Makes the message and its thread say what the ledger says.
+    pub fn show(&mut self, index: usize) -> Result<(), Failure> {
+        let proposal = &self.desk.ledger.proposals[index];
+        let (key, text) =
+            (proposal.issue.clone(), wording::message(proposal, &self.desk.session.settings));
+        if proposal.is_finished_in_slack() {
+            return Ok(());
+        }
+        if !proposal.message.shows(&text) {
+            let Ok(channel) = &self.slack.channel(self.channel) else { return Ok(()) };
+            let message =
+                Outgoing { channel, thread: None, kind: "proposal", key: &key, text: &text };
+            let ledger = &mut self.desk.ledger;
+            if let Err(error) =
+                self.slack.publish(ledger, |l| &mut l.proposals[index].message, message)?
+            {
+                self.give_up_if_gone(index, &error);
+                return Ok(());
+            }
+        }
+        self.show_notes(index)
+    }
+
+    fn show_notes(&mut self, index: usize) -> Result<(), Failure> {
+        let proposal = &mut self.desk.ledger.proposals[index];
+        let Some(Sent { channel, ts, .. }) = &proposal.message.sent().cloned() else {
+            return Ok(());
+        };
+        if let Some(text) = wording::outcome_note(proposal) {
+            proposal.say(Topic::Outcome, text);
+        }
+        let issue = proposal.issue.clone();
+        for (position, note) in proposal.notes.clone().iter().enumerate() {
+            let key = &format!("{issue}/{}", note.topic.name());
+            let reply = Outgoing {
+                channel,
+                thread: Some(*ts),
+                kind: "proposal_note",
+                key,
+                text: &note.text,
+            };
+            let ledger = &mut self.desk.ledger;
+            let delivery = self.slack.publish(
+                ledger,
+                |l| &mut l.proposals[index].notes[position].delivery,
+                reply,
+            )?;
+            if let Err(error) = delivery {
+                self.give_up_if_gone(index, &error);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Before an analysis: people often explain a rejection long after they made it.
+    pub fn read_late_reasons(&mut self) {
+        let rejected =
+            self.positions(|each| each.was_turned_down() && each.takes_reason_from_slack());
+        for index in rejected.into_iter().rev().take(THREADS_PER_JOB) {
+            self.read_reason(index);
+        }
+    }
+
+    fn read_reason(&mut self, index: usize) {
+        let Some(sent) = self.desk.ledger.proposals[index].message.sent().cloned() else { return };
+        let (mut replies, mut cursor) = (Vec::new(), None);
+        for _ in 0..PAGES_PER_THREAD {
+            let page = self.slack.client().replies(
+                &sent.channel,
+                sent.ts,
+                Window::default(),
+                cursor.as_deref(),
+            );
+            let Ok(page) = page else { return };
+            replies.extend(page.items);
+            cursor = page.next;
+            if cursor.is_none() {
+                break;
+            }
+        }
+        let approvers = &self.desk.settings.approvers;
+        if let Ok(Some(reason)) = vote::reason(&replies, approvers, &mut |id| self.full_member(id))
+        {
+            self.desk.ledger.proposals[index].reason = Some(reason);
+        }
+    }
+
+    /// A message is out of reach once it is deleted, or its channel is both lost and replaced.
+    fn give_up_if_gone(&mut self, index: usize, error: &Error) {
+        let message = &mut self.desk.ledger.proposals[index].message;
+        let Some(sent) = message.sent() else { return };
+        let is_replaced = || self.slack.channel(self.channel).is_ok_and(|id| id != sent.channel);
+        if matches!(error, Error::Gone(_)) || (error.is_about_channel() && is_replaced()) {
+            *message = Delivery::Gone;
+        }
+    }
+
+    fn full_member(&mut self, id: &str) -> Result<Option<User>, Error> {
+        if !self.members.contains_key(id) {
+            self.members.insert(id.to_owned(), self.slack.full_member(id)?);
+        }
+        Ok(self.members[id].clone())
+    }
+
+    fn positions(&self, wanted: impl Fn(&Proposal) -> bool) -> Vec<usize> {
+        let proposals = self.desk.ledger.proposals.iter().enumerate();
+        proposals.filter(|(_, each)| wanted(each)).map(|(index, _)| index).collect()
+    }
+}
