@@ -1,0 +1,25 @@
+/** What the worker and a component's thread say to each other. */
+
+import type { MessagePort } from "node:worker_threads";
+import type { Exports, Types } from "../wit.ts";
+
+export interface ThreadData {
+  /** The URL of the folder that jco transpiled the component into. */
+  component: string;
+  /** Carries each `Answer`. */
+  answers: MessagePort;
+  /** Set to 1 once an answer is on the port. */
+  answered: Int32Array;
+}
+
+export interface Start {
+  hook: keyof Exports;
+  args: unknown[];
+}
+
+export type FromThread =
+  | { kind: "import"; from: string; name: string; args: unknown[] }
+  | { kind: "returned"; value: unknown }
+  | { kind: "failed"; message: string };
+
+export type Answer = { value: unknown } | { error: Types.HostError };

@@ -1,0 +1,64 @@
+/** Runs the component. Its imports are synchronous, so each blocks this thread until the worker answers. */
+
+import { readFileSync } from "node:fs";
+import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
+import { inertWasi } from "./wasi.ts";
+
+type Instantiate = (
+  coreModule: (file: string) => WebAssembly.Module,
+  imports: object,
+) => Record<Start["hook"], (...args: unknown[]) => unknown>;
+
+const { component, answers, answered } = workerData as ThreadData;
+const { instantiate } = (await import(new URL("kiki.js", component).href)) as {
+  instantiate: Instantiate;
+};
+const compiled = new Map<string, WebAssembly.Module>();
+
+function coreModule(file: string): WebAssembly.Module {
+  const module =
+    compiled.get(file) ?? new WebAssembly.Module(readFileSync(new URL(file, component)));
+  compiled.set(file, module);
+  return module;
+}
+
+function tell(message: FromThread) {
+  parentPort?.postMessage(message);
+}
+
+function callImport(from: string, name: string, args: unknown[]): unknown {
+  Atomics.store(answered, 0, 0);
+  tell({ kind: "import", from, name, args });
+  // The worker stores, then notifies, so the notice of an answer that was already read can come late.
+  while (Atomics.load(answered, 0) === 0) Atomics.wait(answered, 0, 0);
+  const answer = receiveMessageOnPort(answers)?.message as Answer;
+  return "error" in answer ? { tag: "err", val: answer.error } : answer.value;
+}
+
+function byName(member: (name: string) => unknown): object {
+  return new Proxy({}, { get: (_target, name: string) => member(name) });
+}
+
+function runHook({ hook, args }: Start): FromThread {
+  const wasi = inertWasi();
+  const imports = byName((id) => {
+    const from = /^kiki:plugin\/([a-z-]+)/.exec(id)?.[1];
+    return byName((name) =>
+      from ? (...args: unknown[]) => callImport(from, name, args) : wasi.standIn(id, name),
+    );
+  });
+  try {
+    return { kind: "returned", value: instantiate(coreModule, imports)[hook](...args) };
+  } catch (error) {
+    const { payload } = error as { payload?: string };
+    return {
+      kind: "failed",
+      message: payload ?? `Kiki crashed: ${wasi.stderr() || String(error)}`,
+    };
+  }
+}
+
+parentPort?.on("message", (start: Start) => {
+  tell(runHook(start));
+});

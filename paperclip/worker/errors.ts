@@ -1,0 +1,57 @@
+/** Turns what Paperclip throws into the WIT's `host-error`. */
+
+import { JSONRPC_ERROR_CODES, PLUGIN_RPC_ERROR_CODES } from "@paperclipai/plugin-sdk/protocol";
+import type { Types } from "./wit.ts";
+
+/** A failure whose case is already known. */
+export class HostFailure extends Error {
+  readonly error: Types.HostError;
+
+  constructor(error: Types.HostError) {
+    super("val" in error ? error.val : error.tag);
+    this.error = error;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}
+
+/** What a failed import tells the component. Unless it was a write, nothing changed. */
+export function toHostError(error: unknown): Types.HostError {
+  if (error instanceof HostFailure) return error.error;
+  if (codeOf(error) === JSONRPC_ERROR_CODES.METHOD_NOT_FOUND) return { tag: "unsupported" };
+  // A database error quotes its whole statement and parameters.
+  const val = messageOf(error).replace(/^Failed query:.*/s, "Paperclip's database failed a query");
+  return { tag: "unavailable", val };
+}
+
+/** Awaits a write. Paperclip gives refusals and breakdowns one code, so their text tells them apart. */
+export async function written<Value>(write: Promise<Value>): Promise<Value> {
+  try {
+    return await write;
+  } catch (error) {
+    const failure = toHostError(error);
+    const [code, message] = [codeOf(error), messageOf(error)];
+    if (failure.tag !== "unavailable" || code === PLUGIN_RPC_ERROR_CODES.INVOCATION_SCOPE_DENIED) {
+      throw new HostFailure(failure);
+    }
+    if (/^(Issue|Agent) not found/.test(message)) throw new HostFailure({ tag: "not-found" });
+    const brokeDown =
+      code === PLUGIN_RPC_ERROR_CODES.TIMEOUT ||
+      code === PLUGIN_RPC_ERROR_CODES.WORKER_UNAVAILABLE ||
+      /^Failed query:|CONNECT|ECONN|terminating connection|database system/.test(message);
+    throw new HostFailure({ tag: brokeDown ? "outcome-unknown" : "refused", val: failure.val });
+  }
+}
+
+/** For `.catch` on a file operation: a path that leads nowhere is none. */
+export function noneIfMissing(error: unknown): undefined {
+  const missing = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
+  if (missing.includes(String(codeOf(error)))) return undefined;
+  throw error;
+}

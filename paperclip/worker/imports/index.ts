@@ -1,0 +1,22 @@
+import type { Company } from "../company.ts";
+import type { Settings } from "../settings.ts";
+import { agents } from "./agents.ts";
+import { context } from "./context.ts";
+import { projects } from "./projects.ts";
+import { slack } from "./slack.ts";
+import { state } from "./state.ts";
+import { tracker } from "./tracker/index.ts";
+
+/** The imports of one hook, which reads the settings at most once. */
+export function importsFor(company: Company) {
+  let read: Promise<Settings> | undefined;
+  const settings = () => (read ??= company.paperclip.config.get(company.id));
+  return {
+    agents: agents(company),
+    context: context(company, settings),
+    projects: projects(company),
+    slack: slack(company, settings),
+    state: state(company),
+    tracker: tracker(company),
+  };
+}

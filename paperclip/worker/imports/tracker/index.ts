@@ -1,0 +1,84 @@
+import type { Issue } from "@paperclipai/plugin-sdk";
+import type { Company } from "../../company.ts";
+import { written } from "../../errors.ts";
+import type { Served, Tracker } from "../../wit.ts";
+import { instant, uuid } from "../rows.ts";
+import { IS_VISIBLE, toParty, toStatus } from "./fields.ts";
+import { readHistory, runsById } from "./history.ts";
+import { issuesById, openIssues } from "./issues.ts";
+
+const FILED = `
+  select i.id, i.identifier, i.title, i.description, i.status, i.project_id as "projectId",
+    i.assignee_agent_id as "assigneeAgentId", i.assignee_user_id as "assigneeUserId",
+    i.origin_kind as "originKind", i.origin_id as "originId", i.created_at as "createdAt"
+  from public.issues i where i.company_id = $1 and ${IS_VISIBLE}`;
+const MARKED = `${FILED} and i.origin_kind = $2 order by i.created_at`;
+const FROM_RUN = `${FILED} and i.origin_run_id = $2 and i.created_by_agent_id is not null
+  order by i.created_at`;
+
+export function tracker(company: Company): Served<typeof Tracker> {
+  const { paperclip, id: companyId } = company;
+  const originKind = `plugin:${paperclip.manifest.id}` as const;
+
+  const toFiled = (issue: Issue): Tracker.FiledIssue => ({
+    id: issue.id,
+    identifier: issue.identifier ?? issue.id,
+    title: issue.title,
+    description: issue.description ?? "",
+    status: toStatus(issue.status),
+    assignee: toParty(issue.assigneeAgentId, issue.assigneeUserId),
+    project: issue.projectId ?? undefined,
+    mark: issue.originKind === originKind ? (issue.originId ?? "") : undefined,
+    createdAt: instant(issue.createdAt),
+  });
+
+  return {
+    openIssues: (runsSince) => openIssues(company, runsSince),
+    issues: (ids, runsSince) => issuesById(company, ids, runsSince),
+    readHistory: (id) => readHistory(company, uuid(id)),
+    runs: (ids) => runsById(company, ids),
+
+    async filedIssues(origin) {
+      const [sql, value] = origin.tag === "marked" ? [MARKED, originKind] : [FROM_RUN, origin.val];
+      return (await company.query<Issue>(sql, value)).map(toFiled);
+    },
+
+    async create({ title, description, project, mark }) {
+      const issue = { title, description, projectId: uuid(project), originKind, originId: mark };
+      return toFiled(
+        await written(paperclip.issues.create({ ...issue, companyId, status: "backlog" })),
+      );
+    },
+
+    async update(id, { status, assignee, project, mark }) {
+      const patch = {
+        ...(status && { status: status.replace("-", "_") as Issue["status"] }),
+        ...(assignee && { assigneeAgentId: uuid(assignee), assigneeUserId: null }),
+        ...(project && { projectId: uuid(project) }),
+        ...(mark !== undefined && { originKind, originId: mark }),
+      };
+      // The SDK's type leaves out `statusVersion`, which the server sends.
+      const updated = await written(paperclip.issues.update(uuid(id), patch, companyId));
+      const issue = updated as Issue & { statusVersion: number };
+      return {
+        status: toStatus(issue.status),
+        statusVersion: issue.statusVersion,
+        assignee: toParty(issue.assigneeAgentId, issue.assigneeUserId),
+      };
+    },
+
+    async comment(id, body) {
+      await written(paperclip.issues.createComment(uuid(id), body, companyId));
+    },
+
+    async wake(id, reason) {
+      const wake = await written(paperclip.issues.requestWakeup(uuid(id), companyId, { reason }));
+      return wake.runId ?? undefined;
+    },
+
+    async logActivity(about, message) {
+      const entity = about === undefined ? {} : { entityType: "issue", entityId: about };
+      await written(paperclip.activity.log({ companyId, message, ...entity }));
+    },
+  };
+}

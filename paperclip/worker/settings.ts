@@ -1,0 +1,73 @@
+/** The only settings that the worker reads: Slack's address and tokens. */
+
+import type { PluginContext } from "@paperclipai/plugin-sdk";
+import schema from "../settings.schema.json" with { type: "json" };
+import { HostFailure, messageOf } from "./errors.ts";
+
+type SecretRef = Exclude<Parameters<PluginContext["secrets"]["resolve"]>[0], string>;
+type TokenName = "botToken" | "appToken";
+
+export interface Settings {
+  slack?: { apiUrl?: string } & Partial<Record<TokenName, SecretRef | string | null>>;
+}
+
+/** The settings as the component may see them. */
+export function withoutTokens(settings: Settings): string {
+  if (!settings.slack) return JSON.stringify(settings);
+  const { botToken, appToken, ...slack } = settings.slack;
+  const mask = (token: typeof botToken) => (token ? true : undefined);
+  return JSON.stringify({
+    ...settings,
+    slack: { ...slack, botToken: mask(botToken), appToken: mask(appToken) },
+  });
+}
+
+/** Slack's address, ending in a slash. Refuses one that a token could be overheard on. */
+export function slackUrl(settings: Settings): URL {
+  const given = settings.slack?.apiUrl?.trim() ?? "";
+  const address = given === "" ? schema.properties.slack.properties.apiUrl.default : given;
+  const url = URL.parse(address.replace(/\/*$/, "/"));
+  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url?.hostname ?? "");
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback)) return url;
+  throw new HostFailure({ tag: "refused", val: "slack.apiUrl must be https, or http on loopback" });
+}
+
+// Paperclip resolves 30 secrets a minute, and does not say when one is rotated.
+const TOKEN_LIFETIME_MS = 5 * 60_000;
+
+export class Tokens {
+  readonly #paperclip: PluginContext;
+  readonly #companyId: string;
+  readonly #cached = new Map<TokenName, { token: string; until: number }>();
+
+  constructor(paperclip: PluginContext, companyId: string) {
+    this.#paperclip = paperclip;
+    this.#companyId = companyId;
+  }
+
+  async get(settings: Settings, name: TokenName): Promise<string | undefined> {
+    const setting = settings.slack?.[name];
+    if (!setting) return undefined;
+    if (typeof setting === "string") return setting.trim();
+    const cached = this.#cached.get(name);
+    if (cached && performance.now() < cached.until) return cached.token;
+    const configPath = `slack.${name}`;
+    const secret = await this.#paperclip.secrets
+      .resolve(setting, { companyId: this.#companyId, configPath })
+      .catch((error: unknown) => {
+        throw new Error(`The secret in ${configPath} cannot be read: ${messageOf(error)}`);
+      });
+    const token = secret.trim();
+    this.#cached.set(name, { token, until: performance.now() + TOKEN_LIFETIME_MS });
+    return token;
+  }
+
+  forget() {
+    this.#cached.clear();
+  }
+}
+
+/** For text from the network or about it, which can quote a request. */
+export function hideToken(text: string, token: string): string {
+  return text.replaceAll(token, "[token]");
+}

@@ -1,0 +1,119 @@
+/** One company's Socket Mode connection. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger, LogLevel, SocketModeClient } from "@slack/socket-mode";
+import { messageOf } from "./errors.ts";
+import { hideToken } from "./settings.ts";
+import type { Hooks, Slack } from "./wit.ts";
+
+interface Envelope {
+  ack: () => Promise<void>;
+  body?: {
+    event?: {
+      type: string;
+      user: string;
+      reaction: string;
+      item?: { channel?: string; ts?: string };
+    };
+  };
+}
+
+const CONNECT_TIMEOUT_MS = 15_000;
+const PAUSE_BEFORE_RECONNECTING_MS = 500;
+
+// The library's own logger writes to stdout, which is Paperclip's channel.
+const ignore = () => undefined;
+const SILENT: Logger = {
+  debug: ignore,
+  info: ignore,
+  warn: ignore,
+  error: ignore,
+  setLevel: ignore,
+  setName: ignore,
+  getLevel: () => "error" as LogLevel,
+};
+
+export class Socket {
+  readonly #onReaction: (reaction: Hooks.Reaction) => void;
+  #connection: Slack.Connection = { tag: "closed" };
+  #session?: { url: URL; token: string; ended: AbortController };
+
+  constructor(onReaction: (reaction: Hooks.Reaction) => void) {
+    this.#onReaction = onReaction;
+  }
+
+  /** After a failure this tries again, and reports the failure until an attempt succeeds. */
+  open(url: URL, token: string): Slack.Connection {
+    const last = this.#session;
+    const isSame = last?.url.href === url.href && last.token === token;
+    if (!isSame) {
+      this.close();
+      this.#connection = { tag: "connecting" };
+    }
+    if (!isSame || last.ended.signal.aborted) {
+      const ended = new AbortController();
+      this.#session = { url, token, ended };
+      this.#stayConnected(url, token, ended.signal).catch((error: unknown) => {
+        if (ended.signal.aborted) return;
+        this.#connection = { tag: "failed", val: hideToken(messageOf(error), token) };
+        ended.abort();
+      });
+    }
+    return this.#connection;
+  }
+
+  close(): Slack.Connection {
+    this.#session?.ended.abort();
+    this.#session = undefined;
+    return (this.#connection = { tag: "closed" });
+  }
+
+  /** Slack ends a healthy connection every few hours, so this follows it until an attempt fails. */
+  async #stayConnected(url: URL, appToken: string, ended: AbortSignal) {
+    const client = await this.#newClient(url, appToken);
+    ended.throwIfAborted();
+    ended.addEventListener("abort", () => void client.disconnect());
+    for (;;) {
+      await Promise.race([
+        client.start().catch((error: unknown) => {
+          throw error ?? new Error("Slack closed the socket before it said hello");
+        }),
+        sleep(CONNECT_TIMEOUT_MS, undefined, { ref: false }).then(() => {
+          throw new Error("Slack did not answer");
+        }),
+      ]);
+      ended.throwIfAborted();
+      this.#connection = { tag: "open" };
+      await new Promise((resolve) => client.once("disconnected", resolve));
+      ended.throwIfAborted();
+      this.#connection = { tag: "connecting" };
+      await sleep(PAUSE_BEFORE_RECONNECTING_MS, undefined, { signal: ended });
+    }
+  }
+
+  async #newClient(url: URL, appToken: string): Promise<SocketModeClient> {
+    // Loaded late: most workers never need it.
+    const { SocketModeClient } = await import("@slack/socket-mode");
+    const client = new SocketModeClient({
+      appToken,
+      logger: SILENT,
+      // The library's reconnection gives up without telling anyone.
+      autoReconnectEnabled: false,
+      clientOptions: {
+        slackApiUrl: url.href,
+        retryConfig: { retries: 0 },
+        rejectRateLimitedCalls: true,
+      },
+    });
+    client.on("slack_event", ({ ack, body }: Envelope) => {
+      ack().catch(ignore);
+      const event = body?.event;
+      const removed = event?.type === "reaction_removed";
+      const { channel, ts } = event?.item ?? {};
+      if ((removed || event?.type === "reaction_added") && channel && ts) {
+        this.#onReaction({ channel, ts, user: event.user, emoji: event.reaction, removed });
+      }
+    });
+    return client;
+  }
+}
