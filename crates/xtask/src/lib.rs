@@ -2,6 +2,10 @@
 //! to build the component on demand, so it must stay free of wasmtime and of Kiki's own crates.
 
 pub mod component;
+pub mod e2e;
+pub mod install;
+mod manifest;
+pub mod package;
 pub mod process;
 pub mod setup;
 

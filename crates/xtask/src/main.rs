@@ -5,8 +5,10 @@ use std::process::{Command, ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::component;
+use xtask::e2e::Sandbox;
 use xtask::process::cargo;
+use xtask::setup::node::Node;
+use xtask::{component, install, package};
 
 /// Builds, tests and installs Kiki. Each command first sets up what it needs.
 #[derive(Parser)]
@@ -14,6 +16,18 @@ use xtask::process::cargo;
 enum Task {
     /// Builds the component and prints its path.
     Build,
+    /// Writes the self-contained plugin `dist/kiki/` and its npm tarball.
+    Package,
+    /// Packages Kiki and installs it into a running Paperclip, or upgrades it there.
+    Install(install::Options),
+    /// Runs the end-to-end tests, against a throwaway Paperclip.
+    E2e {
+        #[command(flatten)]
+        sandbox: Sandbox,
+        /// Options for `node --test`, then test files [default: all]
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
     /// Builds the component and runs `host-sim ARGS…` on it.
     #[command(disable_help_flag = true)]
     Sim {
@@ -32,6 +46,12 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Build => println!("{}", component::build()?.display()),
+        Task::Package => {
+            let package = package::build(&Node::ensure()?)?;
+            println!("{}\n{}", package.folder.display(), package.tarball.display());
+        }
+        Task::Install(options) => install::run(options)?,
+        Task::E2e { sandbox, args } => return hand_over(sandbox.tests(&Node::ensure()?, &args)?),
         Task::Sim { args } => return hand_over(sim(args)?),
     }
     Ok(ExitCode::SUCCESS)

@@ -1,0 +1,40 @@
+//! Runs scripts and tests that start a throwaway Paperclip with Kiki in it.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::package;
+use crate::setup::node::Node;
+use crate::setup::paperclip;
+
+#[derive(clap::Args)]
+pub struct Sandbox {
+    /// The version of Paperclip to run.
+    #[arg(long, value_name = "VERSION", default_value = paperclip::TESTED_VERSION)]
+    paperclip: String,
+}
+
+impl Sandbox {
+    /// `node`, told where `paperclip/sandbox` finds Paperclip and a fresh package.
+    pub fn node(&self, node: &Node) -> Result<Command> {
+        let mut command = node.command("node");
+        command.env("KIKI_PAPERCLIP", paperclip::ensure(node, &self.paperclip)?);
+        command.env("KIKI_TARBALL", package::build(node)?.tarball);
+        Ok(command)
+    }
+
+    /// The end-to-end tests: all of them, unless `args` for `node --test` name some files.
+    pub fn tests(&self, node: &Node, args: &[OsString]) -> Result<Command> {
+        let mut command = self.node(node)?;
+        // One file at a time: a job that a test triggers runs for every company.
+        command.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
+        command.args(["--test-timeout=600000", "--test-global-setup=tests/e2e/harness/global.js"]);
+        command.args(args);
+        if !args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
+            command.arg("tests/e2e/**/*.test.js");
+        }
+        Ok(command)
+    }
+}

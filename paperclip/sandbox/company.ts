@@ -1,0 +1,195 @@
+/** One company in a throwaway Paperclip: seeding it, driving Kiki in it and reading what happened. */
+
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import type * as Shared from "@paperclipai/shared";
+import { recordingAdapter, scriptedAdapter } from "./agents.ts";
+import type { Behaviour } from "./agents.ts";
+import type { Api } from "./api.ts";
+import { SERVER_USER } from "./machine.ts";
+import type { Paperclip } from "./paperclip.ts";
+import { until } from "./wait.ts";
+
+/** Further fields for Paperclip's API, as it names them. */
+type Fields = Record<string, unknown>;
+interface HasId {
+  id: string;
+}
+
+export class Company {
+  readonly paperclip: Paperclip;
+  readonly id: string;
+  readonly api: Api;
+  /** Kiki's page, for a browser. */
+  readonly pageUrl: string;
+
+  constructor(paperclip: Paperclip, { id, issuePrefix }: Shared.Company) {
+    this.paperclip = paperclip;
+    this.id = id;
+    this.api = paperclip.api;
+    this.pageUrl = `${paperclip.url}/${issuePrefix}/kiki`;
+  }
+
+  /** An agent that runs `onWake` in place of a model. `behave` changes it for later runs. */
+  async agent(
+    name: string,
+    { onWake = "silent", data, ...fields }: { onWake?: Behaviour; data?: unknown } & Fields = {},
+  ) {
+    const { adapter, behave } = scriptedAdapter(this.paperclip);
+    behave(onWake, data);
+    return {
+      ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...fields })),
+      behave,
+    };
+  }
+
+  /** A Claude agent, with an instructions file, whose `prompts()` are what a model would be told. */
+  async recordingAgent(name: string, fields: Fields = {}) {
+    const { adapter, prompts } = recordingAdapter(this.paperclip);
+    return {
+      ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...fields })),
+      prompts,
+    };
+  }
+
+  /** A project whose workspace, `cwd`, is a git repository with these files. */
+  async project(name: string, files: Record<string, string> = {}) {
+    const cwd = this.paperclip.folder(files);
+    execFileSync("git", ["init", "--quiet"], {
+      ...SERVER_USER,
+      cwd,
+      env: { PATH: process.env.PATH },
+    });
+    const workspace = { name, cwd, isPrimary: true };
+    return { ...(await this.#add<Shared.Project>("projects", { name, workspace })), cwd };
+  }
+
+  /** An issue that a person creates. Paperclip wakes its assignee, if it has one. */
+  issue(title: string, fields: Fields = {}) {
+    return this.#add<Shared.Issue>("issues", { title, ...fields });
+  }
+
+  /** An `in_progress` issue whose assignment woke nobody, which Paperclip itself never recovers. */
+  async stalledIssue(title: string, assignee: HasId, fields: Fields = {}) {
+    const issue = await this.issue(title, { ...fields, status: "backlog" });
+    const [stalled] = await this.paperclip.sql<{ status: Shared.IssueStatus }>(
+      "update issues set assignee_agent_id = $2, status = $3, started_at = now() where id = $1 returning status",
+      issue.id,
+      assignee.id,
+      fields.status ?? "in_progress",
+    );
+    return { ...issue, ...stalled, assigneeAgentId: assignee.id };
+  }
+
+  /** Moves all that has happened on an issue into the past, by an interval such as `67 hours`. */
+  async backdate(issue: HasId, interval: string) {
+    const earlier = (...columns: string[]) =>
+      columns.map((column) => `${column} = ${column} - $2::text::interval`).join();
+    await this.paperclip.sql(
+      `with comments as (update issue_comments set ${earlier("created_at", "updated_at")} where issue_id::text = $1),
+        log as (update activity_log set ${earlier("created_at")} where entity_id = $1),
+        runs as (update heartbeat_runs set ${earlier("created_at", "started_at", "last_output_at", "finished_at")}
+          where context_snapshot->>'issueId' = $1)
+      update issues set ${earlier("created_at", "updated_at", "started_at")} where id::text = $1`,
+      issue.id,
+      interval,
+    );
+  }
+
+  /** A reference to a new secret, for a token in the settings. */
+  async secret(value: string) {
+    const { id } = await this.#add<HasId>("secrets", { name: `secret-${randomUUID()}`, value });
+    return { type: "secret_ref", secretId: id };
+  }
+
+  /** Saves Kiki's settings, all at once, as the admin form does. */
+  async configure(configJson: Fields) {
+    await this.api("POST", "/plugins/kiki/config", { companyId: this.id, configJson });
+  }
+
+  /** Runs one of Kiki's jobs now and waits for it. Throws unless it succeeded for this company. */
+  async runJob(key: string) {
+    const run = await this.paperclip.kiki.runJob(key);
+    const error = run.error ?? "";
+    const isAnothers = /^[^\n]* \([0-9a-f-]{36}\): /.test(error) && !error.includes(this.id);
+    if (run.status === "failed" && !isAnothers) throw new Error(`The ${key} job failed: ${error}`);
+    return run;
+  }
+
+  /** Runs a job again and again until `check` gives something truthy, and returns that. */
+  async runJobUntil<Value>(key: string, what: string, check: () => Value | Promise<Value>) {
+    const runAndCheck = async () => {
+      await this.runJob(key);
+      return check();
+    };
+    return until(what, runAndCheck, { timeoutMs: 180_000, everyMs: 1_000 });
+  }
+
+  /** Calls a route of Kiki's as the board. `input` is its query or its body. */
+  route<Body = unknown>(method: "GET" | "POST", path: string, input: Fields = {}) {
+    const fields = { companyId: this.id, ...input };
+    const query = method === "GET" ? `?${new URLSearchParams(fields).toString()}` : "";
+    return this.api<Body>(method, `/plugins/kiki/api${path}${query}`, fields);
+  }
+
+  status<Status = unknown>() {
+    return this.route<Status>("GET", "/status");
+  }
+
+  reread(issue: HasId) {
+    return this.api<Shared.Issue>("GET", `/issues/${issue.id}`);
+  }
+
+  /** Oldest first. */
+  comments(issue: HasId) {
+    return this.api<Shared.IssueComment[]>("GET", `/issues/${issue.id}/comments?order=asc`);
+  }
+
+  /** The company's runs, or one issue's, oldest first. */
+  runs(issue?: HasId) {
+    return this.paperclip.sql<{
+      id: string;
+      agentId: string;
+      status: string;
+      wakeReason: string | null;
+    }>(
+      `select id, agent_id as "agentId", status, created_at as "createdAt",
+        context_snapshot->>'issueId' as "issueId", context_snapshot->>'wakeReason' as "wakeReason"
+      from heartbeat_runs where company_id = $1 and ($2::text is null or context_snapshot->>'issueId' = $2)
+      order by created_at`,
+      this.id,
+      issue?.id ?? null,
+    );
+  }
+
+  /** What Kiki wrote to the activity log, its comments, updates and wakes included, oldest first. */
+  async kikiActivity(issue?: HasId) {
+    return this.paperclip.sql<{ action: string; details: Fields; createdAt: Date }>(
+      `select action, details, entity_id as "entityId", created_at as "createdAt" from activity_log
+      where company_id = $1 and details->>'sourcePluginKey' = 'kiki' and ($2::text is null or entity_id = $2)
+      order by created_at`,
+      this.id,
+      issue?.id ?? null,
+    );
+  }
+
+  /** Kiki's issue wakes that Paperclip answered, oldest first. A declined one has no `runId`. */
+  async wakes(issue?: HasId) {
+    const activity = await this.kikiActivity(issue);
+    return activity
+      .filter(({ action }) => action === "issue.assignment_wakeup_requested")
+      .map(
+        ({ details }) =>
+          details as { assigneeAgentId: string; runId: string | null; reason: string },
+      );
+  }
+
+  /** Kiki and Paperclip both leave an archived company alone, and its runs are cancelled. */
+  async archive() {
+    await this.api("POST", `/companies/${this.id}/archive`);
+  }
+
+  #add<Added>(kind: string, fields: Fields) {
+    return this.api<Added>("POST", `/companies/${this.id}/${kind}`, fields);
+  }
+}
