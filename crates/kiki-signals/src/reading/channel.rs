@@ -1,0 +1,89 @@
+//! What has been read of one channel.
+
+use std::collections::BTreeMap;
+
+use kiki_slack::Ts;
+use rustc_hash::FxHashSet;
+
+use super::{
+    threads::Threads,
+    vocabulary::{TermId, Vocabulary},
+};
+use crate::profile::{
+    ChannelDays,
+    day::{
+        DAY_SECONDS, Day, HALF_HOURS, MARKS, MAX_TOOLS, MAX_WORDS, REPLY_MINUTES, commonest,
+        trimmed,
+    },
+};
+
+/// A rarer word would be a piece of someone's message, and no topic.
+const MIN_USES_IN_A_DAY: u32 = 3;
+const MIN_USES_IN_ALL: u32 = 5;
+
+#[derive(Default)]
+pub(super) struct ChannelLog {
+    pub id: String,
+    pub name: String,
+    pub seen: FxHashSet<Ts>,
+    pub days: BTreeMap<u32, Box<DayLog>>,
+    pub threads: Threads,
+}
+
+pub(super) struct DayLog {
+    pub half_hours: [u32; HALF_HOURS],
+    pub marks: [u32; MARKS],
+    replies: [u32; REPLY_MINUTES.len() + 1],
+    /// One entry per message and term.
+    pub terms: Vec<TermId>,
+}
+
+impl Default for DayLog {
+    fn default() -> Self {
+        let (marks, replies, terms) = Default::default();
+        Self { half_hours: [0; HALF_HOURS], marks, replies, terms }
+    }
+}
+
+/// The day since 1970 and the half hour of that day, in UTC.
+pub(super) fn slot(ts: Ts) -> (u32, usize) {
+    ((ts.seconds() / DAY_SECONDS) as u32, (ts.seconds() % DAY_SECONDS / 1800) as usize)
+}
+
+impl ChannelLog {
+    pub fn close(mut self, vocabulary: &Vocabulary) -> (String, ChannelDays) {
+        for (reply, seconds) in self.threads.waits() {
+            if let Some(day) = self.days.get_mut(&slot(reply).0) {
+                let class = REPLY_MINUTES.partition_point(|limit| i64::from(*limit) * 60 < seconds);
+                day.replies[class] += 1;
+            }
+        }
+        let mut in_all = vec![0; vocabulary.len()];
+        self.days.values().flat_map(|day| &day.terms).for_each(|id| in_all[*id as usize] += 1);
+        let mut in_day = vec![0; vocabulary.len()];
+        let mut days = BTreeMap::new();
+        for (number, log) in self.days {
+            log.terms.iter().for_each(|id| in_day[*id as usize] += 1);
+            let (mut tools, mut words) = (Vec::new(), Vec::new());
+            for &id in &log.terms {
+                let count = std::mem::take(&mut in_day[id as usize]);
+                let recurs = count >= MIN_USES_IN_A_DAY || in_all[id as usize] >= MIN_USES_IN_ALL;
+                match count {
+                    0 => {}
+                    _ if vocabulary.is_tool(id) => tools.push((vocabulary.term(id), count)),
+                    _ if recurs => words.push((vocabulary.term(id), count)),
+                    _ => {}
+                }
+            }
+            let day = Day {
+                half_hours: trimmed(&log.half_hours),
+                marks: trimmed(&log.marks),
+                replies: trimmed(&log.replies),
+                tools: commonest(tools.into_iter(), MAX_TOOLS),
+                words: commonest(words.into_iter(), MAX_WORDS),
+            };
+            days.insert(number, day);
+        }
+        (self.id, ChannelDays { name: self.name, days })
+    }
+}

@@ -1,0 +1,205 @@
+//! Turns a stream of messages into a patch. It keeps no message, and the order of reading changes
+//! nothing: what a bounded patch is sure to drop is skipped, and the rest is only added up.
+
+mod channel;
+mod filter;
+mod lexicon;
+mod scan;
+mod threads;
+mod vocabulary;
+
+use std::collections::BTreeMap;
+
+use kiki_slack::{Message, Ts};
+use rustc_hash::FxHashSet;
+
+use crate::{
+    HeatMap, MAX_DAYS, Patch, Sighting, Zone, conventions_in,
+    profile::{
+        day::{HALF_HOURS, Mark},
+        fit_name, keep_newest,
+    },
+    text::normalised,
+};
+use channel::{ChannelLog, slot};
+pub use filter::{Counts, Kind};
+use scan::Scan;
+pub(crate) use scan::list_item;
+use vocabulary::Vocabulary;
+pub(crate) use vocabulary::is_tool;
+
+const MAX_REPORTED_SIGHTINGS: usize = 2000;
+/// Slack allows 40,000 characters. What comes after this many bytes is a paste.
+const MAX_TEXT_BYTES: usize = 8000;
+
+/// Human messages by UTC day and half hour.
+type Activity = BTreeMap<u32, Box<[u32; HALF_HOURS]>>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ChannelKey(usize);
+
+#[derive(Default)]
+pub struct Collector {
+    bots: FxHashSet<String>,
+    vocabulary: Vocabulary,
+    scan: Scan,
+    channels: Vec<ChannelLog>,
+    counts: Counts,
+    activity: Activity,
+    /// How many channels have a log of each day.
+    logged_days: BTreeMap<u32, u32>,
+    /// Enough newer days are known to fill a patch.
+    oldest_day: u32,
+    sightings: Vec<Sighting>,
+    /// Enough newer conventions are known.
+    oldest_sighting: Ts,
+}
+
+/// The outcome of reading.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Collection {
+    pub counts: Counts,
+    pub patch: Patch,
+    /// The newest 2,000, newest first. The patch keeps fewer.
+    pub conventions: Vec<Sighting>,
+    activity: Activity,
+}
+
+impl Collection {
+    /// Of every human message that was read, those too old for the patch included.
+    pub fn heat_map(&self, zone: Zone) -> HeatMap {
+        HeatMap::of(self.activity.iter().map(|(day, counts)| (*day, &counts[..])), zone)
+    }
+}
+
+impl Collector {
+    /// Call it before any message. A person's names are kept out of the topics.
+    pub fn know_user(&mut self, id: &str, is_bot: bool, names: &[&str]) {
+        if is_bot {
+            self.bots.insert(id.to_owned());
+        } else {
+            names.iter().for_each(|name| self.vocabulary.ignore_name(name));
+        }
+    }
+
+    /// `id` is Slack's id, or the name where that is unknown.
+    pub fn channel(&mut self, id: &str, name: &str) -> ChannelKey {
+        let id = fit_name(id);
+        ChannelKey(self.channels.iter().rposition(|known| known.id == id).unwrap_or_else(|| {
+            self.channels.push(ChannelLog { id, name: fit_name(name), ..ChannelLog::default() });
+            self.channels.len() - 1
+        }))
+    }
+
+    pub fn classify(&self, message: &Message) -> Kind {
+        filter::classify(message, self.bots.contains(&message.user))
+    }
+
+    /// Reads a message. None if that channel's message was read before.
+    pub fn add(&mut self, channel: ChannelKey, message: &Message) -> Option<Kind> {
+        if !self.channels[channel.0].seen.insert(message.ts) {
+            return None;
+        }
+        let kind = self.classify(message);
+        self.counts.count(kind, 1);
+        if kind == Kind::Human {
+            self.add_human(channel, message);
+        }
+        Some(kind)
+    }
+
+    /// Shows a message of a thread without counting it, so that the first reply can be told.
+    pub fn recall(&mut self, channel: ChannelKey, message: &Message) {
+        if self.classify(message) == Kind::Human {
+            self.channels[channel.0].threads.see(message, false);
+        }
+    }
+
+    fn add_human(&mut self, channel: ChannelKey, message: &Message) {
+        let (day, half_hour) = slot(message.ts);
+        self.activity.entry(day).or_insert_with(|| Box::new([0; HALF_HOURS]))[half_hour] += 1;
+        let log = &mut self.channels[channel.0];
+        log.threads.see(message, true);
+        let (counts, seeks_rules) = (day >= self.oldest_day, message.ts >= self.oldest_sighting);
+        if !counts && !seeks_rules {
+            return;
+        }
+        let text = normalised(&message.text[..message.text.floor_char_boundary(MAX_TEXT_BYTES)]);
+        self.scan.read(&text, &mut self.vocabulary);
+        if seeks_rules && self.scan.may_state_rule() {
+            self.sightings.extend(conventions_in(&text).into_iter().map(|text| Sighting {
+                ts: message.ts,
+                channel: log.id.clone(),
+                text,
+                channel_name: log.name.clone(),
+                thread_ts: message.parent(),
+            }));
+        }
+        if counts {
+            let known_days = log.days.len();
+            let today = log.days.entry(day).or_default();
+            today.half_hours[half_hour] += 1;
+            today.marks[Mark::ThreadReply as usize] += u32::from(message.parent().is_some());
+            today.terms.extend_from_slice(&self.scan.terms);
+            self.scan.add_marks(&mut today.marks);
+            if log.days.len() > known_days {
+                *self.logged_days.entry(day).or_default() += 1;
+                self.drop_days_before(oldest_needed(&self.logged_days));
+            }
+        }
+        if self.sightings.len() >= 2 * MAX_REPORTED_SIGHTINGS {
+            keep_newest(&mut self.sightings, MAX_REPORTED_SIGHTINGS);
+            if let Some(last) = self.sightings.get(MAX_REPORTED_SIGHTINGS - 1) {
+                self.oldest_sighting = last.ts;
+            }
+        }
+    }
+
+    fn drop_days_before(&mut self, oldest: u32) {
+        if oldest > self.oldest_day {
+            self.oldest_day = oldest;
+            self.channels.iter_mut().for_each(|log| log.days.retain(|day, _| *day >= oldest));
+        }
+    }
+
+    pub fn finish(self) -> Collection {
+        Self::finish_together(vec![self])
+    }
+
+    /// The same as if one collector had read it all, provided that no channel was shared.
+    pub fn finish_together(collectors: Vec<Self>) -> Collection {
+        let mut logged_days = BTreeMap::new();
+        for (day, channels) in collectors.iter().flat_map(|collector| &collector.logged_days) {
+            *logged_days.entry(*day).or_default() += channels;
+        }
+        let mut all = Collection::default();
+        for mut collector in collectors {
+            collector.drop_days_before(oldest_needed(&logged_days));
+            all.counts.add(collector.counts);
+            all.conventions.append(&mut collector.sightings);
+            for (day, counts) in collector.activity {
+                let sums = all.activity.entry(day).or_insert_with(|| Box::new([0; HALF_HOURS]));
+                sums.iter_mut().zip(*counts).for_each(|(sum, count)| *sum += count);
+            }
+            for log in collector.channels.into_iter().filter(|log| !log.days.is_empty()) {
+                let (id, days) = log.close(&collector.vocabulary);
+                all.patch.channels.insert(id, days);
+            }
+        }
+        keep_newest(&mut all.conventions, MAX_REPORTED_SIGHTINGS);
+        all.patch.conventions.clone_from(&all.conventions);
+        all.patch.forget_oldest();
+        all
+    }
+}
+
+/// The day from which on the logs fill a patch, or zero.
+fn oldest_needed(logged_days: &BTreeMap<u32, u32>) -> u32 {
+    let mut logs = 0;
+    let mut newest_first = logged_days.iter().rev();
+    let full = newest_first.find(|(_, channels)| {
+        logs += **channels as usize;
+        logs >= MAX_DAYS
+    });
+    full.map_or(0, |(day, _)| *day)
+}

@@ -1,0 +1,148 @@
+//! Rules in English.
+
+mod words;
+
+use super::sentence::{Sentence, first_word, last_clause};
+use crate::text::Cues;
+use words::*;
+
+pub const TRIGGERS: &str = "always|never|ever|must|mustn't|shall|should|shouldn't|need|needs|\
+    has to|have to|to be|requir*|expect*|may|cannot|don't|dont|not|no|nobody|nothing|only|every|\
+    each|all|any|anything|anytime|everything|whenever|when|if|before|after|prior|without|unless|\
+    within|least|at most|by default|directly|per|first|mondays|fridays|weekends|instead|rather|\
+    favo*|avoid|prefer|refrain|stop|sure|ensure|remember|reminder|psa|keep|rule*|polic*|\
+    convention*|guideline*|norm|norms|standard*|agree*|decision|process|practice|style|enforce|\
+    habit|definition|negotiable|forward|henceforth|future|effective|starting|from now|from here|\
+    from this|from today|from next|from monday|as of|allowed|forbidden|prohibited|banned|limits|\
+    mandatory|compulsory|discouraged|through|go in|goes in|belong*|live in|stay in|stays in|\
+    the record|this team|around here|we use";
+
+static WE: Cues = Cues::new("we|we're|let's");
+static WE_DONT: Cues = Cues::new("we don't|we dont|we do not|we no longer");
+static WE_USE: Cues = Cues::new("^we use");
+static KEEP: Cues = Cues::new("^keep|^let's keep");
+
+pub fn states_rule(s: &Sentence) -> bool {
+    if s.words < 3 || s.has(&HEDGES) || s.has(&QUESTIONS) {
+        return false;
+    }
+    if s.has(&SPEAKER) && !s.has(&SPEAKER_ASKS) {
+        return false;
+    }
+    if s.is_listed_rule || s.is_labelled(&LABELS) {
+        return true;
+    }
+    if s.has(&FROM_NOW) {
+        return s.words >= 5 && !s.has(&NEWS) && (s.has(&WORK) || is_directive(s));
+    }
+    if s.has(&ONE_OFF) {
+        return false;
+    }
+    is_universal(s) || (!s.has(&PAST) && (is_duty(s) || is_standing_request(s) || is_practice(s)))
+}
+
+fn is_directive(s: &Sentence) -> bool {
+    [&MUST, &SHOULD, &WE, &DONT, &ALWAYS, &MAKE_SURE].into_iter().any(|cues| s.has(cues))
+        || imperatives(s).next().is_some()
+        || s.written.contains("please")
+}
+
+/// Whether a text opens with a verb that can give an order.
+fn opens_with_act(text: &str) -> bool {
+    VERBS.opens(text) && !CHAT.opens(text)
+}
+
+fn precedes_act(s: &Sentence, cues: &Cues) -> bool {
+    cues.splits(&s.folded).any(|(_, after)| opens_with_act(after))
+}
+
+/// The clauses that open with a bare verb, each with what stands before it.
+fn imperatives<'a>(s: &'a Sentence) -> impl Iterator<Item = (&'a str, &'a str)> {
+    static NOUN_USE: Cues = Cues::new("is|are|looks|failed|fails|passed|passes|has|works|went");
+    let clauses = s.folded.match_indices(" , ").map(|(at, _)| s.folded.split_at(at + 2));
+    clauses.filter(|(_, clause)| {
+        let verb = clause.strip_prefix(" let s").unwrap_or(clause);
+        let own_words = verb.split(", ").next().unwrap_or(verb);
+        opens_with_act(verb) && !NOUN_USE.is_in(own_words) && !verb.starts_with(" check out")
+    })
+}
+
+/// "Never deploy on Fridays", "we always squash", "logs should never hold tokens".
+fn is_universal(s: &Sentence) -> bool {
+    let is_duty = |(before, after): (&str, &str)| {
+        !PARTICULAR.is_in(last_clause(before)) && !GUESSES.opens(after)
+            || s.has(&WORK) && {
+                before.contains(" the ") && !GUESSES.opens(after) && !after.starts_with(" fail")
+            }
+    };
+    precedes_act(s, &ALWAYS)
+        || precedes_act(s, &WE_ALWAYS) && (s.has(&WORK) || !s.folded.contains(" we only "))
+        || DUTY_ALWAYS.splits(&s.folded).any(is_duty)
+        || s.has(&DECLARES) && s.words >= 5
+}
+
+/// "Every endpoint must have an owner", "direct pushes are not allowed".
+fn is_duty(s: &Sentence) -> bool {
+    let (work, scope) = (s.has(&WORK), s.has(&SCOPE));
+    let must = MUST.splits(&s.folded).any(|(before, after)| {
+        let subject = last_clause(before);
+        let is_general = is_generic(subject) || scope && !POINTING.is_in(subject);
+        let is_ours = subject.ends_with(" we ") || subject.ends_with(" you ");
+        !GUESSES.opens(after) && (is_general || is_ours) && (work || scope)
+    });
+    let should = SHOULD.splits(&s.folded).any(|(before, after)| {
+        let subject = last_clause(before);
+        let is_standing = is_generic(subject) || s.has(&REMINDS) || has_standing_scope(after);
+        !GUESSES.opens(after) && work && is_standing && !POINTING.is_in(&s.folded)
+    });
+    must || should || s.has(&BANS) && s.words >= 4 && !s.has(&POINTING)
+}
+
+/// Whether a subject names a whole class: "every PR", "hotfixes", "changes to the schema".
+fn is_generic(subject: &str) -> bool {
+    let is_plural = |word: &str| word.len() > 2 && word.ends_with('s') && !word.ends_with("ss");
+    EVERYONE.is_in(subject) || !PARTICULAR.is_in(subject) && subject.split(' ').any(is_plural)
+}
+
+fn has_standing_scope(text: &str) -> bool {
+    static STANDING: Cues = Cues::new(
+        "every|each|whenever|for all|for any|on all|before any|before merg*|before deploy*",
+    );
+    STANDING.is_in(text)
+}
+
+/// An order or a ban about work in general: "don't commit generated files".
+fn is_standing_request(s: &Sentence) -> bool {
+    if s.has(&POINTING) && !has_standing_scope(&s.folded) || !s.has(&WORK) {
+        return false;
+    }
+    let general = s.has(&SCOPE) || s.has(&CONTRAST) || s.has(&REMINDS);
+    // "the build" is today's build; "builds" and "a build" are any.
+    let is_about_any = |after: &str| general || !after.contains(" the ") || after.contains(" a ");
+    let after_any = |cues: &Cues| cues.splits(&s.folded).any(|(_, after)| is_about_any(after));
+    let bans = DONT.splits(&s.folded).any(|(_, after)| {
+        opens_with_act(after) && (is_about_any(after) || first_word(object_of(after)) != "the")
+    });
+    let orders = imperatives(s).any(|(before, _)| general || CONDITIONS.is_in(before));
+    let excludes = s.has(&NO) && s.has(&NO_WHEN) && !s.has(&NO_NEWS);
+    let restricts = s.folded.starts_with(" , only ")
+        && (s.has(&ONLY) || opens_with_act(&s.folded[" , only".len()..]));
+    bans || orders
+        || excludes
+        || restricts
+        || [&AVOID, &MAKE_SURE, &KEEP].into_iter().any(after_any)
+}
+
+fn object_of(verb_phrase: &str) -> &str {
+    verb_phrase.trim_start().split_once(' ').map_or("", |(_, object)| object)
+}
+
+/// How things are done here: "we use pnpm, not npm", "we don't ship without a rollback plan".
+fn is_practice(s: &Sentence) -> bool {
+    static WE_DO: Cues = Cues::new("^we|that we");
+    let is_marked = s.has(&CONTRAST) || s.has(&REMINDS) || has_standing_scope(&s.folded);
+    s.has(&WE_USE) && s.has(&CONTRAST)
+        || s.has(&WORK)
+            && !s.has(&POINTING)
+            && (precedes_act(s, &WE_DONT) || is_marked && precedes_act(s, &WE_DO))
+}

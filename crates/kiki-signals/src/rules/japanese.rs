@@ -1,0 +1,94 @@
+//! Rules in Japanese.
+
+use super::sentence::Sentence;
+use crate::text::Cues;
+
+pub const TRIGGERS: &str = "必ず|かならず|絶対|常に|毎回|都度|今後|これから|以後|以降|から|より|\
+    禁止|厳禁|必須|不可|義務|厳守|徹底|統一|原則|基本|ルール|方針|規約|規則|決まり|ポリシー|ng|ダメ|だめ|\
+    ないで|ないよう|こと|なりません|ならない|いけません|いけない|必要|べき|控え|避け|遠慮|やめ|ように|\
+    際|場合|時は|ときは|前に|後は|たら|すべて|全て|以内|チーム|うちでは";
+
+static LABELS: Cues =
+    Cues::new("ルール$|方針$|規約$|規則$|決まり$|ポリシー$|原則$|決定事項$|ルール変更$");
+static NOT_A_RULE: Cues = Cues::new(
+    "か$|かな$|かね$|っけ$|かも|でしょう|と思|気がし|ようです|そうです|らしい|みたい|ですよね$|ますよね$|\
+     ますね$|私は|私が|僕は|僕が|俺|自分は|個人的|ありがと|助かり|助かっ|感謝|すみません|申し訳|今後とも|\
+     これからも|お疲れ|必ずしも|と言っ|と言わ|って言|と表示|と出|でした$|ていました|だった|前の会社|前職|\
+     気にしないで|心配しないで|無理しないで|遠慮なく|気をつけます|いたします$|相談させ|楽しみ|たいです|予定",
+);
+static ONE_OFF: Cues = Cues::new(
+    "今日|本日|明日|昨日|今夜|今週|今回|今は|いまは|今すぐ|一旦|いったん|しばらく|まだ|そろそろ|至急|\
+     後で|あとで|この pr|この件|こちら|これを|これは",
+);
+static FROM_NOW: Cues = Cues::new(
+    "今後は|今後^|^今後|これからは|^以後|以降は|次回から|次回以降|次から|今日から|本日から|本日より|明日から|\
+     来週から|来週より|来月から|来月より|今月から|今週から|スプリントから",
+);
+static ALWAYS: Cues =
+    Cues::new("必ず|かならず|絶対に|絶対^|常に|毎回|都度|原則|基本的に|例外なく|一切");
+static SCOPE: Cues = Cues::new(
+    "際は|際に|場合は|時は|時に|ときは|ときに|前に|後は|すべて|全て|以内|なしで|なしに|直接|たびに|ごとに|\
+     ではなく",
+);
+static OURS: Cues = Cues::new("チームでは|うちでは|弊社では|プロジェクトでは");
+/// Orders, requests and proposals.
+static DIRECTS: Cues = Cues::new(
+    "ください|下さい|ましょう|お願いします|お願いいたし|ようお願い|ように$|るべき|すべき|してね$|しよう$|\
+     ること$|すこと$|くこと$|うこと$|むこと$|ないこと$|ぐこと$|のこと$",
+);
+/// "〜すること" and "〜ようにする" are the forms of a written rule and of a habit to keep.
+static STANDING: Cues = Cues::new(
+    "ること$|すこと$|くこと$|うこと$|むこと$|ないこと$|ようにしてください|ようにしましょう|ようにお願い|\
+     ことにしました|ことにします|ことにしましょう|ことになりました|ことになっています",
+);
+static MUST: Cues = Cues::new(
+    "なければなりません|なければならない|なければいけ|なくてはいけ|ないといけ|必要があります$|必要です$",
+);
+static DONT: Cues = Cues::new(
+    "ないでください|ないで下さい|ないように|はいけません|はいけない|はならない|はなりません|控えて|控えま|\
+     避けて|避けま|ご遠慮|やめましょう|やめてください|ダメ|はだめ|不可|は ng|ng です",
+);
+static DECLARES: Cues = Cues::new(
+    "禁止$|禁止です|禁止と|禁止に|禁止します|禁止で^|厳禁|必須$|必須です|必須と|必須に|必須で^|義務付|厳守|\
+     徹底して|徹底を|徹底しま|統一し|統一で|ルールです|ルールに|ルールと|決まりです|方針です|こととします|\
+     こととする|ものとする|ものとします|原則として|原則です",
+);
+/// The plain present, in which a team says what it does.
+static PRACTICE: Cues = Cues::new("ます$|ません$|する$|しない$|使う$|書く$|行う$");
+static DESCRIBES: Cues = Cues::new(
+    "なります$|あります$|ありません$|ています$|できます$|落ち|失敗|発生|エラー|出ます$|かかり|直します|\
+     対応します|終わらせ",
+);
+static WORK: Cues = Cues::new(
+    "デプロイ|マージ|レビュ|コミット|プッシュ|push|ブランチ|main|master|pr|mr|プルリク|チケット|issue|\
+     バグ|テスト|ビルド|ci|lint|リリース|本番|ステージング|マイグレーション|スキーマ|db|クエリ|api|\
+     サービス|コード|リポジトリ|依存|ライブラリ|バージョン|設定|ログ|シークレット|パスワード|トークン|\
+     アカウント|権限|バックアップ|障害|監視|ドキュメント|資料|仕様|設計|顧客|お客様|個人情報|データ|承認|\
+     経費|契約|見積|スプリント|会議|ミーティング|議事録|スレッド|チャンネル|メンション|dm|ファイル|関数|\
+     変数|命名|サーバ|セキュリティ|変更|報告|申請|休暇|勤怠|作業|タスク|x",
+);
+
+pub fn states_rule(s: &Sentence) -> bool {
+    if s.words < 3 || s.has(&NOT_A_RULE) {
+        return false;
+    }
+    if s.is_listed_rule || s.is_labelled(&LABELS) {
+        return true;
+    }
+    let work = s.has(&WORK);
+    let directs = [&DIRECTS, &STANDING, &MUST, &DONT].into_iter().any(|cues| s.has(cues));
+    let practises = work && s.has(&PRACTICE) && !s.has(&DESCRIBES);
+    if s.has(&FROM_NOW) {
+        return directs || practises || s.has(&DECLARES);
+    }
+    if s.has(&ONE_OFF) {
+        return false;
+    }
+    // With "は", the subject is all of its kind: "レビューは二人で".
+    let is_general = s.has(&SCOPE) || s.folded.contains('は');
+    s.has(&DECLARES)
+        || s.has(&ALWAYS) && (directs || practises)
+        || s.has(&OURS) && practises
+        || work && (s.has(&DONT) || s.has(&STANDING))
+        || work && (s.has(&MUST) && is_general || directs && s.has(&SCOPE))
+}

@@ -1,0 +1,12 @@
+//! From Slack's markup to words that can be matched.
+
+mod cues;
+mod fold;
+mod markup;
+mod scrub;
+
+pub(crate) use cues::{Cues, spellings};
+pub(crate) use fold::{Script, Word, fold, is_cjk, normalised};
+pub(crate) use markup::{Piece, pieces};
+pub use scrub::scrub;
+pub(crate) use scrub::{plain, redact};
