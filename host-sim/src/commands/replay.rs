@@ -1,0 +1,87 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use host_sim::replay::{Options, replay};
+use host_sim::report::{Report, counted, stats_table};
+use host_sim::scenario::{BadInput, ScenarioFile, unknown_setting};
+use serde_json::{Map, Value, json};
+
+use super::{ComponentPath, print};
+
+#[derive(clap::Args)]
+pub struct Replay {
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    component: ComponentPath,
+    /// Hold a setting at this value throughout, such as reaper.stallAfter=1h
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = setting)]
+    settings: Vec<(String, Value)>,
+    /// Print one JSON document, with every text whole
+    #[arg(long)]
+    json: bool,
+    /// Show fuel, host calls and memory beside their limits
+    #[arg(long)]
+    stats: bool,
+    /// Cut no text and fold no repeat
+    #[arg(long)]
+    full: bool,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<bool> {
+        let files = self.files.iter().map(|path| ScenarioFile::read(path));
+        let files = files.collect::<Result<Vec<_>, _>>()?;
+        let component = self.component.load()?;
+        let options = Options { settings: self.settings.iter().cloned().collect() };
+        if let Some(error) = options.invalid_setting(&component) {
+            return Err(BadInput(format!("--set {error}")).into());
+        }
+
+        let mut results = Vec::new();
+        for file in &files {
+            let started = Instant::now();
+            let replayed = replay(&component, file, &options);
+            let took = started.elapsed();
+            if !self.json {
+                let gap = if results.is_empty() { "" } else { "\n" };
+                print(&format!("{gap}{}", Report { file, replayed: &replayed }.text(self.full)))?;
+            }
+            if self.stats && !self.json {
+                print(&format!("\n{}", stats_table(&replayed.stats, file.scenario.until, took)))?;
+            }
+            results.push((file, replayed, took));
+        }
+
+        let failed = results.iter().filter(|(_, replayed, _)| !replayed.passed());
+        let failed: Vec<&str> = failed.map(|(file, ..)| file.name.as_str()).collect();
+        if self.json {
+            let replays = results.iter().map(|(file, replayed, took)| {
+                let mut document = Report { file, replayed }.json();
+                if self.stats {
+                    document["stats"]["seconds"] = took.as_secs_f64().into();
+                }
+                document
+            });
+            let document =
+                json!({ "ok": failed.is_empty(), "replays": replays.collect::<Value>() });
+            print(&format!("{document:#}\n"))?;
+        } else if files.len() > 1 {
+            print(&format!("\n{}, {} failed\n", counted(files.len(), "file"), failed.len()))?;
+            failed.iter().try_for_each(|name| print(&format!("  {name}\n")))?;
+        }
+        Ok(failed.is_empty())
+    }
+}
+
+/// A value is JSON if it can be, else text, so `3`, `true`, `["U1"]` and `1h` all work.
+fn setting(text: &str) -> Result<(String, Value), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    let (key, value) = (key.trim().to_string(), value.trim());
+    let value = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value));
+    match unknown_setting(&Map::from_iter([(key.clone(), value.clone())])) {
+        Some(key) => Err(format!("unknown setting `{key}`")),
+        None => Ok((key, value)),
+    }
+}

@@ -1,0 +1,22 @@
+use crate::bindings::state::Host;
+use crate::bindings::types::HostError;
+use crate::scenario::Call;
+use crate::world::{Answer, World};
+
+impl Host for World {
+    fn read(&mut self, key: String) -> Answer<Option<String>> {
+        self.serve(Call::StateRead, &key, |world| Ok(world.store.get(&key).cloned()))
+    }
+
+    fn write(&mut self, key: String, document: String) -> Answer<()> {
+        self.serve(Call::StateWrite, &key, |world| {
+            if document.contains('\0') {
+                return Err(HostError::Refused("unsupported Unicode escape sequence".into()));
+            }
+            world.store.insert(key.clone(), document);
+            let stored = world.store.values().map(String::len).sum();
+            world.most_stored = world.most_stored.max(stored);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,162 @@
+use super::refusal;
+use crate::bindings::tracker::{
+    self, Actor, BilledRun, Change, Draft, FiledIssue, History, Host, Origin, Party, Patch, Status,
+    Updated,
+};
+use crate::bindings::types::HostError;
+use crate::journal::{Fact, KIKI};
+use crate::scenario::{Call, How};
+use crate::world::{Answer, Cause, Issue, World};
+
+impl Host for World {
+    fn open_issues(&mut self, runs_since: i64) -> Answer<Vec<tracker::Issue>> {
+        self.serve(Call::IssueList, "", |world| {
+            let rows = world.open_rows(runs_since);
+            world.last_listed = rows.len();
+            Ok(rows)
+        })
+    }
+
+    fn issues(&mut self, ids: Vec<String>, runs_since: i64) -> Answer<Vec<tracker::Issue>> {
+        self.let_people_race();
+        self.serve(Call::IssueRead, "", |world| {
+            let found = ids.iter().filter_map(|id| world.issues.find(id));
+            Ok(found.map(|number| world.issue_row(number, runs_since)).collect())
+        })
+    }
+
+    fn read_history(&mut self, id: String) -> Answer<History> {
+        self.serve(Call::IssueHistory, &id, |world| Ok(world.history(world.issues.require(&id)?)))
+    }
+
+    fn runs(&mut self, ids: Vec<String>) -> Answer<Vec<BilledRun>> {
+        self.serve(Call::RunRead, "", |world| {
+            let found = ids.iter().filter_map(|id| world.find_run(id));
+            Ok(found.map(|run| world.billed_run(run)).collect())
+        })
+    }
+
+    fn filed_issues(&mut self, origin: Origin) -> Answer<Vec<FiledIssue>> {
+        self.serve(Call::IssueFiled, "", |world| {
+            let matches = |issue: &&Issue| match &origin {
+                _ if issue.deleted => false,
+                Origin::Marked => issue.mark.is_some(),
+                Origin::Run(id) => {
+                    world.find_run(id).is_some_and(|it| issue.origin_run == Some(it))
+                }
+            };
+            Ok(world.issues.all.iter().filter(matches).map(Issue::filed).collect())
+        })
+    }
+
+    fn create(&mut self, draft: Draft) -> Answer<FiledIssue> {
+        self.serve(Call::IssueCreate, "", |world| world.create_for_kiki(draft))
+    }
+
+    fn update(&mut self, id: String, patch: Patch) -> Answer<Updated> {
+        self.let_people_race();
+        self.serve(Call::IssueUpdate, &id, |world| {
+            world.update_for_kiki(world.issues.require(&id)?, patch)
+        })
+    }
+
+    fn comment(&mut self, id: String, body: String) -> Answer<()> {
+        self.let_people_race();
+        self.serve(Call::IssueComment, &id, |world| {
+            let number = world.issues.require(&id)?;
+            world.record(KIKI, Some(number), format!("comments: {body}"), Fact::Commented { body });
+            world.log_change(number, &Actor::Kiki, Change::Comment);
+            Ok(())
+        })
+    }
+
+    fn wake(&mut self, id: String, reason: String) -> Answer<Option<String>> {
+        self.let_people_race();
+        if !self.host.has_issue_wake {
+            self.count_call()?;
+            return Ok(Err(HostError::Unsupported));
+        }
+        let fault = self.strike(Call::Wake, &id)?;
+        if fault.as_ref().is_some_and(|fail| fail.how.unwrap_or(How::Refused) == How::Refused) {
+            let fact = Fact::Woke { reason: reason.clone(), admitted: false };
+            self.record(KIKI, self.issues.find(&id), String::new(), fact);
+        }
+        self.serve_despite(Call::Wake, fault, |world| {
+            world.wake_for_kiki(world.issues.require(&id)?, reason)
+        })
+    }
+
+    fn log_activity(&mut self, about: Option<String>, message: String) -> Answer<()> {
+        self.serve(Call::ActivityLog, about.as_deref().unwrap_or_default(), |world| {
+            let issue = about.as_ref().and_then(|id| world.issues.find(id));
+            let text = format!("activity log: {message}");
+            world.record(KIKI, issue, text, Fact::LoggedActivity { message });
+            Ok(())
+        })
+    }
+}
+
+impl World {
+    fn create_for_kiki(&mut self, draft: Draft) -> Result<FiledIssue, HostError> {
+        self.require_project(&draft.project)?;
+        let numbered = (self.issues.all.len() + 1..).map(|number| format!("NEW-{number}"));
+        let mut names = self.next_issue_id.take().into_iter().chain(numbered);
+        let id = names.find(|id| !self.issues.ever_had(id)).expect("the numbers never end");
+        let mut issue = Issue::new(&id, Status::Backlog, self.clock.wall());
+        let text = format!("creates it in the backlog: {}", draft.title);
+        issue.row.title = draft.title;
+        issue.description = draft.description.clone();
+        (issue.project, issue.mark) = (Some(draft.project), Some(draft.mark));
+        let number = self.issues.add(issue);
+        self.record(KIKI, Some(number), text, Fact::Created { description: draft.description });
+        Ok(self.issues[number].filed())
+    }
+
+    fn update_for_kiki(&mut self, number: usize, patch: Patch) -> Result<Updated, HostError> {
+        let Patch { status, assignee, project, mark } = patch;
+        if let Some(id) = &assignee {
+            self.check_assignable(id)?;
+        }
+        let changes = [
+            status.map(|status| format!("moves it to {status}")),
+            assignee.as_ref().map(|agent| format!("assigns it to {agent}")),
+            project.as_ref().map(|project| format!("files it under {project}")),
+            mark.as_ref().map(|_| "marks it as Kiki's".into()),
+        ];
+        let text = changes.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+        self.record(KIKI, Some(number), text, Fact::Updated { status, assignee: assignee.clone() });
+        if let Some(agent) = assignee {
+            self.assign(number, &Actor::Kiki, Some(Party::Agent(agent)));
+        }
+        if let Some(status) = status {
+            self.move_issue(number, &Actor::Kiki, status);
+        }
+        let issue = &mut self.issues[number];
+        issue.project = project.or(issue.project.take());
+        issue.mark = mark.or(issue.mark.take());
+        issue.row.updated_at = self.clock.wall();
+        let tracker::Issue { status, status_version, assignee, .. } = issue.row.clone();
+        Ok(Updated { status, status_version, assignee })
+    }
+
+    fn wake_for_kiki(
+        &mut self,
+        number: usize,
+        reason: String,
+    ) -> Result<Option<String>, HostError> {
+        let before = self.standing(number);
+        let run = self.request_wake(number, Cause::Kiki);
+        let agent = before.agent().unwrap_or("nobody");
+        let text = match &run {
+            Ok(Some(_)) if before.has_live_run => {
+                format!("wakes {agent}, already running: {reason}")
+            }
+            Ok(Some(_)) => format!("wakes {agent}: {reason}"),
+            Ok(None) => format!("cannot wake {agent}, declined ({reason})"),
+            Err(error) => format!("cannot wake {agent}, {} ({reason})", refusal(error)),
+        };
+        let fact = Fact::Woke { reason, admitted: matches!(run, Ok(Some(_))) };
+        self.record_standing(KIKI, Some(before), text, fact);
+        Ok(run?.map(|run| self.runs[run].row.id.clone()))
+    }
+}

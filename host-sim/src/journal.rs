@@ -1,0 +1,147 @@
+//! Everything that happened in a replay. The timeline prints the text; expectations and checkers
+//! read the facts.
+
+use serde_json::Value;
+
+use crate::bindings::tracker::{Actor, Change, Party, Status};
+use crate::scenario::{JobKey, UserKind};
+
+pub const KIKI: &str = "kiki";
+
+pub struct Entry {
+    /// Milliseconds since the start.
+    pub at: i64,
+    /// The same, plus every forward jump of the wall clock.
+    pub clock: i64,
+    /// Counts the hooks, so entries of one hook share a number.
+    pub hook: u64,
+    pub who: String,
+    /// The issue concerned, as it stood just before.
+    pub issue: Option<Standing>,
+    /// Empty when the timeline has nothing to show.
+    pub text: String,
+    pub fact: Fact,
+}
+
+impl Entry {
+    pub fn issue_id(&self) -> Option<&str> {
+        self.issue.as_ref().map(|issue| issue.id.as_str())
+    }
+
+    pub fn concerns(&self, id: &str) -> bool {
+        match &self.fact {
+            Fact::Posted(post) | Fact::Edited(post) => post.about.iter().any(|about| about == id),
+            _ => self.issue_id() == Some(id),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Standing {
+    pub id: String,
+    pub status: Status,
+    pub assignee: Option<Party>,
+    pub has_open_blocker: bool,
+    pub blocked_by_host: bool,
+    pub has_live_run: bool,
+    pub awaits_person: bool,
+    pub is_proposal: bool,
+}
+
+impl Standing {
+    pub fn agent(&self) -> Option<&str> {
+        match &self.assignee {
+            Some(Party::Agent(id)) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+pub enum Fact {
+    /// Only a line of the timeline.
+    Note,
+    /// The whole settings, from now on.
+    Settings(Value),
+    /// A scenario overwrote stored state, so Kiki may have forgotten its counts.
+    StateReplaced,
+    Changed {
+        by: Actor,
+        change: Change,
+    },
+    BlockerResolved,
+    RunStarted {
+        agent: String,
+    },
+    RunEnded {
+        agent: String,
+        error: Option<String>,
+    },
+    Reacted {
+        user: String,
+        kind: UserKind,
+        emoji: String,
+        about: Vec<String>,
+    },
+    Triggered(JobKey),
+    PostDeleted {
+        ts: String,
+    },
+    Requested {
+        route: String,
+        by_board: bool,
+        body: Value,
+    },
+
+    /// A wake that reached the host. `admitted` is false if it was refused or declined.
+    Woke {
+        reason: String,
+        admitted: bool,
+    },
+    Invoked {
+        agent: String,
+        reason: String,
+        prompt: String,
+        admitted: bool,
+    },
+    Commented {
+        body: String,
+    },
+    Updated {
+        status: Option<Status>,
+        assignee: Option<String>,
+    },
+    Created {
+        description: String,
+    },
+    LoggedActivity {
+        message: String,
+    },
+    WroteInstructions {
+        agent: String,
+    },
+    Posted(Post),
+    Edited(Post),
+    Logged {
+        line: String,
+    },
+    HookFailed,
+    /// The status route has begun to give this state for the proposal.
+    ProposalIs(String),
+
+    /// An expectation or a check of an answer that held.
+    Met,
+    /// Fails the replay.
+    Failure,
+}
+
+/// A Slack message of Kiki's.
+#[derive(Clone)]
+pub struct Post {
+    pub ts: String,
+    pub channel: String,
+    pub thread: Option<String>,
+    pub text: String,
+    pub metadata: Option<Value>,
+    /// The issues that it, or its thread's first message, names.
+    pub about: Vec<String>,
+}

@@ -1,0 +1,16 @@
+//! Runs Kiki's component under wasmtime, against a simulated Paperclip and Slack.
+//!
+//! This crate knows the component only through `wit/` and its routes. It depends on none of Kiki's
+//! crates and never parses stored state, so its checkers cannot share a bug with what they judge.
+
+mod bindings;
+mod checkers;
+pub mod component;
+mod imports;
+mod journal;
+pub mod replay;
+pub mod report;
+pub mod scenario;
+mod slack;
+pub mod time;
+mod world;

@@ -1,0 +1,103 @@
+//! Calls the component, and records how each hook ended.
+
+use serde_json::Value;
+
+use super::Replay;
+use crate::bindings::hooks::{Caller, Job, Request, Response};
+use crate::component::{Ending, Hook};
+use crate::journal::{Fact, KIKI};
+use crate::scenario::{JobKey, PERSON, Step, is_read_route};
+use crate::world::COMPANY;
+
+impl Replay<'_> {
+    pub(super) fn run_hooks(&mut self, index: usize, step: &Step) {
+        if let Some(propose) = &step.propose {
+            self.propose(index, propose);
+        }
+        if let Some(request) = step.request.as_ref().filter(|it| !is_read_route(&it.route)) {
+            self.request(index, request);
+        }
+        if let Some(key) = step.job {
+            self.world.record(
+                PERSON,
+                None,
+                format!("triggers the {key} job"),
+                Fact::Triggered(key),
+            );
+            let manual = |job| Hook::Schedule { job, manual: true };
+            self.call(&match key {
+                JobKey::Heartbeat => Hook::Heartbeat,
+                JobKey::Proposals => manual(Job::Proposals),
+                JobKey::Maintenance => manual(Job::Maintenance),
+                JobKey::Signals => manual(Job::Signals),
+            });
+        }
+        if let Some(wake) = &step.live_wake {
+            self.world.note("live", self.world.issues.find(&wake.issue), "Kiki woke the assignee");
+            self.call(&Hook::Heartbeat);
+        }
+    }
+
+    pub(super) fn call(&mut self, hook: &Hook) -> Option<Response> {
+        let (entries, writes) = (self.world.journal.len(), self.world.writes);
+        let (ending, usage) = self.component.run(&mut self.world, hook);
+        self.stats.add(hook.name(), usage);
+        if matches!(hook, Hook::Heartbeat) && self.world.journal.len() == entries {
+            self.stats.add_quiet_sweep(usage, self.world.last_listed);
+        }
+        let response = self.record_ending(hook, ending);
+        let may_decide = !matches!(hook.name(), "heartbeat" | "signals" | "guidance");
+        if may_decide && self.world.writes > writes && self.world.has_proposals() {
+            self.record_proposal_states();
+        }
+        self.world.fire_timers();
+        response
+    }
+
+    fn record_ending(&mut self, hook: &Hook, ending: Ending) -> Option<Response> {
+        let name = hook.name();
+        let (who, text, fact) = match ending {
+            Ending::Done => return None,
+            Ending::Answered(response) => return Some(response),
+            Ending::Failed(error) => (KIKI, format!("{name} fails: {error}"), Fact::HookFailed),
+            Ending::Crashed => {
+                self.world.slack.listening = false;
+                (KIKI, format!("{name} dies with the worker"), Fact::HookFailed)
+            }
+            Ending::Trapped(message) => {
+                self.traps += 1;
+                ("FAILED", format!("{name} panics: {message}"), Fact::Failure)
+            }
+        };
+        self.world.record(who, None, text, fact);
+        None
+    }
+
+    fn record_proposal_states(&mut self) {
+        let status = self.status();
+        let states = status["proposals"].as_array().into_iter().flatten().filter_map(|proposal| {
+            Some((proposal["issueId"].as_str()?.into(), proposal["state"].as_str()?.into()))
+        });
+        for (id, state) in states.collect::<Vec<(String, String)>>() {
+            if self.proposal_states.insert(id.clone(), state.clone()).as_ref() != Some(&state) {
+                let issue = self.world.issues.find(&id);
+                self.world.record(KIKI, issue, String::new(), Fact::ProposalIs(state));
+            }
+        }
+    }
+
+    /// The status route's answer. Asking for it spends no fault and leaves no line.
+    pub(super) fn status(&mut self) -> Value {
+        let hook = Hook::Request(Request {
+            route: "status".into(),
+            caller: Caller::Board(PERSON.into()),
+            query: vec![("companyId".into(), COMPANY.into())],
+            body: "null".into(),
+        });
+        self.world.faults.suspended = true;
+        let (ending, _) = self.component.run(&mut self.world, &hook);
+        self.world.faults.suspended = false;
+        let response = self.record_ending(&hook, ending);
+        response.and_then(|response| serde_json::from_str(&response.body).ok()).unwrap_or_default()
+    }
+}

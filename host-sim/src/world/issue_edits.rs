@@ -1,0 +1,183 @@
+//! Changes to issues, whoever makes them.
+
+use super::{Issue, Timer, World, actor_named, name_of};
+use crate::bindings::tracker::{Actor, Change, Event, Party, Status};
+use crate::bindings::types::RunState;
+use crate::journal::Fact;
+use crate::scenario::{IssueEdit, NOBODY, PERSON};
+use crate::time::Span;
+
+impl World {
+    pub fn edit_issue(&mut self, edit: &IssueEdit) {
+        let by = actor_named(edit.by.as_deref());
+        let existing = self.issues.find(&edit.id);
+        let number = existing.unwrap_or_else(|| self.open_issue(edit, &by));
+        self.note(name_of(&by), Some(number), describe(edit, existing.is_none()));
+        self.set_details(number, edit);
+        if existing.is_some() {
+            let logged = self.issues[number].events.len();
+            if let Some(assignee) = &edit.assignee {
+                self.assign(number, &by, party_named(assignee));
+            }
+            if let Some(status) = edit.status {
+                self.move_issue(number, &by, status);
+            }
+            if self.issues[number].events.len() == logged {
+                self.log_change(number, &by, Change::Other);
+            }
+        }
+        if edit.deleted == Some(true) {
+            self.cancel_runs(number);
+            self.issues[number].deleted = true;
+        }
+        self.expect_recovery();
+    }
+
+    pub fn let_people_race(&mut self) {
+        if !self.faults.suspended {
+            std::mem::take(&mut self.racing).iter().for_each(|edit| self.edit_issue(edit));
+        }
+    }
+
+    fn open_issue(&mut self, edit: &IssueEdit, by: &Actor) -> usize {
+        let at = self.clock.wall() - edit.idle_for.unwrap_or_default().0;
+        let status = edit.status.unwrap_or(Status::Todo);
+        let mut issue = Issue::new(&edit.id, status, at);
+        issue.row.assignee = edit.assignee.as_deref().and_then(party_named);
+        issue.blocked_by_host = status == Status::Blocked && *by == Actor::Host;
+        issue.events.push(Event { at, by: by.clone(), change: Change::Status(status) });
+        if issue.row.assignee.is_some() {
+            issue.events.push(Event { at, by: by.clone(), change: Change::Assignee(None) });
+        }
+        if let Actor::Agent(id) = by {
+            issue.origin_run = self.agents.get(id).and_then(|agent| agent.last_invoked_run);
+        }
+        self.issues.add(issue)
+    }
+
+    fn set_details(&mut self, number: usize, edit: &IssueEdit) {
+        let issue = &mut self.issues[number];
+        let row = &mut issue.row;
+        row.title = edit.title.clone().unwrap_or(row.title.clone());
+        row.priority = edit.priority.unwrap_or(row.priority);
+        row.parent = edit.parent.clone().or(row.parent.take());
+        row.reviewer = edit.reviewer.as_deref().map_or(row.reviewer.take(), party_named);
+        row.approval_pending = edit.approval_pending.unwrap_or(row.approval_pending);
+        issue.question_pending = edit.question_pending.unwrap_or(issue.question_pending);
+        issue.description = edit.description.clone().unwrap_or(issue.description.clone());
+        issue.blockers = edit.blocked_by.clone().unwrap_or(issue.blockers.clone());
+        if let Some(Span(after)) = edit.monitor_in {
+            row.next_check_at = Some(self.clock.wall() + after);
+            issue.monitor_due = Some(self.clock.elapsed + after);
+            self.set_timer(after, Timer::Monitor(number));
+        }
+    }
+
+    /// Adds to the issue's activity log, which makes it look fresh.
+    pub fn log_change(&mut self, number: usize, by: &Actor, change: Change) {
+        let fact = Fact::Changed { by: by.clone(), change: change.clone() };
+        self.record(name_of(by), Some(number), String::new(), fact);
+        let at = self.clock.wall();
+        let issue = &mut self.issues[number];
+        // A document is a row of its own.
+        if change != Change::Work {
+            issue.row.updated_at = at;
+        }
+        match (by, &change) {
+            (Actor::Person(_), Change::Comment) => issue.row.person_commented_at = Some(at),
+            (Actor::Agent(id), Change::Comment) => {
+                drop(issue.agents_commented_at.insert(id.clone(), at))
+            }
+            (Actor::Person(_), Change::Status(_) | Change::Assignee(_)) => {
+                issue.execution_blocked = false;
+                issue.follow_ups = 0;
+            }
+            _ => {}
+        }
+        issue.events.push(Event { at, by: by.clone(), change });
+        self.expect_recovery();
+    }
+
+    pub fn assign(&mut self, number: usize, by: &Actor, assignee: Option<Party>) {
+        if self.issues[number].row.assignee == assignee {
+            return;
+        }
+        self.log_change(number, by, Change::Assignee(self.issues[number].agent().cloned()));
+        self.issues[number].row.assignee = assignee;
+        if matches!(by, Actor::Person(_)) {
+            self.cancel_runs(number);
+        }
+    }
+
+    pub fn move_issue(&mut self, number: usize, by: &Actor, status: Status) {
+        let before = self.issues[number].row.status;
+        if before != status {
+            self.log_change(number, by, Change::Status(status));
+        }
+        self.write_status(number, status);
+        if before == status {
+            return;
+        }
+        self.issues[number].blocked_by_host = status == Status::Blocked && *by == Actor::Host;
+        if matches!(by, Actor::Person(_)) && status == Status::Cancelled {
+            self.cancel_runs(number);
+        }
+        if status == Status::Done {
+            self.release_dependents(number);
+        }
+    }
+
+    /// The write alone, with no entry in the log, as the host's own checkout makes it.
+    pub(super) fn write_status(&mut self, number: usize, status: Status) {
+        let now = self.clock.wall();
+        let issue = &mut self.issues[number];
+        if issue.row.status != status {
+            issue.row.status = status;
+            issue.row.status_version += 1;
+            issue.done_at = (status == Status::Done).then_some(now);
+            issue.blocked_by_host = false;
+        }
+        issue.row.updated_at = now;
+        if status == Status::InProgress {
+            issue.row.started_at = Some(now);
+        }
+    }
+
+    fn cancel_runs(&mut self, number: usize) {
+        for run in self.issues[number].live_runs.clone().into_iter().rev() {
+            self.end_run(run, RunState::Cancelled, None);
+        }
+    }
+}
+
+fn party_named(name: &str) -> Option<Party> {
+    match name {
+        NOBODY => None,
+        PERSON => Some(Party::Person(PERSON.into())),
+        agent => Some(Party::Agent(agent.into())),
+    }
+}
+
+fn describe(edit: &IssueEdit, is_new: bool) -> String {
+    let pending =
+        |what: &str, is: bool| format!("{what} {}", if is { "pending" } else { "settled" });
+    let changes = [
+        edit.status.or(is_new.then_some(Status::Todo)).map(|status| status.to_string()),
+        edit.assignee.as_ref().map(|assignee| format!("assigned to {assignee}")),
+        edit.priority.map(|priority| format!("{priority} priority")),
+        edit.parent.as_ref().map(|parent| format!("child of {parent}")),
+        edit.blocked_by.as_ref().map(|ids| match ids.as_slice() {
+            [] => "no blockers".into(),
+            ids => format!("blocked by {}", ids.join(" and ")),
+        }),
+        edit.reviewer.as_ref().map(|reviewer| format!("reviewer {reviewer}")),
+        edit.approval_pending.map(|is| pending("approval", is)),
+        edit.question_pending.map(|is| pending("question", is)),
+        edit.monitor_in.map(|after| format!("monitor in {after}")),
+        edit.idle_for.filter(|_| is_new).map(|age| format!("idle for {age}")),
+        edit.deleted.filter(|deleted| *deleted).map(|_| "deleted".into()),
+    ];
+    let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let verb = if is_new { "creates it" } else { "edits it" };
+    if changes.is_empty() { verb.into() } else { format!("{verb}: {changes}") }
+}

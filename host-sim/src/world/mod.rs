@@ -1,0 +1,179 @@
+//! One company in a simulated Paperclip, with its Slack workspace.
+
+mod agents;
+mod faults;
+mod files;
+mod issue_edits;
+mod issues;
+mod recovery;
+mod runs;
+mod settings;
+mod wakes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::{agents::Agent, files::Files, runs::Run};
+pub use self::{faults::*, files::WORKSPACE, issues::*, runs::Cause, settings::Settings};
+use crate::bindings::tracker::Actor;
+use crate::journal::{Entry, Fact, KIKI, Standing};
+use crate::scenario::{HOST, IssueEdit, PERSON, Scenario};
+use crate::slack::Slack;
+use crate::time::Clock;
+
+pub const COMPANY: &str = "company";
+
+/// Monday 5 January 2026, 09:00 UTC.
+const DEFAULT_START: i64 = 1_767_603_600_000;
+
+#[derive(Default)]
+pub struct World {
+    pub clock: Clock,
+    pub settings: Settings,
+    pub issues: Issues,
+    pub agents: BTreeMap<String, Agent>,
+    pub runs: Vec<Run>,
+    pub files: Files,
+    pub slack: Slack,
+    pub store: BTreeMap<String, String>,
+    pub faults: Faults,
+    pub journal: Vec<Entry>,
+    pub host: HostKind,
+    /// The running hook's number, and how many imports it has called.
+    pub hook: u64,
+    pub calls: u64,
+    /// Calls so far that can change something.
+    pub writes: u64,
+    /// The name that a `propose` step gave to the issue that Kiki may now create.
+    pub next_issue_id: Option<String>,
+    pub slack_calls: u64,
+    pub most_stored: usize,
+    /// How many issues the latest listing held.
+    pub last_listed: usize,
+    /// Edits that wait for Kiki to be about to act.
+    pub racing: Vec<IssueEdit>,
+    timers: BTreeSet<(i64, Timer)>,
+}
+
+#[derive(Default)]
+pub struct HostKind {
+    pub recovers: bool,
+    pub checks_out: bool,
+    pub has_issue_wake: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Timer {
+    EndRun(usize),
+    StartRun(usize),
+    Monitor(usize),
+    RecoverySweep,
+}
+
+impl World {
+    pub fn new(scenario: &Scenario, settings: Settings) -> Self {
+        let start = scenario.start.map_or(DEFAULT_START, |start| start.timestamp_millis());
+        let mut world = World {
+            clock: Clock::starting_at(start),
+            settings,
+            files: Files::of(scenario),
+            host: HostKind {
+                recovers: scenario.host_recovery,
+                checks_out: scenario.host_checkout.unwrap_or(scenario.host_recovery),
+                has_issue_wake: scenario.issue_wake,
+            },
+            ..World::default()
+        };
+        world.slack.edit(&scenario.slack);
+        for step in &scenario.steps {
+            world.slack.learn_names(step);
+        }
+        world.settings_changed(String::new());
+        for agent in &scenario.agents {
+            world.edit_agent(agent);
+        }
+        world.journal.retain(|entry| entry.text.is_empty());
+        for issue in &scenario.issues {
+            world.edit_issue(issue);
+        }
+        world
+    }
+
+    pub fn settings_changed(&mut self, text: String) {
+        for channel in self.settings.channels() {
+            self.slack.add_channel(channel);
+        }
+        let approvers = self.settings.value().pointer("/proposals/approvers");
+        for user in approvers.and_then(|list| list.as_array()).into_iter().flatten() {
+            user.as_str().filter(|id| *id != "*").inspect(|id| self.slack.add_user(id));
+        }
+        self.record(PERSON, None, text, Fact::Settings(self.settings.value().clone()));
+    }
+
+    pub fn record(&mut self, who: &str, issue: Option<usize>, text: String, fact: Fact) {
+        self.record_standing(who, issue.map(|issue| self.standing(issue)), text, fact);
+    }
+
+    pub fn record_standing(
+        &mut self,
+        who: &str,
+        issue: Option<Standing>,
+        text: String,
+        fact: Fact,
+    ) {
+        self.journal.push(Entry {
+            at: self.clock.elapsed,
+            clock: self.clock.fastest(),
+            hook: self.hook,
+            who: who.into(),
+            issue,
+            text,
+            fact,
+        });
+    }
+
+    pub fn note(&mut self, who: &str, issue: Option<usize>, text: impl Into<String>) {
+        self.record(who, issue, text.into(), Fact::Note);
+    }
+
+    pub fn has_proposals(&self) -> bool {
+        self.issues.all.iter().any(|issue| issue.mark.is_some())
+    }
+
+    /// When the host next does something by itself.
+    pub fn next_timer(&self) -> Option<i64> {
+        self.timers.first().map(|(at, _)| *at)
+    }
+
+    pub fn fire_timers(&mut self) {
+        while self.next_timer().is_some_and(|at| at <= self.clock.elapsed) {
+            match self.timers.pop_first() {
+                Some((_, Timer::EndRun(run))) => self.finish_run(run),
+                Some((_, Timer::StartRun(run))) => self.release_run(run),
+                Some((_, Timer::Monitor(issue))) => self.fire_monitor(issue),
+                Some((_, Timer::RecoverySweep)) => self.recovery_sweep(),
+                None => {}
+            }
+        }
+    }
+
+    fn set_timer(&mut self, after: i64, timer: Timer) {
+        self.timers.insert((self.clock.elapsed + after, timer));
+    }
+}
+
+/// Who a step's `by` names.
+pub fn actor_named(name: Option<&str>) -> Actor {
+    match name.unwrap_or(PERSON) {
+        PERSON => Actor::Person(PERSON.into()),
+        HOST => Actor::Host,
+        agent => Actor::Agent(agent.into()),
+    }
+}
+
+pub fn name_of(actor: &Actor) -> &str {
+    match actor {
+        Actor::Person(name) | Actor::Agent(name) => name,
+        Actor::Kiki => KIKI,
+        Actor::Host => HOST,
+    }
+}
