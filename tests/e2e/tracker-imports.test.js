@@ -1,0 +1,278 @@
+// The worker's `tracker` against the real Paperclip: these are the facts that the reaper rests on.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { after, test } from "node:test";
+import { apiAt } from "../../paperclip/sandbox/api.ts";
+import { newCompany, paperclip, until } from "./harness/index.js";
+import { importsOf, installProbe } from "./harness/probe.js";
+
+after(await installProbe());
+
+async function setUp(t) {
+  const company = await newCompany(t);
+  const { tracker } = importsOf(company);
+  const read = async ({ id }) => (await tracker.issues([id], 0n))[0];
+  const edit = ({ id }, fields) => company.api("PATCH", `/issues/${id}`, fields);
+  const events = async ({ id }) =>
+    (await tracker.readHistory(id)).events.map(({ by, change }) =>
+      [by.tag, change.tag, change.val].filter(Boolean).join(" "),
+    );
+  return { company, tracker, read, edit, events };
+}
+
+test("open issues come with their blockers, and without hidden, closed or foreign ones", async (t) => {
+  const { company, tracker, edit } = await setUp(t);
+  const [cancelled, done, idle, hidden] = [
+    await company.issue("Cancelled blocker"),
+    await company.issue("Done blocker"),
+    await company.issue("In the backlog"),
+    await company.issue("Hidden", { status: "todo" }),
+  ];
+  const open = await company.issue("Open", {
+    status: "todo",
+    priority: "high",
+    parentId: idle.id,
+    blockedByIssueIds: [cancelled.id, done.id],
+  });
+  await edit(cancelled, { status: "cancelled" });
+  const { completedAt } = await edit(done, { status: "done" });
+  await edit(hidden, { hiddenAt: new Date().toISOString() });
+  const foreign = await (await newCompany(t)).issue("Foreign", { status: "todo" });
+
+  const [blocker, issue, ...rest] = await tracker.openIssues(0n);
+  assert.deepEqual(rest, []);
+  assert.partialDeepStrictEqual(blocker, { id: cancelled.id, status: "cancelled" });
+  assert.partialDeepStrictEqual(issue, {
+    id: open.id,
+    identifier: open.identifier,
+    title: "Open",
+    priority: "high",
+    parent: idle.id,
+    createdAt: BigInt(Date.parse(open.createdAt)),
+    blockedBy: [cancelled.id],
+    blockerResolvedAt: BigInt(Date.parse(completedAt)),
+    approvalPending: false,
+    recentRuns: 0,
+  });
+  const asked = [done.id, hidden.id, foreign.id, "KIK-7'; --"];
+  assert.deepEqual(
+    (await tracker.issues(asked, 0n)).map(({ id }) => id),
+    [done.id],
+  );
+  assert.deepEqual(await tracker.issues([], 0n), []);
+  for (const id of [hidden.id, foreign.id, randomUUID(), "KIK-7"]) {
+    await assert.rejects(tracker.readHistory(id), { tag: "not-found" });
+  }
+  await assert.rejects(tracker.comment(foreign.id, "Hello"), { tag: "not-found" });
+});
+
+test("a chat with an agent is no issue", async (t) => {
+  const { company, tracker } = await setUp(t);
+  const chat = await company.stalledIssue("Chat", await company.agent("Ada"));
+  const [hasChats] = await paperclip.sql(
+    "select 1 from information_schema.columns where column_name = 'conversation_agent_id'",
+  );
+  if (!hasChats) return t.skip("this version of Paperclip has no chats");
+  assert.equal((await tracker.openIssues(0n)).length, 1);
+  await paperclip.sql(
+    `update issues set conversation_agent_id = assignee_agent_id,
+      conversation_user_id = 'local-board', conversation_state = 'waiting' where id = $1`,
+    chat.id,
+  );
+  assert.deepEqual(await tracker.openIssues(0n), []);
+});
+
+test("history tells a person, an agent and Kiki apart, and leaves out reading", async (t) => {
+  const { company, tracker, read, edit, events } = await setUp(t);
+  const runtimeConfig = { heartbeat: { wakeOnDemand: false } };
+  const [ada, lin] = [
+    await company.agent("Ada", { runtimeConfig }),
+    await company.agent("Lin", { onWake: "finishes" }),
+  ];
+  const issue = await company.issue("History");
+  await edit(issue, { status: "todo", assigneeAgentId: ada.id });
+  await company.api("POST", `/issues/${issue.id}/read`);
+  await edit(issue, { title: "Renamed" });
+  await tracker.comment(issue.id, "From Kiki");
+  assert.partialDeepStrictEqual(await read(issue), {
+    personCommentedAt: undefined,
+    assigneeCommentedAt: undefined,
+  });
+  const { createdAt } = await company.api("POST", `/issues/${issue.id}/comments`, {
+    body: "From a person",
+  });
+  const before = await read(issue);
+  assert.equal(before.personCommentedAt, BigInt(Date.parse(createdAt)));
+  assert.equal(await tracker.wake(issue.id, "kiki_test"), undefined, "Ada declines wakes");
+
+  assert.deepEqual(await tracker.update(issue.id, { status: "in-progress", assignee: lin.id }), {
+    status: "in-progress",
+    statusVersion: before.statusVersion + 1,
+    assignee: { tag: "agent", val: lin.id },
+  });
+  const runId = await tracker.wake(issue.id, "kiki_test");
+  const finished = await until("Lin's run ends", async () => {
+    const now = await read(issue);
+    return now.lastRun && now;
+  });
+  assert.partialDeepStrictEqual(finished, {
+    status: "done",
+    personCommentedAt: before.personCommentedAt,
+    lastRun: { id: runId, agent: lin.id, state: "succeeded" },
+    recentRuns: 1,
+  });
+  assert.ok(finished.assigneeCommentedAt > before.personCommentedAt);
+  assert.equal((await tracker.issues([issue.id], BigInt(Date.now())))[0].recentRuns, 0);
+  assert.deepEqual(
+    (await events(issue)).filter((event) => !event.startsWith("host")),
+    [
+      ...["person other", "person status todo", "person assignee", "person other"],
+      ...["kiki comment", "person comment", "kiki other"],
+      ...["kiki status in-progress", `kiki assignee ${ada.id}`, "kiki other"],
+      ...["agent status done", "agent comment"],
+    ],
+  );
+
+  const cost = {
+    agentId: lin.id,
+    heartbeatRunId: runId,
+    provider: "test",
+    model: "none",
+    costCents: 7,
+  };
+  await company.api("POST", `/companies/${company.id}/cost-events`, {
+    ...cost,
+    occurredAt: new Date().toISOString(),
+  });
+  const billed = [{ run: finished.lastRun, costCents: 7 }];
+  assert.deepEqual(await tracker.runs([runId, randomUUID()]), billed);
+  assert.deepEqual((await tracker.readHistory(issue.id)).runs, billed);
+});
+
+for (const [what, method, path, body] of [
+  ["document", "PUT", "documents/notes", { format: "markdown", body: "Findings" }],
+  ["work product", "POST", "work-products", { type: "branch", provider: "git", title: "fix" }],
+]) {
+  test(`an agent's ${what} is work and moves updated-at while its run is still live`, async (t) => {
+    const { company, tracker, read, events } = await setUp(t);
+    const ada = await company.agent("Ada", {
+      data: { method, path, body },
+      onWake: async ({ api, issueId, data }) => {
+        await api(data.method, `/issues/${issueId}/${data.path}`, data.body);
+        setInterval(() => api("GET", "/health"), 10_000);
+      },
+    });
+    const issue = await company.stalledIssue("Research", ada);
+    const runId = await tracker.wake(issue.id, "kiki_test");
+    await until("the work is logged", async () => (await events(issue)).includes("agent work"));
+
+    const work = (await tracker.readHistory(issue.id)).events.find(
+      ({ change }) => change.tag === "work",
+    );
+    const { updatedAt, liveRun } = await read(issue);
+    assert.ok(updatedAt >= work.at);
+    assert.partialDeepStrictEqual(liveRun, { id: runId, state: "running" });
+    const [{ running }] = await importsOf(company).agents.all();
+    assert.deepEqual(
+      running.map(({ id }) => id),
+      [runId],
+    );
+  });
+}
+
+test("a comment that names a run is its agent's, whatever user it claims", async (t) => {
+  const { company, tracker, read, events } = await setUp(t);
+  const ada = await company.agent("Ada", { onWake: "hangs" });
+  const issue = await company.stalledIssue("Unauthenticated", ada);
+  const runId = await tracker.wake(issue.id, "kiki_test");
+  const withoutKey = apiAt(paperclip.url, { "x-paperclip-run-id": runId });
+  await withoutKey("POST", `/issues/${issue.id}/comments`, { body: "Sent without my key" });
+
+  const { personCommentedAt, assigneeCommentedAt } = await read(issue);
+  assert.equal(personCommentedAt, undefined);
+  assert.ok(assigneeCommentedAt);
+  assert.ok((await events(issue)).includes("agent comment"));
+});
+
+test("a pending approval, question, review and monitor each show", async (t) => {
+  const { company, tracker, read, edit } = await setUp(t);
+  const runtimeConfig = { heartbeat: { wakeOnDemand: false } };
+  const [ada, lin] = [
+    await company.agent("Ada", { runtimeConfig }),
+    await company.agent("Lin", { runtimeConfig }),
+  ];
+  const issue = await company.stalledIssue("Waiting", ada);
+  assert.equal((await tracker.readHistory(issue.id)).questionPending, false);
+  const request = {
+    type: "request_board_approval",
+    payload: { title: "May I?" },
+    issueIds: [issue.id],
+  };
+  const approval = await company.api("POST", `/companies/${company.id}/approvals`, request);
+  await company.api("POST", `/issues/${issue.id}/interactions`, {
+    kind: "request_confirmation",
+    payload: { version: 1, prompt: "Go on?" },
+  });
+  const nextCheckAt = new Date(Date.now() + 3_600_000);
+  await edit(issue, { executionPolicy: { monitor: { nextCheckAt } } });
+  assert.partialDeepStrictEqual(await read(issue), {
+    approvalPending: true,
+    nextCheckAt: BigInt(+nextCheckAt),
+  });
+  assert.equal((await tracker.readHistory(issue.id)).questionPending, true);
+  await company.api("POST", `/approvals/${approval.id}/approve`);
+  assert.equal((await read(issue)).approvalPending, false);
+
+  const stages = [{ type: "review", participants: [{ type: "agent", agentId: lin.id }] }];
+  const reviewed = await company.stalledIssue("Reviewed", ada, { executionPolicy: { stages } });
+  await edit(reviewed, { status: "in_review" });
+  assert.deepEqual((await read(reviewed)).reviewer, { tag: "agent", val: lin.id });
+});
+
+test("a wake that Paperclip refuses says why", async (t) => {
+  const { company, tracker } = await setUp(t);
+  const ada = await company.agent("Ada");
+  const issue = await company.stalledIssue("Paused", ada);
+  await company.api("POST", `/agents/${ada.id}/pause`);
+  await assert.rejects(tracker.wake(issue.id, "kiki_test"), {
+    tag: "refused",
+    val: /not invokable/,
+  });
+});
+
+test("issues are filed as Kiki's, and one that an agent created in a run can be adopted", async (t) => {
+  const { company, tracker } = await setUp(t);
+  const project = await company.project("Shop");
+  const description = "Long. ".repeat(500).trim();
+  const filed = await tracker.create({
+    title: "Filed",
+    description,
+    project: project.id,
+    mark: "one",
+  });
+  assert.partialDeepStrictEqual(filed, {
+    status: "backlog",
+    assignee: undefined,
+    project: project.id,
+    mark: "one",
+    description,
+  });
+
+  const po = await company.agent("Po", {
+    onWake: ({ api, companyId, prompt }) =>
+      api("POST", `/companies/${companyId}/issues`, { title: prompt, status: "backlog" }),
+  });
+  const run = await importsOf(company).agents.invoke(po.id, "Direct", "kiki_test");
+  const direct = await until(
+    "the agent files one",
+    async () => (await tracker.filedIssues({ tag: "run", val: run }))[0],
+  );
+  assert.partialDeepStrictEqual(direct, { title: "Direct", mark: undefined, project: undefined });
+
+  await tracker.update(direct.id, { project: project.id, mark: "two" });
+  assert.deepEqual(await tracker.filedIssues({ tag: "marked" }), [
+    filed,
+    { ...direct, project: project.id, mark: "two" },
+  ]);
+});
