@@ -1,0 +1,79 @@
+//! A push is a success only if Kiki says so.
+
+use serde_json::{Value, json};
+
+use crate::support::Outcome;
+use crate::support::archive::{Export, GENERAL};
+use crate::support::server::{Server, reply, with_header};
+
+const ROUTE: &str = "/api/plugins/kiki/api/profile/patch";
+const KEY: &str = "pcp_board_secret";
+
+fn push(export: &Export, url: &str, more: &[&str]) -> Outcome {
+    let args = [&["--push", url, "--company", "acme"], more].concat();
+    export.run(&args, &[("PAPERCLIP_API_KEY", KEY)])
+}
+
+fn kiki() -> Server {
+    Server::start(|_| reply(200, json!({ "merged": true })))
+}
+
+#[test]
+fn sends_the_printed_patch_with_the_key_however_the_address_was_pasted() {
+    for ending in ["", "/", "/api", ROUTE] {
+        let kiki = kiki();
+        let outcome = push(&Export::sample(), &format!("{}{ending}", kiki.url), &["--json"]);
+        assert_eq!((outcome.status, &outcome.json()["pushed"]), (0, &json!(true)));
+        outcome.assert_hides(KEY);
+        let [request] = &kiki.requests("")[..] else { panic!("expected one request") };
+        assert_eq!([&request.path, &request.authorization], [ROUTE, &format!("Bearer {KEY}")]);
+        let body: Value = serde_json::from_str(&request.body).unwrap();
+        assert_eq!(body, json!({ "companyId": "acme", "patch": outcome.json()["patch"] }));
+    }
+}
+
+#[test]
+fn anything_but_kikis_confirmation_is_a_failure_with_advice() {
+    let echo = json!({ "error": format!("Bad key {KEY}") }).to_string();
+    for (status, body, advice) in [
+        (200, "<!doctype html>", "not Kiki's"),
+        (200, "{}", "not Kiki's"),
+        (401, &echo, "PAPERCLIP_API_KEY"),
+        (404, r#"{"error":"Plugin not found"}"#, "Plugin not found"),
+        (422, r#"{"error":"The patch is from the future"}"#, "from the future"),
+        (502, r#"{"merged":true}"#, "Pushing again is safe"),
+    ] {
+        let body = body.to_owned();
+        let kiki = Server::start(move |_| reply(status, &body));
+        let outcome = push(&Export::sample(), &kiki.url, &[]);
+        outcome.assert_ends(1, advice);
+        outcome.assert_hides(KEY);
+        outcome.assert_hides("Kiki confirmed");
+        assert_eq!(push(&Export::sample(), &kiki.url, &["--json"]).json()["pushed"], false);
+    }
+}
+
+#[test]
+fn a_redirect_is_not_followed() {
+    let elsewhere = kiki();
+    let location = elsewhere.url.clone();
+    let proxy = Server::start(move |_| with_header(reply(307, ""), "location", &location));
+    push(&Export::sample(), &proxy.url, &[]).assert_ends(1, "HTTP 307");
+    assert!(elsewhere.requests("").is_empty());
+}
+
+#[test]
+fn an_answer_that_never_comes_is_not_a_success() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let hang_up = std::thread::spawn(move || drop(listener.accept()));
+    push(&Export::sample(), &url, &[]).assert_ends(1, "did not confirm the patch: no answer");
+    hang_up.join().unwrap();
+}
+
+#[test]
+fn what_could_be_read_of_a_damaged_export_is_pushed_and_the_status_still_tells() {
+    let outcome = push(&Export::sample().bytes(GENERAL, "["), &kiki().url, &[]);
+    outcome.assert_ends(2, GENERAL);
+    assert!(outcome.stdout.contains("Kiki confirmed"));
+}
