@@ -1,6 +1,7 @@
 //! Builds, packages and tests Kiki on a machine that has nothing but Rust. Tests use this library
 //! to build the component on demand, so it must stay free of wasmtime and of Kiki's own crates.
 
+pub mod bench;
 pub mod component;
 pub mod e2e;
 pub mod install;

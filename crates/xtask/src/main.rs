@@ -28,6 +28,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
+    /// Prints the measured figures.
+    Bench,
     /// Builds the component and runs `host-sim ARGS…` on it.
     #[command(disable_help_flag = true)]
     Sim {
@@ -52,6 +54,7 @@ fn run(task: Task) -> Result<ExitCode> {
         }
         Task::Install(options) => install::run(options)?,
         Task::E2e { sandbox, args } => return hand_over(sandbox.tests(&Node::ensure()?, &args)?),
+        Task::Bench => xtask::bench::run()?,
         Task::Sim { args } => return hand_over(sim(args)?),
     }
     Ok(ExitCode::SUCCESS)
