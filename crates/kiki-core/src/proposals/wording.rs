@@ -76,16 +76,16 @@ fn headline(outcome: &Outcome) -> String {
 }
 
 /// For the activity log, where a board member is known by their id.
-pub fn log_line(outcome: &Outcome) -> String {
-    let (verb, by) = match outcome {
+pub fn log_line(proposal: &Proposal) -> Option<String> {
+    let (verb, by) = match proposal.settled()?.1 {
         Outcome::Approved { by, .. } => ("approved", by),
         Outcome::Rejected { by } => ("rejected", by),
-        Outcome::Moved(_) | Outcome::Deleted => return headline(outcome),
+        Outcome::Moved(_) | Outcome::Deleted => return None,
     };
-    match by {
+    Some(match by {
         Decider::Slack { id, name } => format!("{name} ({id}) {verb} this proposal in Slack."),
         Decider::Board(id) => format!("{id} {verb} this proposal on Kiki's page."),
-    }
+    })
 }
 
 fn icon(outcome: &Outcome) -> &'static str {

@@ -1,2 +1,4 @@
 mod generated;
+mod proposals;
 mod settings;
+mod slack;

@@ -1,4 +1,4 @@
-//! The `maintenance` job: follows the analysis that is running, and starts the next when it is due.
+//! The `maintenance` job: asks the PO agent for proposals when that is due.
 
 use kiki_core::proposals::{
     analysis::{Analysis, Phase},
@@ -19,18 +19,22 @@ const REASON: &str = "kiki: maintenance analysis";
 
 pub fn maintenance(session: &Session, manual: bool) -> Result<(), Failure> {
     let Some(mut desk) = Desk::open(session)? else { return Ok(()) };
-    let worked = desk.follow_analysis().and_then(|()| {
-        let next_at = desk.ledger.analysis.as_ref().map(|last| last.next_at(desk.settings.every));
-        let is_due = manual || next_at.is_none_or(|next_at| next_at <= session.now);
-        if is_due { desk.analyse().map(drop) } else { Ok(()) }
-    });
-    match worked {
+    if let Some(last) = &mut desk.ledger.analysis {
+        // After the clock is set back, the wait is one period and not the length of the jump.
+        last.at = last.at.min(session.now);
+        if !manual && session.now < last.next_at(desk.settings.every) {
+            return desk.ledger.save();
+        }
+    }
+    match desk.analyse() {
         // No room, or a setting to mend: the status says so, and the analysis stays due.
         Err(Failure { status: 409, message }) => {
-            manual.then(|| context::log(&message));
+            if manual {
+                context::log(&message);
+            }
             Ok(())
         }
-        worked => worked,
+        started => started.map(drop),
     }
 }
 
@@ -39,30 +43,31 @@ pub fn analyse_now(session: &Session, request: &Request) -> Answer {
     let user = board_member(request)?;
     let mut desk = Desk::open_for_route(session)?;
     desk.follow_tracker()?;
-    desk.follow_analysis()?;
-    let run = desk.analyse()?;
+    let run = desk.analyse();
+    let run = desk.close().and(run)?;
     let _ = tracker::log_activity(None, &format!("{user} asked Kiki for a maintenance analysis."));
     reply(200, &json!({ "runId": run }))
 }
 
 impl Desk<'_> {
-    fn follow_analysis(&mut self) -> Result<(), Failure> {
+    /// While the PO agent's run lasts, adopts the issues that it creates.
+    pub(super) fn follow_analysis(&mut self) -> Result<(), Failure> {
         let Some(mut analysis) = self.ledger.analysis.clone() else { return Ok(()) };
-        // After the clock is set back, the wait is one period and not the length of the jump.
-        analysis.at = analysis.at.min(self.session.now);
-        if let Some(id) = analysis.run().map(str::to_owned) {
-            // The run is read first, so that an issue created as it ends is not missed.
-            let runs =
-                tracker::runs(std::slice::from_ref(&id)).could_not("read the analysis's run")?;
-            analysis.not_adopted = self.adopt(&id)?;
-            analysis.follow(runs.first().map(|billed| &billed.run), self.session.now);
-        }
+        let Some(id) = analysis.run().map(str::to_owned) else { return Ok(()) };
+        // The run is read first, so that an issue created as it ends is not missed.
+        let runs = tracker::runs(std::slice::from_ref(&id)).could_not("read the analysis's run")?;
+        analysis.not_adopted = match self.adopt(&id) {
+            Err(Failure { status: 409, message }) => vec![message],
+            left => left?,
+        };
+        analysis.follow(runs.first().map(|billed| &billed.run), self.session.now);
         self.ledger.analysis = Some(analysis);
         self.ledger.save()
     }
 
     /// Returns the run's id.
     fn analyse(&mut self) -> Result<String, Failure> {
+        self.follow_analysis()?;
         if self.ledger.analysis.as_ref().is_some_and(|last| last.run().is_some()) {
             return Err(Failure::new(409, "The last analysis is still running."));
         }

@@ -83,19 +83,12 @@ impl Desk<'_> {
             Err(_) if matches!(decision.by, Decider::Board(_)) => Ok(false),
             Err(why) => Err(why),
         };
-        let proposal = &mut self.ledger.proposals[index];
-        if let Err(why) = &moved {
-            proposal.hold(Some(Hitch::Tracker(why.clone())));
-        }
-        let line = proposal.settled().map(|(_, outcome)| wording::log_line(outcome));
-        let issue = proposal.issue.clone();
-        if moved == Ok(true) {
-            self.wake(index)?;
+        match &moved {
+            Ok(true) => self.wake(index)?,
+            Ok(false) => {}
+            Err(why) => self.ledger.proposals[index].hold(Some(Hitch::Tracker(why.clone()))),
         }
         self.ledger.save()?;
-        if let Some(line) = line.filter(|_| moved == Ok(true)) {
-            let _ = tracker::log_activity(Some(&issue), &line);
-        }
         Ok(moved == Ok(true))
     }
 

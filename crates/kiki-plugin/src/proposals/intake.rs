@@ -44,6 +44,8 @@ pub fn propose(session: &Session, request: &Request) -> Answer {
         Failure::new(503, format!("{failure} Submit it again: Kiki never files it twice."))
     })?;
     let room = desk.ledger.room(desk.settings.max_open);
+    // The issue exists, so the agent must hear so. The next job makes up for a failed save.
+    let _ = desk.close();
     reply(201, &json!({ "issueId": issue.id, "identifier": issue.identifier, "room": room }))
 }
 
@@ -126,10 +128,11 @@ impl Desk<'_> {
         match &written {
             Ok(issue) => self.ledger.finish_filings(std::slice::from_ref(issue), self.session.now),
             Err(HostError::OutcomeUnknown(_)) => {}
-            Err(_) => self.ledger.drop_filing(&mark),
+            Err(_) => {
+                self.ledger.drop_filing(&mark);
+                self.ledger.save()?;
+            }
         }
-        // Should this fail, the saved filing lets the next job reach the same ledger.
-        let _ = self.ledger.save();
         Ok(written.could_not("file the proposal"))
     }
 }

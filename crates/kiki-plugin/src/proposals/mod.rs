@@ -8,10 +8,10 @@ mod target;
 mod thread;
 
 use kiki_core::{
-    proposals::{Ledger, vote},
+    proposals::{Ledger, vote, wording},
     settings::Proposals,
 };
-use kiki_wit::hooks::Reaction;
+use kiki_wit::{hooks::Reaction, tracker};
 
 pub use analyse::{analyse_now, maintenance};
 pub use decide::decide_on_page;
@@ -30,14 +30,22 @@ struct Desk<'a> {
     session: &'a Session,
     settings: &'a Proposals,
     ledger: Stored<Ledger>,
+    /// The issues that were pending when the hook began.
+    were_pending: Vec<String>,
 }
 
 impl<'a> Desk<'a> {
+    fn new(session: &'a Session, settings: &'a Proposals, ledger: Stored<Ledger>) -> Self {
+        let pending = ledger.proposals.iter().filter(|each| each.is_pending());
+        let were_pending = pending.map(|each| each.issue.clone()).collect();
+        Self { session, settings, ledger, were_pending }
+    }
+
     /// None if proposals are off, or their settings are invalid, which the status reports.
     fn open(session: &'a Session) -> Result<Option<Self>, Failure> {
         match &session.settings.proposals {
             Ok(settings) if settings.enabled => {
-                Ok(Some(Self { session, settings, ledger: Stored::load()? }))
+                Ok(Some(Self::new(session, settings, Stored::load()?)))
             }
             _ => Ok(None),
         }
@@ -49,10 +57,19 @@ impl<'a> Desk<'a> {
         Self::open(session)?.ok_or_else(off)
     }
 
-    /// Eviction moves proposals, so it waits until no position is in use.
+    /// Saves, and logs what this hook decided. Eviction moves proposals, so it waits until now.
     fn close(mut self) -> Result<(), Failure> {
         self.ledger.evict();
-        self.ledger.save()
+        self.ledger.save()?;
+        for proposal in &self.ledger.proposals {
+            if self.were_pending.contains(&proposal.issue)
+                && let Some(line) = wording::log_line(proposal)
+            {
+                // The ledger is the record. This is a courtesy.
+                let _ = tracker::log_activity(Some(&proposal.issue), &line);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -77,10 +94,11 @@ impl Desk<'_> {
                 self.wake(index)?;
             }
         }
+        let adopted = self.follow_analysis();
         if let Some(mut threads) = Threads::open(&mut self, gateway) {
             threads.tend_all()?;
         }
-        self.close().and(followed)
+        self.close().and(followed).and(adopted)
     }
 }
 

@@ -21,7 +21,7 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
     let lines = match &session.settings.proposals {
         Ok(settings) if settings.enabled => {
             status.set("analysis", &view::analysis(&ledger, settings));
-            Desk { session, settings, ledger }.checklist(gateway.as_ref())
+            Desk::new(session, settings, ledger).checklist(gateway.as_ref())
         }
         Ok(_) => vec![("Proposals", (Health::Off, "Switched off.".into()))],
         Err(invalid) => vec![("Proposals", (Health::Broken, invalid.to_string()))],
