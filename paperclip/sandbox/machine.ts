@@ -24,10 +24,9 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** A path that `cargo xtask` passes: `KIKI_PAPERCLIP` or `KIKI_TARBALL`. */
+/** Something that `cargo xtask` passes, such as `KIKI_TARBALL`. */
 export function fromXtask(name: string): string {
   const path = process.env[name];
-  if (!path)
-    throw new Error(`${name} is not set: run this through \`cargo xtask e2e\` or \`demo\``);
+  if (!path) throw new Error(`${name} is not set: run this through \`cargo xtask\``);
   return path;
 }

@@ -13,6 +13,10 @@ export class HostFailure extends Error {
   }
 }
 
+export function refused(why: string): HostFailure {
+  return new HostFailure({ tag: "refused", val: why });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

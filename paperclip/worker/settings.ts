@@ -2,7 +2,7 @@
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
 import schema from "../settings.schema.json" with { type: "json" };
-import { HostFailure, messageOf } from "./errors.ts";
+import { messageOf, refused } from "./errors.ts";
 
 type SecretRef = Exclude<Parameters<PluginContext["secrets"]["resolve"]>[0], string>;
 type TokenName = "botToken" | "appToken";
@@ -29,7 +29,7 @@ export function slackUrl(settings: Settings): URL {
   const url = URL.parse(address.replace(/\/*$/, "/"));
   const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url?.hostname ?? "");
   if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback)) return url;
-  throw new HostFailure({ tag: "refused", val: "slack.apiUrl must be https, or http on loopback" });
+  throw refused("slack.apiUrl must be https, or http on loopback");
 }
 
 // Paperclip resolves 30 secrets a minute, and does not say when one is rotated.
@@ -38,7 +38,7 @@ const TOKEN_LIFETIME_MS = 5 * 60_000;
 export class Tokens {
   readonly #paperclip: PluginContext;
   readonly #companyId: string;
-  readonly #cached = new Map<TokenName, { token: string; until: number }>();
+  readonly #cached = new Map<TokenName, { secret: string; until: number }>();
 
   constructor(paperclip: PluginContext, companyId: string) {
     this.#paperclip = paperclip;
@@ -48,22 +48,29 @@ export class Tokens {
   async get(settings: Settings, name: TokenName): Promise<string | undefined> {
     const setting = settings.slack?.[name];
     if (!setting) return undefined;
-    if (typeof setting === "string") return setting.trim();
-    const cached = this.#cached.get(name);
-    if (cached && performance.now() < cached.until) return cached.token;
-    const configPath = `slack.${name}`;
-    const secret = await this.#paperclip.secrets
-      .resolve(setting, { companyId: this.#companyId, configPath })
-      .catch((error: unknown) => {
-        throw new Error(`The secret in ${configPath} cannot be read: ${messageOf(error)}`);
-      });
-    const token = secret.trim();
-    this.#cached.set(name, { token, until: performance.now() + TOKEN_LIFETIME_MS });
+    const token = (
+      typeof setting === "string" ? setting : await this.#resolve(setting, name)
+    ).trim();
+    // Node would refuse it as a header, in an error that quotes it.
+    if (/[^!-~]/.test(token)) throw refused(`slack.${name} holds more than a token`);
     return token;
   }
 
   forget() {
     this.#cached.clear();
+  }
+
+  async #resolve(reference: SecretRef, name: TokenName): Promise<string> {
+    const cached = this.#cached.get(name);
+    if (cached && performance.now() < cached.until) return cached.secret;
+    const configPath = `slack.${name}`;
+    const secret = await this.#paperclip.secrets
+      .resolve(reference, { companyId: this.#companyId, configPath })
+      .catch((error: unknown) => {
+        throw new Error(`The secret in ${configPath} cannot be read: ${messageOf(error)}`);
+      });
+    this.#cached.set(name, { secret, until: performance.now() + TOKEN_LIFETIME_MS });
+    return secret;
   }
 }
 

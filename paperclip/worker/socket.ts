@@ -1,7 +1,7 @@
 /** One company's Socket Mode connection. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Logger, LogLevel, SocketModeClient } from "@slack/socket-mode";
+import type { SocketModeClient } from "@slack/socket-mode";
 import { messageOf } from "./errors.ts";
 import { hideToken } from "./settings.ts";
 import type { Hooks, Slack } from "./wit.ts";
@@ -21,17 +21,7 @@ interface Envelope {
 const CONNECT_TIMEOUT_MS = 15_000;
 const PAUSE_BEFORE_RECONNECTING_MS = 500;
 
-// The library's own logger writes to stdout, which is Paperclip's channel.
 const ignore = () => undefined;
-const SILENT: Logger = {
-  debug: ignore,
-  info: ignore,
-  warn: ignore,
-  error: ignore,
-  setLevel: ignore,
-  setName: ignore,
-  getLevel: () => "error" as LogLevel,
-};
 
 export class Socket {
   readonly #onReaction: (reaction: Hooks.Reaction) => void;
@@ -76,7 +66,7 @@ export class Socket {
     for (;;) {
       await Promise.race([
         client.start().catch((error: unknown) => {
-          throw error ?? new Error("Slack closed the socket before it said hello");
+          throw error instanceof Error ? error : new Error("Slack hung up before its hello");
         }),
         sleep(CONNECT_TIMEOUT_MS, undefined, { ref: false }).then(() => {
           throw new Error("Slack did not answer");
@@ -93,10 +83,14 @@ export class Socket {
 
   async #newClient(url: URL, appToken: string): Promise<SocketModeClient> {
     // Loaded late: most workers never need it.
-    const { SocketModeClient } = await import("@slack/socket-mode");
+    const { LogLevel, SocketModeClient } = await import("@slack/socket-mode");
     const client = new SocketModeClient({
       appToken,
-      logger: SILENT,
+      // The library's own logger writes to stdout, which is Paperclip's channel.
+      logger: {
+        ...{ debug: ignore, info: ignore, warn: ignore, error: ignore },
+        ...{ setLevel: ignore, setName: ignore, getLevel: () => LogLevel.ERROR },
+      },
       // The library's reconnection gives up without telling anyone.
       autoReconnectEnabled: false,
       clientOptions: {

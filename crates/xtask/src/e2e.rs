@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::package;
 use crate::setup::node::Node;
-use crate::setup::paperclip;
+use crate::setup::{chromium, paperclip};
 
 #[derive(clap::Args)]
 pub struct Sandbox {
@@ -32,9 +32,13 @@ impl Sandbox {
         command.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
         command.args(["--test-timeout=600000", "--test-global-setup=tests/e2e/harness/global.js"]);
         command.args(args);
-        if !args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
+        let browser = if args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
+            chromium::find()
+        } else {
             command.arg("tests/e2e/**/*.test.js");
-        }
+            Some(chromium::ensure()?)
+        };
+        command.envs(browser.map(|path| (chromium::SETTING, path)));
         Ok(command)
     }
 }

@@ -2,6 +2,7 @@
 //! to build the component on demand, so it must stay free of wasmtime and of Kiki's own crates.
 
 pub mod bench;
+pub mod checks;
 pub mod component;
 pub mod e2e;
 pub mod install;

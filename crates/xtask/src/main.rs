@@ -8,7 +8,7 @@ use clap::Parser;
 use xtask::e2e::Sandbox;
 use xtask::process::cargo;
 use xtask::setup::node::Node;
-use xtask::{component, install, package};
+use xtask::{checks, component, install, package};
 
 /// Builds, tests and installs Kiki. Each command first sets up what it needs.
 #[derive(Parser)]
@@ -20,6 +20,8 @@ enum Task {
     Package,
     /// Packages Kiki and installs it into a running Paperclip, or upgrades it there.
     Install(install::Options),
+    /// Runs every check and test, those against the real Paperclip included.
+    Test(checks::Options),
     /// Runs the end-to-end tests, against a throwaway Paperclip.
     E2e {
         #[command(flatten)]
@@ -53,6 +55,7 @@ fn run(task: Task) -> Result<ExitCode> {
             println!("{}\n{}", package.folder.display(), package.tarball.display());
         }
         Task::Install(options) => install::run(options)?,
+        Task::Test(options) => checks::run(&options)?,
         Task::E2e { sandbox, args } => return hand_over(sandbox.tests(&Node::ensure()?, &args)?),
         Task::Bench => xtask::bench::run()?,
         Task::Sim { args } => return hand_over(sim(args)?),

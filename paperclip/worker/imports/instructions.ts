@@ -13,7 +13,7 @@ import {
   writeFile,
 } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { HostFailure, messageOf, noneIfMissing } from "../errors.ts";
+import { HostFailure, messageOf, noneIfMissing, refused } from "../errors.ts";
 
 const LARGEST_FILE_MB = 4;
 
@@ -21,7 +21,7 @@ export async function readInstructions(path: string): Promise<Uint8Array | undef
   const file = await stat(path).catch(noneIfMissing);
   if (!file?.isFile()) return undefined;
   if (file.size > LARGEST_FILE_MB * 2 ** 20) {
-    throw new HostFailure({ tag: "refused", val: `${path} is larger than ${LARGEST_FILE_MB} MB` });
+    throw refused(`${path} is larger than ${LARGEST_FILE_MB} MB`);
   }
   return new Uint8Array(await readFile(path));
 }
@@ -40,6 +40,6 @@ export async function replaceInstructions(path: string, expected: Uint8Array, co
     await rename(draft, file);
   } catch (error) {
     await rm(draft, { force: true });
-    throw new HostFailure({ tag: "refused", val: messageOf(error) });
+    throw refused(messageOf(error));
   }
 }

@@ -1,5 +1,5 @@
 import type { Company } from "../company.ts";
-import { codeOf, HostFailure, messageOf } from "../errors.ts";
+import { codeOf, HostFailure, messageOf, refused } from "../errors.ts";
 import { hideToken, slackUrl } from "../settings.ts";
 import type { Settings } from "../settings.ts";
 import type { Served, Slack } from "../wit.ts";
@@ -18,7 +18,6 @@ export function slack(company: Company, settings: () => Promise<Settings>): Serv
       const url = new URL(method, slackUrl(saved));
       const token = await company.tokens.get(saved, "botToken");
       if (!token) throw refused("slack.botToken is not set");
-      if (/[^!-~]/.test(token)) throw refused("slack.botToken holds more than a token");
       return post(url, token, args);
     },
 
@@ -59,8 +58,4 @@ async function post(url: URL, token: string, args: [string, string][]): Promise<
       val: hideToken(messageOf(cause) || String(codeOf(cause)), token),
     });
   }
-}
-
-function refused(val: string): HostFailure {
-  return new HostFailure({ tag: "refused", val });
 }

@@ -2,6 +2,7 @@
 //! is skipped when its result is there.
 
 mod cache;
+pub mod chromium;
 pub mod node;
 pub mod paperclip;
 mod wasm_sysroot;

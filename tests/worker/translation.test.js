@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  JSONRPC_ERROR_CODES,
+  JsonRpcCallError,
+  PLUGIN_RPC_ERROR_CODES,
+} from "@paperclipai/plugin-sdk/protocol";
+import { written } from "../../paperclip/worker/errors.ts";
+import { zoneSpans } from "../../paperclip/worker/imports/context.ts";
+
+const { INTERNAL_ERROR, METHOD_NOT_FOUND } = JSONRPC_ERROR_CODES;
+
+for (const [tag, code, message] of [
+  ["not-found", INTERNAL_ERROR, "Issue not found"],
+  ["refused", INTERNAL_ERROR, "Issue is blocked by unresolved blockers"],
+  ["unsupported", METHOD_NOT_FOUND, 'Host does not handle method "issues.requestWakeup"'],
+  ["unavailable", PLUGIN_RPC_ERROR_CODES.INVOCATION_SCOPE_DENIED, "expired invocation scope"],
+  ["outcome-unknown", PLUGIN_RPC_ERROR_CODES.TIMEOUT, "timed out after 30000ms"],
+  ["outcome-unknown", INTERNAL_ERROR, 'Failed query: insert into "activity_log"\nparams: text'],
+]) {
+  test(`a write is ${tag} when Paperclip says ${message.split(":")[0]}`, async () => {
+    const write = Promise.reject(new JsonRpcCallError({ code, message }));
+    await assert.rejects(
+      written(write),
+      ({ error }) => error.tag === tag && !error.val?.includes("params"),
+    );
+  });
+}
+
+const at = (time) => BigInt(Date.parse(time));
+const [start, end] = [at("2026-01-01T00:00Z"), at("2027-01-01T00:00Z")];
+
+test("a zone's spans change at the very instants that its clocks do", () => {
+  assert.deepEqual(zoneSpans("America/St_Johns", start, end), [
+    { start, offsetSeconds: -12_600 },
+    { start: at("2026-03-08T05:30Z"), offsetSeconds: -9_000 },
+    { start: at("2026-11-01T04:30Z"), offsetSeconds: -12_600 },
+  ]);
+  assert.deepEqual(zoneSpans("UTC", start, end), [{ start, offsetSeconds: 0 }]);
+});
+
+test("an unknown zone has no spans", () => {
+  assert.equal(zoneSpans("Mars/Olympus", start, end), undefined);
+});
