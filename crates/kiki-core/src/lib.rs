@@ -1,6 +1,7 @@
 //! Kiki's decisions. Nothing here calls an import or reads a clock: `now` is an argument.
 
 pub mod document;
+pub mod guidance;
 pub mod health;
 pub mod names;
 pub mod proposals;

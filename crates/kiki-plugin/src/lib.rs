@@ -1,6 +1,7 @@
 //! The component. Each hook loads, asks `kiki-core` to decide, saves, and only then acts.
 
 mod failure;
+mod guidance;
 mod proposals;
 mod routes;
 mod session;
@@ -33,9 +34,9 @@ impl kiki_wit::Guest for Kiki {
 
             Job::Maintenance => proposals::maintenance(session, manual),
 
-            Job::Signals => Ok(()),
+            Job::Signals => guidance::job(session, manual),
 
-            Job::Guidance => Ok(()),
+            Job::Guidance => guidance::on_new_agent(session),
         })
     }
 

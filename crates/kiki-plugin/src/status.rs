@@ -19,6 +19,8 @@ const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Settings, report_settings),
     (Feature::Slack, crate::slack::report),
     (Feature::Proposals, crate::proposals::report),
+    (Feature::Signals, crate::guidance::report_signals),
+    (Feature::Guidance, crate::guidance::report_guidance),
     // One line for each feature.
 ];
 

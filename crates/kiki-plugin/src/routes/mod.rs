@@ -19,6 +19,10 @@ pub fn answer(request: &Request) -> Answer {
         "propose" => crate::proposals::propose,
         "decide-proposal" => crate::proposals::decide_on_page,
         "analyse-now" => crate::proposals::analyse_now,
+        "profile" => crate::guidance::show_profile,
+        "patch-profile" => crate::guidance::patch_profile,
+        "review-convention" => crate::guidance::review_convention,
+        "guidance" => crate::guidance::agent_guidance,
 
         unknown => return Err(Failure::new(404, format!("Kiki has no route {unknown:?}."))),
     };

@@ -27,6 +27,10 @@ const DOCUMENTS: &[Kind] = &[
     // One line for each: kind::<Type>(Type::KEY),
     kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
     kind::<kiki_core::proposals::Ledger>(kiki_core::proposals::Ledger::KEY),
+    kind::<kiki_signals::Profile>(kiki_signals::Profile::KEY),
+    kind::<kiki_core::guidance::Progress>(kiki_core::guidance::Progress::KEY),
+    kind::<kiki_core::guidance::Reviews>(kiki_core::guidance::Reviews::KEY),
+    kind::<kiki_core::guidance::Issued>(kiki_core::guidance::Issued::KEY),
 ];
 
 #[derive(Deserialize)]

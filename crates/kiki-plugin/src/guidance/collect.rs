@@ -1,0 +1,181 @@
+//! One short slice of reading Slack. A long job would stall every plugin's schedule.
+
+use kiki_core::{
+    guidance::collection::{Found, Progress, Reading, is_passing},
+    settings::Signals,
+    time::{Instant, SECOND},
+};
+use kiki_signals::{ChannelKey, Collector, Patch, Profile};
+use kiki_slack::{Error, Message, Ts, User, Window};
+use kiki_wit::context;
+
+use super::profile;
+use crate::{Failure, Session, slack::Gateway, store::Stored};
+
+/// Slack allows 50 a minute, and proposals need some of them.
+const MAX_CALLS: u32 = 30;
+const MAX_TIME: i64 = 5 * SECOND;
+/// A thousand replies.
+const MAX_THREAD_PAGES: usize = 5;
+/// About two thousand people.
+const MAX_USER_PAGES: usize = 2;
+
+pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
+    let settings = session.settings.signals.as_ref()?;
+    if !settings.enabled {
+        return Ok(());
+    }
+    let mut progress = Stored::<Progress>::load()?;
+    if progress.queue.is_empty() && progress.due(settings, manual, session.now).is_none() {
+        return Ok(());
+    }
+    let Some(slack) = Gateway::open(session)? else { return Ok(()) };
+    let mut slice = Slice { slack: &slack, calls: 0, began: session.now, finished: Vec::new() };
+    progress.held_up = slice.run(&mut progress, settings, manual).err().map(|why| why.to_string());
+    if slice.finished.iter().any(|patch| !patch.is_empty()) {
+        let mut stored = Stored::<Profile>::load()?;
+        let mut merged = stored.clone();
+        slice.finished.into_iter().for_each(|patch| merged.merge(patch));
+        profile::replace(&mut stored, merged)?;
+    }
+    progress.save()
+}
+
+struct Slice<'a> {
+    slack: &'a Gateway,
+    calls: u32,
+    began: Instant,
+    finished: Vec<Patch>,
+}
+
+impl Slice<'_> {
+    /// Fails with what the round must wait out.
+    fn run(
+        &mut self,
+        progress: &mut Progress,
+        settings: &Signals,
+        manual: bool,
+    ) -> Result<(), Error> {
+        if let Some(round) = progress.due(settings, manual, self.began) {
+            progress.begin(round, self.find_channels(settings)?, settings, self.began);
+        }
+        if progress.queue.is_empty() {
+            return Ok(());
+        }
+        let (bot, users) = (self.slack.identity()?, self.users()?);
+        while self.has_room()
+            && let Some((id, name, mut reading)) = progress.take_next(self.began)
+        {
+            let mut collector = Collector::default();
+            collector.know_user(&bot.user_id, true, &[]);
+            for user in &users {
+                collector.know_user(&user.id, user.is_bot, &[&user.name, &user.real_name]);
+            }
+            let channel = collector.channel(&id, &name);
+            let outcome = self.read(&id, &mut reading, (&mut collector, channel));
+            reading.draft.add_part(collector.finish().patch);
+            let is_over = match &outcome {
+                Ok(is_done) => *is_done,
+                Err(error) => !reading.waits_out(error),
+            };
+            if !is_over {
+                reading.unanswered +=
+                    u32::from(outcome.as_ref().is_err_and(Error::may_have_applied));
+                progress.reading = Some(reading);
+                return outcome.map(drop);
+            }
+            self.finished.push(progress.close(reading, outcome.as_ref().err(), self.began));
+        }
+        Ok(())
+    }
+
+    /// One call is always allowed, so that a slow Slack cannot stop the round for good.
+    fn has_room(&self) -> bool {
+        self.calls == 0 || self.calls < MAX_CALLS && (context::now() - self.began).abs() < MAX_TIME
+    }
+
+    fn find_channels(&self, settings: &Signals) -> Result<Vec<Found>, Error> {
+        if settings.channels.is_empty() {
+            let joined = self.slack.channels()?.iter().filter(|it| it.is_member && !it.is_private);
+            return Ok(joined.map(|it| Ok((it.id.clone(), it.name.clone()))).collect());
+        }
+        let find = |typed: &String| match self.slack.find_channel(typed) {
+            Ok(channel) => Ok(Ok((channel.id, channel.name))),
+            Err(error) if is_passing(&error) => Err(error),
+            Err(error) => Ok(Err((typed.clone(), error))),
+        };
+        settings.channels.iter().map(find).collect()
+    }
+
+    /// To tell bots, and to keep names out of the topics. Slack marks most bots' messages anyway,
+    /// so reading goes on without the list.
+    fn users(&self) -> Result<Vec<User>, Error> {
+        let (mut users, mut cursor) = (Vec::new(), None);
+        for _ in 0..MAX_USER_PAGES {
+            match self.slack.client().users(cursor.as_deref()) {
+                Ok(page) => {
+                    users.extend(page.items);
+                    cursor = page.next;
+                }
+                Err(error) if is_passing(&error) && !error.may_have_applied() => return Err(error),
+                Err(_) => break,
+            }
+            if cursor.is_none() {
+                break;
+            }
+        }
+        Ok(users)
+    }
+
+    /// True once the channel is done, and false when the slice is.
+    fn read(
+        &mut self,
+        id: &str,
+        reading: &mut Reading,
+        (collector, channel): (&mut Collector, ChannelKey),
+    ) -> Result<bool, Error> {
+        // A cursor belongs to the window that it came from.
+        let (window, mut cursor) = (reading.window(), None);
+        loop {
+            let thread = reading.threads.last().copied();
+            if thread.is_none() && reading.history_done {
+                return Ok(true);
+            }
+            if !self.has_room() {
+                return Ok(false);
+            }
+            if let Some(parent) = thread {
+                match self.replies(id, parent) {
+                    Err(error) if reading.waits_out(&error) => return Err(error),
+                    replies => reading.take_thread(replies, (collector, channel)),
+                }
+                continue;
+            }
+            self.calls += 1;
+            let page = self.slack.client().history(id, window, cursor.as_deref())?;
+            reading.take_page(&page.items, (collector, channel));
+            reading.history_done = page.next.is_none();
+            cursor = page.next;
+        }
+    }
+
+    fn replies(&mut self, id: &str, parent: Ts) -> Result<Vec<Message>, Error> {
+        let (mut replies, mut cursor) = (Vec::new(), None);
+        for _ in 0..MAX_THREAD_PAGES {
+            self.calls += 1;
+            let page =
+                match self.slack.client().replies(id, parent, Window::default(), cursor.as_deref())
+                {
+                    // An app that may make one call a minute would never get past this thread.
+                    Err(Error::RateLimited { .. }) if cursor.is_some() => break,
+                    page => page?,
+                };
+            replies.extend(page.items);
+            cursor = page.next;
+            if cursor.is_none() {
+                break;
+            }
+        }
+        Ok(replies)
+    }
+}
