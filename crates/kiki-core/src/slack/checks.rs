@@ -59,7 +59,7 @@ pub fn channel_check(field: &str, typed: &str, memory: &Memory) -> (Health, Stri
 
 fn token(memory: &Memory) -> (Health, String) {
     match (memory.connection_fault(), &memory.identity) {
-        (Some(mend), _) => (Health::Broken, format!("slack.botToken: {mend}")),
+        (Some(mend), _) => (Health::Broken, mend.into()),
         (None, Some(bot)) => (Health::Working, format!("Signed in to {}.", bot.team)),
         (None, None) => (Health::Off, NOT_YET.into()),
     }

@@ -77,13 +77,15 @@ impl Memory {
     /// Learns from how a call ended. `channel` is its argument of that name.
     pub fn record(&mut self, method: &str, channel: &str, failure: Option<&Error>, now: Instant) {
         self.waits.remove(method);
-        if let Some(error @ (Error::NoToken(_) | Error::Unreachable(_) | Error::BadToken(_))) =
-            failure
-        {
-            return self.blame(CONNECTION, error, now);
-        }
-        if !failure.is_some_and(Error::may_have_applied) {
-            self.faults.remove(CONNECTION);
+        match failure {
+            Some(error @ (Error::NoToken(_) | Error::BadToken(_))) => {
+                return self.blame(CONNECTION, format!("slack.botToken: {error}"), now);
+            }
+            Some(error @ Error::Unreachable(_)) => {
+                return self.blame(CONNECTION, format!("slack.apiUrl: {error}"), now);
+            }
+            Some(Error::NoAnswer(_)) => {}
+            _ => drop(self.faults.remove(CONNECTION)),
         }
         match failure {
             Some(Error::RateLimited { seconds }) => {
@@ -99,7 +101,7 @@ impl Memory {
                 self.faults.remove(method);
             }
             None | Some(Error::Gone(_)) => self.forgive(method),
-            Some(error) => self.blame(method, error, now),
+            Some(error) => self.blame(method, error.to_string(), now),
         }
     }
 
@@ -108,8 +110,7 @@ impl Memory {
         self.faults.remove(method);
     }
 
-    fn blame(&mut self, key: &str, error: &Error, now: Instant) {
-        let message = error.to_string();
+    fn blame(&mut self, key: &str, message: String, now: Instant) {
         let known = self.faults.get(key).is_some_and(|fault| {
             fault.message == message && (now - fault.at).abs() < FAULT_LAPSES / 2
         });

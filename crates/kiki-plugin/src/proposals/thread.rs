@@ -90,11 +90,11 @@ impl<'d, 's> Threads<'d, 's> {
     /// Makes the message and its thread say what the ledger says.
     pub fn show(&mut self, index: usize) -> Result<(), Failure> {
         let proposal = &self.desk.ledger.proposals[index];
-        let (key, text) =
-            (proposal.issue.clone(), wording::message(proposal, &self.desk.session.settings));
         if proposal.is_finished_in_slack() {
             return Ok(());
         }
+        let key = proposal.issue.clone();
+        let text = wording::message(proposal, &self.desk.session.settings);
         if !proposal.message.shows(&text) {
             let Ok(channel) = &self.slack.channel(self.channel) else { return Ok(()) };
             let message =

@@ -1,6 +1,7 @@
 //! The job tries the token, channels and scopes, so that the status can answer from memory.
 
 use kiki_core::{
+    health::Health,
     slack::{self as known, channels_in_use, wants_socket},
     time::MINUTE,
 };
@@ -65,7 +66,7 @@ impl Gateway {
     }
 
     /// The checklist's line for a channel setting.
-    pub fn channel_check(&self, field: &str, typed: &str) -> (kiki_core::health::Health, String) {
+    pub fn channel_check(&self, field: &str, typed: &str) -> (Health, String) {
         known::channel_check(field, typed, &self.memory.borrow())
     }
 }

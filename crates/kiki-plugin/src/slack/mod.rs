@@ -18,14 +18,14 @@ pub use publish::Outgoing;
 
 use crate::{Failure, Session, failure::describe, store::Stored};
 
-/// After this many methods have gone unanswered, a hook stops waiting on Slack altogether.
-const MOST_UNANSWERED: usize = 2;
+/// Once it has given up on this many methods, a hook stops calling Slack altogether.
+const MOST_GIVEN_UP: usize = 2;
 
 /// Keep one open at a time: each saves what it learned when it is dropped.
 pub struct Gateway {
     memory: RefCell<Stored<Memory>>,
-    /// Methods that this hook has given up on.
-    unanswered: RefCell<BTreeMap<String, Error>>,
+    /// Methods that got no answer in this hook, or were refused the token.
+    given_up: RefCell<BTreeMap<String, Error>>,
     /// The `channel` argument of the call under way. None if the call was held back.
     in_flight: RefCell<Option<String>>,
     listing: OnceCell<Result<Vec<Channel>, Error>>,
@@ -39,7 +39,7 @@ impl Gateway {
         }
         Ok(Some(Self {
             memory: RefCell::new(Stored::load()?),
-            unanswered: RefCell::default(),
+            given_up: RefCell::default(),
             in_flight: RefCell::default(),
             listing: OnceCell::new(),
         }))
@@ -89,9 +89,9 @@ impl Gateway {
         if let Some(seconds) = self.memory.borrow().wait(method, context::now()) {
             return Err(Error::RateLimited { seconds });
         }
-        let unanswered = self.unanswered.borrow();
-        let for_all = unanswered.values().next().filter(|_| unanswered.len() >= MOST_UNANSWERED);
-        match unanswered.get(method).or(for_all) {
+        let given_up = self.given_up.borrow();
+        let for_all = given_up.values().next().filter(|_| given_up.len() >= MOST_GIVEN_UP);
+        match given_up.get(method).or(for_all) {
             Some(Error::NoAnswer(why)) => Err(Error::Unreachable(why.clone())),
             Some(error) => Err(error.clone()),
             None => Ok(()),
@@ -112,7 +112,7 @@ impl Transport for Gateway {
                 HostError::OutcomeUnknown(why) => Error::NoAnswer(why),
                 other => Error::Unreachable(describe(&other)),
             };
-            self.unanswered.borrow_mut().insert(method.to_owned(), error.clone());
+            self.given_up.borrow_mut().insert(method.to_owned(), error.clone());
             error
         })?;
         let slack::Reply { status, retry_after_seconds, body } = reply;
@@ -120,8 +120,10 @@ impl Transport for Gateway {
     }
 
     fn observe(&self, method: &str, failure: Option<&Error>) {
-        if let Some(channel) = self.in_flight.take() {
-            self.memory.borrow_mut().record(method, &channel, failure, context::now());
+        let Some(channel) = self.in_flight.take() else { return };
+        self.memory.borrow_mut().record(method, &channel, failure, context::now());
+        if let Some(error @ Error::BadToken(_)) = failure {
+            self.given_up.borrow_mut().insert(method.to_owned(), error.clone());
         }
     }
 }
