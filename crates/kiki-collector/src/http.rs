@@ -28,7 +28,8 @@ impl Token {
 
     /// For text from a server, which may quote the request that it refused.
     pub fn hide_in(&self, text: &str) -> String {
-        text.replace(&self.0, "[token]")
+        // A stand-in such as `ok` is no secret, and replacing it would garble the text.
+        if self.0.len() < 8 { text.to_owned() } else { text.replace(&self.0, "[secret]") }
     }
 
     /// Takes as long wherever the two differ.

@@ -11,9 +11,6 @@ use crate::{failure::Failure, progress::Progress};
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
-/// An error is a tool result, not a protocol error, so that the model reads it and can adapt.
-pub type Answer<T> = Result<Json<T>, String>;
-
 pub struct Call {
     context: RequestContext<RoleServer>,
     runtime: Handle,
@@ -27,10 +24,11 @@ struct Reported {
     percent: u64,
 }
 
+/// An error is a tool result, not a protocol error, so that the model reads it and can adapt.
 pub async fn run<T: Send + 'static>(
     context: RequestContext<RoleServer>,
     work: impl FnOnce(&Call) -> Result<T, Failure> + Send + 'static,
-) -> Answer<T> {
+) -> Result<Json<T>, String> {
     let call = Call { context, runtime: Handle::current(), reported: Mutex::default() };
     let done = tokio::task::spawn_blocking(move || work(&call)).await;
     let result = done.map_err(|crash| format!("The collector failed: {crash}"))?;

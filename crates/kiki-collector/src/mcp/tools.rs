@@ -11,7 +11,7 @@ use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
-use super::call::{self, Answer, Call};
+use super::call::{self, Call};
 use super::messages::{self, Messages, ReadMessages};
 use super::patches::{Collected, Conventions, ListConventions};
 use super::slack::{Channels, ListChannels};
@@ -64,6 +64,7 @@ struct Pushed {
     company_id: String,
 }
 
+// `#[tool]` finds the output schema only in a return type spelled out like these.
 #[tool_router]
 impl Tools {
     /// Lists the Slack channels that this server may read, by name.
@@ -72,7 +73,7 @@ impl Tools {
         &self,
         Parameters(asked): Parameters<ListChannels>,
         context: Context,
-    ) -> Answer<Channels> {
+    ) -> Result<Json<Channels>, String> {
         self.run(context, move |shared, call| shared.workspace.list_channels(&asked, call)).await
     }
 
@@ -83,7 +84,7 @@ impl Tools {
         &self,
         Parameters(asked): Parameters<ReadMessages>,
         context: Context,
-    ) -> Answer<Messages> {
+    ) -> Result<Json<Messages>, String> {
         self.run(context, move |shared, call| messages::read(&shared.workspace, &asked, call)).await
     }
 
@@ -95,7 +96,7 @@ impl Tools {
         &self,
         Parameters(asked): Parameters<CollectSignals>,
         context: Context,
-    ) -> Answer<Collected> {
+    ) -> Result<Json<Collected>, String> {
         self.run(context, move |shared, call| {
             let zone = shared.zone(asked.time_zone.as_deref())?;
             let since = cli::duration(asked.since.as_deref().unwrap_or(cli::DEFAULT_SINCE));
@@ -114,7 +115,7 @@ impl Tools {
         &self,
         Parameters(asked): Parameters<ReadExport>,
         context: Context,
-    ) -> Answer<Collected> {
+    ) -> Result<Json<Collected>, String> {
         self.run(context, move |shared, call| {
             let zone = shared.zone(asked.time_zone.as_deref())?;
             let path = shared.export_dirs.resolve(&asked.path)?;
@@ -130,7 +131,7 @@ impl Tools {
     fn list_conventions(
         &self,
         Parameters(asked): Parameters<ListConventions>,
-    ) -> Answer<Conventions> {
+    ) -> Result<Json<Conventions>, String> {
         self.shared.patches.list_conventions(&asked).map(Json).map_err(|why| why.to_string())
     }
 
@@ -149,7 +150,7 @@ impl Tools {
         &self,
         Parameters(asked): Parameters<PushPatch>,
         context: Context,
-    ) -> Answer<Pushed> {
+    ) -> Result<Json<Pushed>, String> {
         self.run(context, move |shared, _| {
             let kiki = shared.kiki.as_ref().expect("the tool is offered only with --push");
             kiki.push(&shared.patches.get(&asked.patch_id)?.collection.patch)?;
@@ -187,7 +188,7 @@ impl Tools {
         &self,
         context: Context,
         work: impl FnOnce(&Shared, &Call) -> Result<T, Failure> + Send + 'static,
-    ) -> Answer<T> {
+    ) -> Result<Json<T>, String> {
         let shared = self.shared.clone();
         call::run(context, move |call| work(&shared, call)).await
     }
