@@ -3,8 +3,11 @@
 pub mod document;
 pub mod guidance;
 pub mod health;
+pub mod incidents;
 pub mod names;
+pub mod outcomes;
 pub mod proposals;
+pub mod reaper;
 pub mod settings;
 pub mod slack;
 pub mod text;

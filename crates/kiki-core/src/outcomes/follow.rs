@@ -1,0 +1,144 @@
+//! Follows each stall to its progress, and each wake to its run and its response.
+
+use std::collections::BTreeMap;
+
+use kiki_wit::tracker::{BilledRun, Issue, Status};
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, News, Totals};
+use crate::{
+    reaper::{Cause, Episode, Finding, Ledger, Memo, Scene, Stall},
+    time::{DAY, Instant, SECOND, Span},
+};
+
+const FOLLOWED_WAKES: usize = 500;
+/// One resolved blocker can free thousands of issues. All count; this many are named.
+const NAMED_RECOVERIES: usize = 20;
+/// A run's cost is recorded a moment after its end.
+const BILLING_LAG: i64 = 10 * SECOND;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FollowedWake {
+    issue: String,
+    /// None if the host's answer was lost.
+    run: Option<String>,
+    at: Instant,
+    /// The issue has since been done.
+    done: bool,
+}
+
+impl FollowedWake {
+    pub(crate) fn new(issue: String, run: Option<String>, at: Instant) -> Self {
+        Self { issue, run, at, done: false }
+    }
+
+    fn is_ripe(&self, scene: &Scene) -> bool {
+        self.done || scene.is_long_ago(self.at) || self.at > scene.now + DAY
+    }
+}
+
+impl Ledger {
+    pub(crate) fn follow(&mut self, wake: FollowedWake) {
+        self.followed.push(wake);
+        self.followed.drain(..self.followed.len().saturating_sub(FOLLOWED_WAKES));
+    }
+
+    /// Kiki has woken the issue's agent or told a person about it.
+    pub fn mark_helped(&mut self, issue: &str) {
+        if let Some(episode) = self.issues.get_mut(issue).and_then(|memo| memo.episode.as_mut()) {
+            episode.helped = true;
+        }
+    }
+
+    /// Remembers each verdict, and counts the stalls that began and those that progress ended.
+    pub fn record(&mut self, now: Instant, issues: &[Issue], found: &[Finding], news: &mut News) {
+        self.issues.values_mut().for_each(|memo| memo.stall = None);
+        for finding in found {
+            let Some(memo) = self.issues.get_mut(&finding.issue.id) else { continue };
+            memo.stall = Some(Stall { cause: finding.cause(), since: finding.since });
+            if finding.cause() != Cause::Waiting && finding.examined && memo.episode.is_none() {
+                memo.episode = Some(Episode { noticed_at: now, helped: false });
+                news.totals.stalls += 1;
+            }
+        }
+        for (id, memo) in &mut self.issues {
+            let progress_at = memo.case.as_ref().map_or(0, |case| case.progress_at);
+            let moving = memo.stall.is_none_or(|stall| stall.cause == Cause::Waiting);
+            let ended = memo.episode.take_if(|it| moving && progress_at > it.noticed_at);
+            if let Some(episode) = ended {
+                news.count_recovery(episode, progress_at, || issues.iter().find(|it| it.id == *id));
+            }
+        }
+    }
+
+    /// The departed issues whose fate matters for the totals.
+    pub fn awaited(&self, departed: &BTreeMap<String, Memo>) -> Vec<String> {
+        let helped = departed.iter().filter(|(_, memo)| memo.episode.is_some_and(|it| it.helped));
+        let woken = self.followed.iter().map(|wake| &wake.issue);
+        let woken = woken.filter(|issue| departed.contains_key(*issue));
+        let mut ids: Vec<String> = helped.map(|(id, _)| id).chain(woken).cloned().collect();
+        ids.sort();
+        ids.dedup();
+        ids
+    }
+
+    /// An issue that was cancelled or sent to the backlog has not recovered.
+    pub fn close(&mut self, departed: &BTreeMap<String, Memo>, issues: &[Issue], news: &mut News) {
+        for issue in issues.iter().filter(|issue| issue.status == Status::Done) {
+            let wakes = self.followed.iter_mut().filter(|wake| wake.issue == issue.id);
+            wakes.for_each(|wake| wake.done = true);
+            if let Some(episode) = departed.get(&issue.id).and_then(|memo| memo.episode) {
+                news.count_recovery(episode, issue.updated_at, || Some(issue));
+            }
+        }
+    }
+
+    /// The runs to look up for [`Ledger::settle_wakes`].
+    pub fn ripe_runs(&self, scene: &Scene) -> Vec<String> {
+        let ripe = self.followed.iter().filter(|wake| wake.is_ripe(scene));
+        ripe.filter_map(|wake| wake.run.clone()).collect()
+    }
+
+    /// Counts each wake that has had its time and whose run is over.
+    pub fn settle_wakes(&mut self, scene: &Scene, runs: &[BilledRun], totals: &mut Totals) {
+        self.followed.retain(|wake| {
+            let billed = runs.iter().find(|billed| Some(&billed.run.id) == wake.run.as_ref());
+            let unfinished =
+                |it: &BilledRun| it.run.ended_at.is_none_or(|at| scene.now - at < BILLING_LAG);
+            if !wake.is_ripe(scene) || (billed.is_some_and(unfinished) && scene.now - wake.at < DAY)
+            {
+                return true;
+            }
+            let case = self.issues.get(&wake.issue).and_then(|memo| memo.case.as_ref());
+            let responded = case.is_some_and(|case| case.response_at >= wake.at);
+            let progressed = wake.done || case.is_some_and(|case| case.progress_at > wake.at);
+            totals.runs_started += u64::from(billed.is_some_and(|it| it.run.started_at.is_some()));
+            totals.responses += u64::from(responded);
+            totals.progressed += u64::from(progressed);
+            totals.wasted_wakes += u64::from(!responded && !progressed);
+            totals.cost_cents += billed.map_or(0, |billed| u64::from(billed.cost_cents));
+            false
+        });
+    }
+}
+
+impl News {
+    fn count_recovery<'a>(
+        &mut self,
+        episode: Episode,
+        progress_at: Instant,
+        issue: impl FnOnce() -> Option<&'a Issue>,
+    ) {
+        if !episode.helped {
+            return;
+        }
+        let took = (progress_at - episode.noticed_at).max(0);
+        self.totals.recoveries += 1;
+        self.totals.recovery_seconds += (took / SECOND) as u64;
+        if let Some(issue) = (self.entries.len() < NAMED_RECOVERIES).then(issue).flatten() {
+            let text =
+                format!("Recovered: progress came {} after the stall was noticed.", Span(took));
+            self.note(issue, Kind::Recovery, text);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! How the last sweep went.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{document::Document, time::Instant};
+
+/// It changes every minute, so it is kept apart from the ledger.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pulse {
+    /// The last sweep that ran to its end.
+    pub swept_at: Option<Instant>,
+    pub failure: Option<String>,
+}
+
+impl Document for Pulse {
+    const KEY: &'static str = "sweep";
+}
