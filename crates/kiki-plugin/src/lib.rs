@@ -2,7 +2,9 @@
 
 mod failure;
 mod guidance;
+mod incidents;
 mod proposals;
+mod recovery;
 mod routes;
 mod session;
 mod slack;
@@ -21,16 +23,19 @@ kiki_wit::export!(Kiki);
 
 impl kiki_wit::Guest for Kiki {
     fn on_heartbeat() -> Result<(), String> {
-        hook(|_| Ok(()))
+        hook(recovery::heartbeat)
     }
 
     fn on_reaction(reaction: Reaction) -> Result<(), String> {
-        hook(|session| proposals::on_reaction(session, &reaction))
+        hook(|session| {
+            proposals::on_reaction(session, &reaction)
+                .and(incidents::on_reaction(session, &reaction))
+        })
     }
 
     fn on_schedule(job: Job, manual: bool) -> Result<(), String> {
         hook(|session| match job {
-            Job::Proposals => proposals::job(session, manual),
+            Job::Proposals => proposals::job(session, manual).and(incidents::poll(session)),
 
             Job::Maintenance => proposals::maintenance(session, manual),
 

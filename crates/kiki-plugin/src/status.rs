@@ -17,6 +17,8 @@ type Reporter = fn(&Session, &mut Status) -> Result<(), Failure>;
 /// A reporter that fails becomes a broken check, and the others still report.
 const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Settings, report_settings),
+    (Feature::Recovery, crate::recovery::report),
+    (Feature::Recovery, crate::recovery::report_results),
     (Feature::Slack, crate::slack::report),
     (Feature::Proposals, crate::proposals::report),
     (Feature::Signals, crate::guidance::report_signals),
@@ -33,6 +35,10 @@ pub struct Status {
 impl Status {
     pub fn check(&mut self, check: Check) {
         self.checks.push(check);
+    }
+
+    pub fn fields(&self) -> &impl Serialize {
+        &self.fields
     }
 
     /// Sets a top-level field of the answer.

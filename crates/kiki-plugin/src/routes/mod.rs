@@ -15,6 +15,11 @@ pub fn answer(request: &Request) -> Answer {
     let route: fn(&Session, &Request) -> Answer = match request.route.as_str() {
         "check-settings" => return check_settings(&request.body),
         "status" => status::answer,
+        "issue-history" => crate::recovery::issue_history,
+        "exempt" => crate::recovery::exempt,
+        "wake-now" => crate::recovery::wake_now,
+        "acknowledge" => crate::incidents::acknowledge,
+        "snooze" => crate::incidents::snooze,
         "reset-state" => reset::answer,
         "propose" => crate::proposals::propose,
         "decide-proposal" => crate::proposals::decide_on_page,

@@ -1,6 +1,11 @@
 //! The way out of a stored document that cannot be read.
 
-use kiki_core::document::{self, Document};
+use kiki_core::{
+    document::{self, Document},
+    incidents::Book,
+    outcomes::{Journal, Pulse},
+    reaper::{Exemptions, Ledger},
+};
 use kiki_wit::{hooks::Request, tracker};
 use serde::Deserialize;
 use serde_json::json;
@@ -24,6 +29,12 @@ const fn kind<T: Document>(key: &'static str) -> Kind {
 
 /// Every document that Kiki stores.
 const DOCUMENTS: &[Kind] = &[
+    kind::<Ledger>(Ledger::KEY),
+    kind::<Ledger>(Ledger::OBSERVED_KEY),
+    kind::<Exemptions>(Exemptions::KEY),
+    kind::<Book>(Book::KEY),
+    kind::<Journal>(Journal::KEY),
+    kind::<Pulse>(Pulse::KEY),
     // One line for each: kind::<Type>(Type::KEY),
     kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
     kind::<kiki_core::proposals::Ledger>(kiki_core::proposals::Ledger::KEY),
