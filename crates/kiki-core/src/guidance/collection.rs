@@ -206,7 +206,9 @@ impl Reading {
         replies: Result<Vec<Message>, Error>,
         (collector, channel): (&mut Collector, ChannelKey),
     ) {
-        self.threads.pop();
+        if let Some(parent) = self.threads.pop() {
+            collector.open_thread(channel, parent);
+        }
         self.unanswered = 0;
         match replies {
             Ok(replies) => replies.iter().for_each(|reply| self.take(reply, (collector, channel))),

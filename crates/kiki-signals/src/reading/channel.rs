@@ -52,7 +52,7 @@ pub(super) fn slot(ts: Ts) -> (u32, usize) {
 
 impl ChannelLog {
     pub fn close(mut self, vocabulary: &Vocabulary) -> (String, ChannelDays) {
-        for (reply, seconds) in self.threads.waits() {
+        for (reply, seconds) in self.threads.waits(&self.seen) {
             if let Some(day) = self.days.get_mut(&slot(reply).0) {
                 let class = REPLY_MINUTES.partition_point(|limit| i64::from(*limit) * 60 < seconds);
                 day.replies[class] += 1;

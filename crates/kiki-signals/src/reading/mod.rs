@@ -115,6 +115,11 @@ impl Collector {
         }
     }
 
+    /// Says that a thread is read from its start, though its parent is not added here.
+    pub fn open_thread(&mut self, channel: ChannelKey, parent: Ts) {
+        self.channels[channel.0].seen.insert(parent);
+    }
+
     fn add_human(&mut self, channel: ChannelKey, message: &Message) {
         let (day, half_hour) = slot(message.ts);
         self.activity.entry(day).or_insert_with(|| Box::new([0; HALF_HOURS]))[half_hour] += 1;

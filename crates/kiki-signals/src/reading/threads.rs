@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use kiki_slack::{Message, Ts};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Tells two people apart while reading. It is never stored.
 type Author = u32;
@@ -51,9 +51,10 @@ impl Threads {
         };
     }
 
-    /// Each first reply, and the seconds that it took.
-    pub fn waits(&self) -> impl Iterator<Item = (Ts, i64)> {
-        self.0.iter().filter_map(|(parent, thread)| {
+    /// Each first reply, and the seconds that it took. Which came first is known only of a thread
+    /// whose start was `seen`.
+    pub fn waits(&self, seen: &FxHashSet<Ts>) -> impl Iterator<Item = (Ts, i64)> {
+        self.0.iter().filter(|(parent, _)| seen.contains(parent)).filter_map(|(parent, thread)| {
             let mut replies = thread.earliest.iter().flatten();
             let first = replies.find(|reply| Some(reply.by) != thread.author)?;
             let seconds = first.ts.seconds() - parent.seconds();

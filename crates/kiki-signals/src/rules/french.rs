@@ -7,7 +7,7 @@ pub const TRIGGERS: &str = "toujours|jamais|désormais|dorénavant|avenir|partir
     doivent|devez|devons|devr*|faut|faudra|interdi*|obligatoire*|impérati*|systématique*|proscri*|\
     pas|plus|aucun*|seul*|chaque|tout|toute|tous|toutes|avant|sans|uniquement|règle*|consigne*|\
     politique|convention*|convenu|principe|décid*|décision|rappel|évit*|privilégi*|préfér*|\
-    veill*|assure*|pense*|prière|quand|lors*|dès|plutôt|lieu|chez nous|requis*|exception";
+    veill*|assure*|pense*|prière|quand|lors*|dès|plutôt|lieu|chez nous|requi*|exception|nécessit*|exige*|personne|demandé|merci d'utiliser";
 
 static FRENCH: Cues = Cues::new(
     "le|la|les|des|du|de|un|une|est|sont|et|ne|pas|que|qu|pour|dans|sur|avec|vous|nous|je|il|au|\
@@ -17,7 +17,7 @@ static FRENCH: Cues = Cues::new(
 static ENGLISH: Cues = Cues::new("the|is|are|to|we|you|and|of|for|must|always|never|should|with");
 
 static LABELS: Cues = Cues::new(
-    "règle|règles|consigne|consignes|^politique$|^convention$|^principe$|^décision$|\
+    "règle$|règles$|règle d'équipe|règle d'or|règle de base|consigne|consignes|^politique$|^convention$|^principe$|^décision$|\
      nouvelle politique|convention d'équipe|bonne pratique",
 );
 static DECLARES: Cues = Cues::new(
@@ -28,22 +28,24 @@ static DECLARES: Cues = Cues::new(
 static FROM_NOW: Cues = Cues::new(
     "désormais|dorénavant|à l'avenir|à partir de maintenant|à partir d'aujourd*|\
      à partir de lundi|à partir de demain|à partir du prochain|à compter d*|dès maintenant|\
-     dès aujourd*",
+     dès aujourd*|à partir de la semaine|à partir du mois",
 );
 static NEWS: Cues = Cues::new(
     "disponible*|dispo|possible|en ligne|responsable d*|fonctionne*|marche|pouvez|peut|en congé*|\
      en vacances|corrigé*|accessible*|espère*",
 );
 static NOT_A_RULE: Cues = Cues::new(
-    "je|j|mon|ma|mes|moi|perso|est ce|faut il|doit on|pourquoi|^comment|^qui|peut être|faudrait|\
+    "est ce|^pouvez vous|^peux tu|faut il|doit on|pourquoi|^comment|^qui|peut être|faudrait|\
      sans doute|probablement|apparemment|dit que|dit qu|disait|selon|paraît|ancienne boîte|\
      merci pour|merci à|merci d'avoir|bravo|désolé*|comme toujours|si jamais|sait jamais|\
-     que jamais|était|étaient|avait|fallait|devait",
+     que jamais|était|étaient|avait|fallait|devait|ils|chez eux|dire jamais|pas obligatoire",
 );
+static SPEAKER: Cues = Cues::new("je|j|mon|ma|mes|moi|perso");
+static SPEAKER_ASKS: Cues = Cues::new("je rappelle|je vous rappelle|je vous demande|j'insiste");
 static ONE_OFF: Cues = Cues::new(
     "aujourd*|demain|hier|ce soir|ce matin|cet après*|cette semaine|ce midi|ce week*|\
      pour l'instant|pour le moment|tout de suite|cette fois|cette pr|ce ticket|cette branche|\
-     encore|d'ici|en cours|en train|tout à l'heure|quand tu peux|quand vous pouvez",
+     encore|d'ici|maintenant|de partir|en cours|en train|tout à l'heure|quand tu peux|quand vous pouvez",
 );
 static SCOPE: Cues = Cues::new(
     "chaque|tout|toute|tous|toutes|toujours|jamais|avant de|avant d|avant le|avant la|sans|\
@@ -56,7 +58,9 @@ static BANS: Cues = Cues::new(
      formellement interdit*|obligatoire|obligatoires|impératif|proscrit*|à proscrire|\
      pas autorisé*|plus autorisé*",
 );
-static MUST: Cues = Cues::new("doit|doivent|devez|devons|devra|devront|il faut|il ne faut|faudra");
+static MUST: Cues = Cues::new(
+    "doit|doivent|devez|devons|devra|devront|il faut|il ne faut|faudra|nécessite*|requis*|requiert|exige*|il est demandé",
+);
 /// After "doit", these make it a guess: "ça doit être le cache".
 static GUESSES: Cues = Cues::new(
     "être un|être une|être le|être la|être ça|être content*|être fatigué*|être lié*|y avoir|\
@@ -71,19 +75,19 @@ static ASKS: Cues = Cues::new(
 );
 static AVOID: Cues = Cues::new(
     "^évitez|^éviter|^évitons|^on évite|^privilégi*|^on privilégie|^préférez|de ne pas|de ne plus|\
-     ^ne pas|^ne plus|merci d'éviter",
+     ^ne pas|^ne plus|merci d'éviter|merci d'utiliser",
 );
-static NONE: Cues = Cues::new("^pas de|^pas d|^plus de|^aucun|^aucune|^jamais de");
+static NONE: Cues = Cues::new("^pas de|^pas d|^plus de|^aucun|^aucune|^jamais de|^personne ne");
 static NONE_WHEN: Cues = Cues::new(
     "le vendredi|le week*|sans|après|pendant|en dehors|dans le code|dans le dépôt|dans les logs|\
-     sur main|sur master|en clair|direct*",
+     sur main|sur master|en clair|direct*|dans slack|propre*",
 );
 /// Verbs that describe and do not order, and what follows "toujours" when it means "still".
 static CHAT: Cues = Cues::new(
     "est|a|ai|sommes|avons|êtes|avez|sait|savons|savez|comprend*|attend|attendons|cherche|voit|\
      voyons|arrive|arrivons|peut|pouvons|pouvez|inquiét*|inquièt*|hésit*|oublie|galère|trouve|\
      reçoit|aime|adore|finit|rigole|se marre|entend|connaît|t'inquiète|vous inquiétez|en|aussi|\
-     pas|rien|là|le même|la même|ok|un plaisir|super|hyper|premier|dernier",
+     pas|rien|là|le même|la même|ok|un plaisir|super|hyper|premier|dernier|mange|boit|déjeune|se retrouve|y|dire",
 );
 static WORK: Cues = Cues::new(
     "déplo*|merg*|fusion*|revue*|relect*|relire|relu*|review*|commit*|push*|pouss*|rebas*|\
@@ -93,7 +97,7 @@ static WORK: Cues = Cues::new(
      accès|sauvegarde*|incident*|astreinte*|alerte*|maintenance*|doc|docs|document*|wiki|spec*|\
      client*|donnée*|factur*|devis|contrat*|frais|valid*|approb*|approuv*|estimation*|sprint*|\
      réunion*|ordre du jour|fil|thread*|canal|fichier*|fonction*|variable*|serveur*|sécurité|\
-     chiffr*|vpn|modification*|changement*|décision*|demande*|congés|support|anonymis*|x",
+     chiffr*|vpn|modification*|changement*|décision*|demande*|congés|support|visiteur*|identifiant*|fils|anonymis*|x",
 );
 
 pub fn is_french(s: &Sentence) -> bool {
@@ -101,7 +105,7 @@ pub fn is_french(s: &Sentence) -> bool {
 }
 
 pub fn states_rule(s: &Sentence) -> bool {
-    if s.words < 3 || s.has(&NOT_A_RULE) {
+    if s.words < 3 || s.has(&NOT_A_RULE) || s.has(&SPEAKER) && !s.has(&SPEAKER_ASKS) {
         return false;
     }
     if s.is_listed_rule || s.is_labelled(&LABELS) {
@@ -142,6 +146,7 @@ fn orders<'a>(s: &'a Sentence) -> impl Iterator<Item = (Mood, bool)> + 'a {
         let mood = match verb {
             _ if CHAT.opens(rest) => return None,
             "chez" | "assez" | "votre" | "notre" | "autre" | "entre" => return None,
+            _ if verb.ends_with("ra") || verb.ends_with("ait") && verb != "fait" => return None,
             _ if ours.is_some() => Mood::We,
             "faites" | "dites" => Mood::Imperative,
             _ if verb.ends_with("ez") || negated.is_some() => Mood::Imperative,
@@ -158,7 +163,9 @@ fn is_universal(s: &Sentence) -> bool {
         let lead = last_clause(before);
         let opens_order = matches!(lead, " , " | " , ne ") && is_infinitive(first_word(after));
         let is_directed = s.has(&ASKS) || s.has(&MUST) || orders(s).next().is_some();
-        !after.starts_with(" pas ") && (opens_order && !CHAT.opens(after) || is_directed)
+        let is_passive = lead.ends_with(" sont ") && s.has(&WORK) && after.contains(" avant ");
+        !after.starts_with(" pas ")
+            && (is_passive || opens_order && !CHAT.opens(after) || is_directed)
     })
 }
 
@@ -175,9 +182,10 @@ fn is_duty(s: &Sentence) -> bool {
 
 /// A request or a ban about work in general: "pas de mise en prod le vendredi".
 fn is_request(s: &Sentence) -> bool {
-    static POINTING: Cues = Cues::new("ce|cet|cette|ces|ça|souci*|problème*|nouvelles|erreur*");
+    static POINTING: Cues =
+        Cues::new("ce|cet|cette|ces|ça|souci*|problème*|pas de bug|échoué|nouvelles|erreur*");
     let scope = s.has(&SCOPE);
-    let ordered = orders(s).any(|(mood, negative)| scope || negative && mood == Mood::Imperative);
+    let ordered = orders(s).any(|(mood, negative)| scope || negative && mood != Mood::Infinitive);
     s.has(&WORK)
         && !s.has(&POINTING)
         && (ordered || s.has(&AVOID) || s.has(&ASKS) && scope || s.has(&NONE) && s.has(&NONE_WHEN))

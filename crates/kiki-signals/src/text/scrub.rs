@@ -128,7 +128,10 @@ fn is_named_secret(before: &str, token: &str) -> bool {
         return false;
     }
     let has = |test: fn(char) -> bool| token.contains(test);
-    let looks_made_up = token.len() >= 6 && has(|c| c.is_ascii_digit() || "!$%#".contains(c));
+    let is_version =
+        token.trim_start_matches('v').split('.').all(|part| part.parse::<u8>().is_ok());
+    let looks_made_up =
+        token.len() >= 6 && has(|c| c.is_ascii_digit() || "!$%#".contains(c)) && !is_version;
     let is_quoted = near.ends_with(['`', '"', '“', '\'', '「']);
     let lead = near.trim_end_matches([' ', '`', '"', '“', '\'', '「']);
     let subject = |link: &str| lead.strip_suffix(link).map(str::trim_end);

@@ -61,3 +61,11 @@ fn the_tuning_lines_are_nearly_all_told_apart() {
     }
     assert!(scores.iter().all(|score| score.precision() >= 0.95 && score.recall() >= 0.9));
 }
+
+#[test]
+fn each_rule_of_a_list_is_its_own_convention() {
+    let mut found =
+        rules_in("Team rules:\n• two reviewers\u{a0}per change\n• Never skip CI.\nThanks!");
+    found.sort();
+    assert_eq!(found, ["Never skip CI.", "two reviewers per change"]);
+}

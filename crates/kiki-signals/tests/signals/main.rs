@@ -1,4 +1,9 @@
 mod conventions;
+mod filter;
+mod merging;
+mod patterns;
+mod privacy;
+mod validation;
 
 use kiki_signals::{Collection, Collector};
 use kiki_slack::{Message, Ts};
@@ -27,4 +32,12 @@ fn collect<'a>(messages: impl IntoIterator<Item = (&'a str, &'a Message)>) -> Co
 
 fn in_general(messages: &[Message]) -> Collection {
     collect(messages.iter().map(|message| ("general", message)))
+}
+
+fn reply(seconds: i64, user: &str, parent: i64) -> Message {
+    Message { thread_ts: Some(ts(parent)), ..said(seconds, user, "here") }
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap()
 }

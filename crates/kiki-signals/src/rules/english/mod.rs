@@ -15,11 +15,12 @@ pub const TRIGGERS: &str = "always|never|ever|must|mustn't|shall|should|shouldn'
     habit|definition|negotiable|forward|henceforth|future|effective|starting|from now|from here|\
     from this|from today|from next|from monday|as of|allowed|forbidden|prohibited|banned|limits|\
     mandatory|compulsory|discouraged|through|go in|goes in|belong*|live in|stay in|stays in|\
-    the record|this team|around here|we use";
+    the record|this team|around here|we use|this channel|decided|default";
 
 static WE: Cues = Cues::new("we|we're|let's");
 static WE_DONT: Cues = Cues::new("we don't|we dont|we do not|we no longer");
-static WE_USE: Cues = Cues::new("^we use");
+static DECIDED: Cues = Cues::new("we decided|we've decided|we have decided|we agreed");
+static WE_USE: Cues = Cues::new("we use");
 static KEEP: Cues = Cues::new("^keep|^let's keep");
 
 pub fn states_rule(s: &Sentence) -> bool {
@@ -52,6 +53,20 @@ fn opens_with_act(text: &str) -> bool {
     VERBS.opens(text) && !CHAT.opens(text)
 }
 
+/// The same where a verb is expected, so that any word will do that has no other form.
+fn may_be_act(text: &str) -> bool {
+    let word = first_word(text);
+    let is_inflected = ["ed", "ing", "ly", "ful", "s"].iter().any(|ending| word.ends_with(ending));
+    let is_bare = word.len() > 2 && (!is_inflected || word.ends_with("ss"));
+    (is_bare || VERBS.opens(text)) && !NOT_VERBS.opens(text) && !CHAT.opens(text)
+}
+
+/// Whether it is about one thing at hand: "this", "all the …", "#412".
+fn points(s: &Sentence) -> bool {
+    let has_number = s.written.split('#').skip(1).any(|it| it.starts_with(char::is_numeric));
+    has_number || s.has(&POINTING) && !s.has(&HERE)
+}
+
 fn precedes_act(s: &Sentence, cues: &Cues) -> bool {
     cues.splits(&s.folded).any(|(_, after)| opens_with_act(after))
 }
@@ -75,10 +90,12 @@ fn is_universal(s: &Sentence) -> bool {
                 before.contains(" the ") && !GUESSES.opens(after) && !after.starts_with(" fail")
             }
     };
-    precedes_act(s, &ALWAYS)
-        || precedes_act(s, &WE_ALWAYS) && (s.has(&WORK) || !s.folded.contains(" we only "))
+    let precedes_verb = |cues: &Cues| cues.splits(&s.folded).any(|(_, after)| may_be_act(after));
+    precedes_verb(&ALWAYS)
+        || precedes_verb(&WE_ALWAYS) && (s.has(&WORK) || !s.folded.contains(" we only "))
         || DUTY_ALWAYS.splits(&s.folded).any(is_duty)
-        || s.has(&DECLARES) && s.words >= 5
+        || s.has(&DECLARES) && s.words >= 4
+        || s.has(&DECIDED) && s.has(&SCOPE)
 }
 
 /// "Every endpoint must have an owner", "direct pushes are not allowed".
@@ -88,14 +105,16 @@ fn is_duty(s: &Sentence) -> bool {
         let subject = last_clause(before);
         let is_general = is_generic(subject) || scope && !POINTING.is_in(subject);
         let is_ours = subject.ends_with(" we ") || subject.ends_with(" you ");
-        !GUESSES.opens(after) && (is_general || is_ours) && (work || scope)
+        let is_lasting =
+            [" stay ", " remain ", " not ", " t "].iter().any(|it| after.starts_with(it));
+        !GUESSES.opens(after) && (is_general || is_ours || is_lasting) && (work || scope)
     });
     let should = SHOULD.splits(&s.folded).any(|(before, after)| {
         let subject = last_clause(before);
         let is_standing = is_generic(subject) || s.has(&REMINDS) || has_standing_scope(after);
-        !GUESSES.opens(after) && work && is_standing && !POINTING.is_in(&s.folded)
+        !GUESSES.opens(after) && work && is_standing && !points(s)
     });
-    must || should || s.has(&BANS) && s.words >= 4 && !s.has(&POINTING)
+    must || should || s.has(&BANS) && s.words >= 4 && !points(s)
 }
 
 /// Whether a subject names a whole class: "every PR", "hotfixes", "changes to the schema".
@@ -106,14 +125,14 @@ fn is_generic(subject: &str) -> bool {
 
 fn has_standing_scope(text: &str) -> bool {
     static STANDING: Cues = Cues::new(
-        "every|each|whenever|for all|for any|on all|before any|before merg*|before deploy*",
+        "every|each|whenever|during an|before you push|before you merge|for all|for any|on all|before any|before merg*|before deploy*",
     );
     STANDING.is_in(text)
 }
 
 /// An order or a ban about work in general: "don't commit generated files".
 fn is_standing_request(s: &Sentence) -> bool {
-    if s.has(&POINTING) && !has_standing_scope(&s.folded) || !s.has(&WORK) {
+    if points(s) && !has_standing_scope(&s.folded) || !s.has(&WORK) {
         return false;
     }
     let general = s.has(&SCOPE) || s.has(&CONTRAST) || s.has(&REMINDS);
@@ -123,14 +142,21 @@ fn is_standing_request(s: &Sentence) -> bool {
     let bans = DONT.splits(&s.folded).any(|(_, after)| {
         opens_with_act(after) && (is_about_any(after) || first_word(object_of(after)) != "the")
     });
-    let orders = imperatives(s).any(|(before, _)| general || CONDITIONS.is_in(before));
+    let orders = imperatives(s).any(|(before, clause)| {
+        let names_class = first_word(object_of(clause)).ends_with('s') || clause.contains(" your ");
+        let is_of_a_class = names_class || !clause.contains(" the ") || has_standing_scope(clause);
+        let is_maxim = s.has(&REMINDS) || s.has(&CONTRAST) || CONDITIONS.is_in(before);
+        is_maxim || general && is_of_a_class || names_class && s.has(&HERE)
+    });
     let excludes = s.has(&NO) && s.has(&NO_WHEN) && !s.has(&NO_NEWS);
     let restricts = s.folded.starts_with(" , only ")
         && (s.has(&ONLY) || opens_with_act(&s.folded[" , only".len()..]));
     bans || orders
         || excludes
         || restricts
-        || [&AVOID, &MAKE_SURE, &KEEP].into_iter().any(after_any)
+        || s.has(&AVOID)
+        || after_any(&MAKE_SURE)
+        || after_any(&KEEP)
 }
 
 fn object_of(verb_phrase: &str) -> &str {
@@ -143,6 +169,6 @@ fn is_practice(s: &Sentence) -> bool {
     let is_marked = s.has(&CONTRAST) || s.has(&REMINDS) || has_standing_scope(&s.folded);
     s.has(&WE_USE) && s.has(&CONTRAST)
         || s.has(&WORK)
-            && !s.has(&POINTING)
+            && !points(s)
             && (precedes_act(s, &WE_DONT) || is_marked && precedes_act(s, &WE_DO))
 }

@@ -7,7 +7,7 @@ pub static LABELS: Cues = Cues::new(
      ^process$|^best practice$|new policy|new rule|new process|new convention|team rule|team policy|\
      team norm|team convention|team agreement|team decision|working agreement|house rule|ground rule|\
      golden rule|hard rule|general rule|company policy|rule of thumb|policy change|policy reminder|\
-     process change|our rule|our policy|our convention|rule going forward|the rule",
+     process change|our rule|our policy|our convention|rule going forward|the rule$|*ing policy$|review policy$|deploy policy$|release policy$",
 );
 pub static DECLARES: Cues = Cues::new(
     "our policy is|our rule is|our convention is|our standard is|our practice is|our norm is|\
@@ -16,7 +16,8 @@ pub static DECLARES: Cues = Cues::new(
      as a matter of policy|standard practice|the expectation is|we agreed that|we agreed to always|\
      we've agreed|we have agreed|let's agree|make it a rule|make it a habit|we require|we enforce|\
      we standardi*|let's standardi*|we're standardi*|no exceptions|without exception|\
-     under no circumstances|at all times|non negotiable|definition of done is",
+     under no circumstances|at all times|non negotiable|definition of done is|^rule of thumb^|^new rule^|\
+     hard requirement|^default to",
 );
 pub static FROM_NOW: Cues = Cues::new(
     "from now on|from here on|from this point|from today|going forward|moving forward|henceforth|\
@@ -29,14 +30,15 @@ pub static NEWS: Cues = Cues::new(
     "is moving forward|are moving forward|re moving forward|is going forward|be moving forward|\
      keep moving forward|forward with|forward nicely|the plan|a plan|hope*|excited|will be able|\
      should be fine|should be faster|will be out|on leave|on vacation|be easier|be better|we can|\
-     we could|we may|you can|he|she|be smooth*|won't happen|shouldn't happen",
+     we could|we may|you can|he|she|be smooth*|less|faster|this should|won't happen|shouldn't happen",
 );
 
 pub static HEDGES: Cues = Cues::new(
     "maybe|probably|perhaps|might|not sure|wish|would be|it'd be|wonder*|ideally|hopefully|imo|\
      apparently|seems|guess|what if|in theory|supposedly|said|says|saying|told|according to|\
      used to|last job|old job|previous company|thanks for|thank you for|thanks to|kudos|congrat*|\
-     sorry|as always|like always|keeps|getting x|as they say|love how|funny",
+     sorry|as always|like always|keeps|getting x|as they say|love how|funny|docs say|complain*|note to self|their rule|their policy|\
+     vendor's|never change^|isn't mandatory|not mandatory",
 );
 pub static QUESTIONS: Cues = Cues::new(
     "^should we|^should i|^do we|^do you|^does|^did|^can we|^could we|^shall we|^is it|^is there|\
@@ -48,16 +50,20 @@ pub static SPEAKER_ASKS: Cues = Cues::new(
      i ask that|i want all|i'll say it again|i can't stress",
 );
 pub static ONE_OFF: Cues = Cues::new(
-    "today|tonight|tomorrow|yesterday|right now|for now|just now|yet|asap|at the moment|\
+    "today|tonight|tomorrow|right now|for now|just now|yet|asap|at the moment|\
      this week*|this morning|this afternoon|this evening|this time|this one|this pr|this ticket|\
-     this branch|that pr|this friday|next week|last week|last night|by eod|by friday|by monday|\
+     this branch|that pr|this friday|next week|by eod|by friday|by monday|\
      by thursday|for the next|for a bit|for a while|get a chance|have a sec*|have a minute|\
-     have time|when you can|again|still|rsvp|the demo|by now|shortly|soon|until further",
+     have time|when you can|now$|still|lunch|overnight|rsvp|the demo|by now|shortly|soon|until further",
 );
-pub static PAST: Cues =
-    Cues::new("was|were|had|did|didn't|wasn't|got|went|came|have been|has been");
+pub static PAST: Cues = Cues::new(
+    "again|yesterday|last week|last night|was|were|had|did|didn't|wasn't|got|went|came|have been|has been",
+);
 /// Words that point at one thing at hand.
-pub static POINTING: Cues = Cues::new("this|these|those|that one|that$|it$|me|here's|there's");
+pub static POINTING: Cues =
+    Cues::new("this|these|those|that one|that$|it$|me|here's|there's|all the|all of");
+/// "This" that is a place where rules hold.
+pub static HERE: Cues = Cues::new("this channel|this repo*|this team|this project|this codebase");
 
 pub static SCOPE: Cues = Cues::new(
     "every|each|all|any|anything|everything|whenever|always|never|ever|without|only|by default|\
@@ -79,7 +85,8 @@ pub static PARTICULAR: Cues = Cues::new(
 pub static ALWAYS: Cues = Cues::new("^always|^never|^never ever|^don't ever|^do not ever");
 pub static WE_ALWAYS: Cues = Cues::new(
     "we always|we never|we only|let's always|let's never|us to always|remember to always|\
-     sure to always|please always|please never|sure you always|sure you never|reminder to always",
+     sure to always|please always|please never|sure you always|sure you never|reminder to always|\
+     important to always|important to never|need you to always|everyone to always",
 );
 pub static DUTY_ALWAYS: Cues = Cues::new(
     "should always|should never|must always|must never|need to always|have to always|should only|\
@@ -87,14 +94,16 @@ pub static DUTY_ALWAYS: Cues = Cues::new(
      never go|never goes|always have to|always has to|never allowed|never ok|never acceptable|\
      always get reviewed|shouldn't ever|should not ever",
 );
-pub static MUST: Cues = Cues::new("must|mustn't|shall|are to be|is to be|required to|expected to");
+pub static MUST: Cues =
+    Cues::new("must|mustn't|shall|are to be|is to be|required to|expected to|are expected");
 pub static SHOULD: Cues = Cues::new(
     "should|shouldn't|need|needs|has to|have to|require|requires|is required|are required|may not|\
-     go through|goes through|go in|goes in|belong in|belongs in|live in|stay in|stays in|cannot be",
+     go through|goes through|go in|goes in|belong in|belongs in|live in|stay in|stays in|cannot be|gets|happen only|only happen",
 );
 /// After a modal, these make it a guess or a tip: "must have missed it", "should be fine".
 pub static GUESSES: Cues = Cues::new(
-    "have been|have missed|have received|have gotten|have forgotten|have changed|have broken|\
+    "have shipped|have done|be faster|be slower|be between|fixing|more time|a rerun|\
+     have been|have missed|have received|have gotten|have forgotten|have changed|have broken|\
      have access|have seen|ve|be a|be an|be the|be some*|be so|be really|be very|be nice|be fine|\
      be good|be ok*|be back|be done|be fixed|be ready|be able|be up|be down|be working|be running|\
      be broken|be tired|be confused|be exhausted|be happy|be wrong|be live|be green now|be having|\
@@ -127,7 +136,7 @@ pub static NO_WHEN: Cues = Cues::new(
 pub static NO_NEWS: Cues = Cues::new(
     "no problem*|no worries|no luck|no idea|no need|no update*|no news|no change*|no issue*|\
      no error*|no failure*|no response|no reply|no alert*|no bugs|no regression*|no rush|knows|\
-     happen*|changed|broke*|works|no i|no we|no it",
+     happen*|changed|broke*|works|no i|no we|no it|failed|reviewed|noticed|found|showed",
 );
 pub static ONLY: Cues = Cues::new("can|may|allowed|should|gets to|get to");
 
@@ -138,7 +147,17 @@ pub static CHAT: Cues = Cues::new(
      bother|get me|get around|get to|get it|forget|end|need|quote me|tell me|ask me|judge|sweat|\
      stress|give up|say never|trust a|hear|learn|look|enjoy|appreciate|welcome|run into|run out|\
      manage|struggle|talk|joke|be shy|be afraid|be sorry|be late|stop|mention it|really|even|\
-     usually|currently|take my|do that|do it|wait for me|wait up|hold your|underestimate",
+     usually|currently|take my|do that|do it|wait for me|wait up|hold your|underestimate|keep an eye|trust the",
+);
+/// What follows "always" or "never" and is no bare verb, though its ending does not show it.
+pub static NOT_VERBS: Cues = Cues::new(
+    "a|an|the|this|that|it|so|too|in|on|at|to|for|with|up|down|out|here|there|again|before|ever|\
+     once|enough|quite|good|great|nice|fun|happy|glad|cool|awesome|best|better|easy|hard|slow|late|\
+     busy|ready|worth|true|right|wrong|fine|ok|sure|free|available|handy|tough|new|more|one|\
+     something|someone|gonna|gotta|been|seen|saw|heard|thought|knew|known|got|gotten|had|did|done|\
+     made|went|gone|felt|found|met|meant|took|taken|came|was|were|will|would|could|can|forgot|\
+     understood|built|sent|wrote|written|ran|broke|broken|left|lost|paid|spoke|x|get this|\
+     get that|get an error|get the same|eat|drink|grab|order|play|win|lose|laugh|hang",
 );
 pub static VERBS: Cues = Cues::new(
     "accept|add|address|agree|aim|allow|announce|anonymi*|answer|apply|approve|archive|ask|assign|\
@@ -170,5 +189,5 @@ pub static WORK: Cues = Cues::new(
      vendor*|approv*|sign off|estimate*|sprint*|standup*|meeting*|agenda*|thread*|channel*|dm|dms|\
      here outside|generated|function*|variable*|class*|component*|module*|exception*|errors|\
      timestamp*|utc|naming|tabs|comments|todo*|script*|server*|cluster*|pipeline*|infra*|security|\
-     template*|feature*|changes|files|screenshot*|decision*|requests|tasks|pto|legal|pric*|x",
+     template*|feature*|changes|files|screenshot*|decision*|requests|tasks|pto|legal|hire*|training|visitor*|pric*|x",
 );
