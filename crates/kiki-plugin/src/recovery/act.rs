@@ -17,7 +17,7 @@ use kiki_wit::{
 };
 
 use super::sweep::Sweep;
-use crate::{Failure, failure::Attempt as _};
+use crate::{Failure, failure::Attempt as _, guidance};
 
 /// A plain wake of the agent is only for a host that has no issue wake, never for a refusal.
 pub(super) fn wake(kind: &str, issue: &Issue, agent: &Agent) -> WakeAnswer {
@@ -189,8 +189,10 @@ impl Sweep<'_> {
         self.news.note(issue, Kind::HandOver, text);
     }
 
-    fn with_guidance(&self, comment: String, _agent: &Agent) -> String {
-        let _ = self.session;
-        comment
+    fn with_guidance(&self, comment: String, agent: &Agent) -> String {
+        match guidance::for_reminder(self.session, agent) {
+            Some(guidance) => format!("{comment}\n\n{guidance}"),
+            None => comment,
+        }
     }
 }
