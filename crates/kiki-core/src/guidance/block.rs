@@ -56,9 +56,10 @@ impl<'a> File<'a> {
 
     /// The file with this text as its block, or with no block if the text is empty.
     pub fn with(&self, agent: &str, text: &str) -> Vec<u8> {
-        let first_line = self.bytes.split_inclusive(|byte| *byte == b'\n').next();
-        let newline =
-            if first_line.is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
+        // After a lone final CR, a bare LF would make a line break that was not there.
+        let is_crlf =
+            self.bytes.ends_with(b"\r") || self.bytes.windows(2).any(|two| two == b"\r\n");
+        let newline = if is_crlf { "\r\n" } else { "\n" };
         let block = format!("{BEGIN} {agent} {NOTICE}\n{text}\n{END}").replace('\n', newline);
         let (block, newline) = (block.as_bytes(), newline.as_bytes());
         let Some(old) = self.block.clone() else {
@@ -66,7 +67,6 @@ impl<'a> File<'a> {
             return match self.bytes {
                 _ if text.is_empty() => self.bytes.to_vec(),
                 [] | BOM | [.., b'\n'] => [self.bytes, block, newline].concat(),
-                [.., b'\r'] => [self.bytes, b"\r\n", block].concat(),
                 _ => [self.bytes, newline, block].concat(),
             };
         };

@@ -1,4 +1,5 @@
 mod generated;
+mod guidance;
 mod proposals;
 mod settings;
 mod slack;

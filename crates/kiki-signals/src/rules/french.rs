@@ -6,7 +6,7 @@ use crate::text::Cues;
 pub const TRIGGERS: &str = "toujours|jamais|désormais|dorénavant|avenir|partir|compter|doit|\
     doivent|devez|devons|devr*|faut|faudra|interdi*|obligatoire*|impérati*|systématique*|proscri*|\
     pas|plus|aucun*|seul*|chaque|tout|toute|tous|toutes|avant|sans|uniquement|règle*|consigne*|\
-    politique|convention*|convenu|principe|décid*|décision|rappel|évit*|privilégi*|préfér*|\
+    politique|convention*|convenu|principe|décid*|acté|décision|rappel|évit*|privilégi*|préfér*|\
     veill*|assure*|pense*|prière|quand|lors*|dès|plutôt|lieu|chez nous|requi*|exception|nécessit*|exige*|personne|demandé|merci d'utiliser";
 
 static FRENCH: Cues = Cues::new(
@@ -23,8 +23,9 @@ static LABELS: Cues = Cues::new(
 static DECLARES: Cues = Cues::new(
     "la règle est|^la règle^|la règle c'est|notre règle|la consigne est|notre politique est|\
      la convention est|notre convention|par convention|on a convenu|nous avons convenu|\
-     il est convenu|sans exception|en aucun cas|sous aucun prétexte",
+     il est convenu|sans exception|en aucun cas|sous aucun prétexte|plus jamais de",
 );
+static DECIDED: Cues = Cues::new("on a décidé|nous avons décidé|il a été décidé|on a acté");
 static FROM_NOW: Cues = Cues::new(
     "désormais|dorénavant|à l'avenir|à partir de maintenant|à partir d'aujourd*|\
      à partir de lundi|à partir de demain|à partir du prochain|à compter d*|dès maintenant|\
@@ -45,7 +46,7 @@ static SPEAKER_ASKS: Cues = Cues::new("je rappelle|je vous rappelle|je vous dema
 static ONE_OFF: Cues = Cues::new(
     "aujourd*|demain|hier|ce soir|ce matin|cet après*|cette semaine|ce midi|ce week*|\
      pour l'instant|pour le moment|tout de suite|cette fois|cette pr|ce ticket|cette branche|\
-     encore|d'ici|maintenant|de partir|en cours|en train|tout à l'heure|quand tu peux|quand vous pouvez",
+     encore|d'ici|maintenant|pendant une heure|de partir|en cours|en train|tout à l'heure|quand tu peux|quand vous pouvez",
 );
 static SCOPE: Cues = Cues::new(
     "chaque|tout|toute|tous|toutes|toujours|jamais|avant de|avant d|avant le|avant la|sans|\
@@ -69,6 +70,7 @@ static GUESSES: Cues = Cues::new(
 static EVERYONE: Cues = Cues::new(
     "^tout|^toute|^tous|^toutes|^chaque|^chacun|^aucun*|^les|^un|^une|^personne|^rien|^seul*",
 );
+static EACH: Cues = Cues::new("^chaque|^toute|^tous les|^toutes les|^tout le monde");
 static ASKS: Cues = Cues::new(
     "merci de|merci d|prière de|veuillez|^pensez à|^pense à|^veillez à|^veiller à|^assurez vous|\
      ^assure toi|^s'assurer|^n'oubliez pas de|^n'oubliez pas d",
@@ -80,7 +82,7 @@ static AVOID: Cues = Cues::new(
 static NONE: Cues = Cues::new("^pas de|^pas d|^plus de|^aucun|^aucune|^jamais de|^personne ne");
 static NONE_WHEN: Cues = Cues::new(
     "le vendredi|le week*|sans|après|pendant|en dehors|dans le code|dans le dépôt|dans les logs|\
-     sur main|sur master|en clair|direct*|dans slack|propre*",
+     sur main|sur master|en clair|direct*|dans slack|dans les|propre*",
 );
 /// Verbs that describe and do not order, and what follows "toujours" when it means "still".
 static CHAT: Cues = Cues::new(
@@ -97,7 +99,7 @@ static WORK: Cues = Cues::new(
      accès|sauvegarde*|incident*|astreinte*|alerte*|maintenance*|doc|docs|document*|wiki|spec*|\
      client*|donnée*|factur*|devis|contrat*|frais|valid*|approb*|approuv*|estimation*|sprint*|\
      réunion*|ordre du jour|fil|thread*|canal|fichier*|fonction*|variable*|serveur*|sécurité|\
-     chiffr*|vpn|modification*|changement*|décision*|demande*|congés|support|visiteur*|identifiant*|fils|anonymis*|x",
+     chiffr*|vpn|modification*|changement*|décision*|demande*|congés|support|flag*|lancement*|canaux|visiteur*|identifiant*|fils|anonymis*|x",
 );
 
 pub fn is_french(s: &Sentence) -> bool {
@@ -116,7 +118,18 @@ pub fn states_rule(s: &Sentence) -> bool {
         return s.words >= 4 && directs && !s.has(&NEWS);
     }
     !s.has(&ONE_OFF)
-        && (s.has(&DECLARES) || s.has(&BANS) || is_universal(s) || is_duty(s) || is_request(s))
+        && (s.has(&DECLARES)
+            || is_decision(s)
+            || s.has(&BANS)
+            || is_universal(s)
+            || is_duty(s)
+            || is_request(s))
+}
+
+/// A decision about all of a kind, where "on a décidé de reporter la démo" is about one.
+fn is_decision(s: &Sentence) -> bool {
+    let is_general = s.has(&SCOPE) || s.folded.contains(" que les ") || s.folded.contains(" plus ");
+    s.has(&DECIDED) && s.has(&WORK) && is_general
 }
 
 fn is_infinitive(word: &str) -> bool {
@@ -177,7 +190,8 @@ fn is_duty(s: &Sentence) -> bool {
         let is_ban = after.starts_with(" pas ") || after.starts_with(" plus ");
         !GUESSES.opens(after) && (is_general || is_ban)
     });
-    s.has(&WORK) && (must || s.folded.starts_with(" , seul") && s.has(&ONLY))
+    let is_about_work = s.has(&WORK) || s.has(&EACH);
+    is_about_work && (must || s.folded.starts_with(" , seul") && s.has(&ONLY))
 }
 
 /// A request or a ban about work in general: "pas de mise en prod le vendredi".

@@ -14,7 +14,7 @@ static LABELS: Cues =
 static SPEAKER: Cues =
     Cues::new("_저는_|_제가_|_나는_|_내가_|_난_|_전 항상|_저_|_저도_|개인적으로");
 static ONE_OFF: Cues = Cues::new(
-    "오늘|내일|어제|지금|이번|잠시|잠깐|당분간|일단|아직|방금|금일|이따|_이 pr|_이거|_이건|_그거",
+    "오늘|내일|어제|지금|이번|잠시|잠깐|당분간|일단|아직|방금|금일|시간 동안|분 동안|분만|이따|_이 pr|_이거|_이건|_그거",
 );
 static AT_HAND: Cues = Cues::new("요일까지|시까지|일까지|_이_|_그_|_다시_");
 static RECURS: Cues =
@@ -91,7 +91,7 @@ pub fn states_rule(s: &Sentence) -> bool {
         || s.has(&ALWAYS) && (directs || practises)
         || practises && (s.has(&OURS) || is_general && joined.contains("하지않"))
         || work && has(&DONT)
-        || work && is_general && (has(&MUST) || has(&DECIDED))
+        || (work || s.folded.contains(" 모든 ")) && is_general && (has(&MUST) || has(&DECIDED))
         || work && directs && (s.has(&SCOPE) || s.has(&SURELY) && is_general)
 }
 

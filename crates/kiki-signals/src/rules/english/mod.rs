@@ -21,6 +21,7 @@ static WE: Cues = Cues::new("we|we're|let's");
 static WE_DONT: Cues = Cues::new("we don't|we dont|we do not|we no longer");
 static DECIDED: Cues = Cues::new("we decided|we've decided|we have decided|we agreed");
 static WE_USE: Cues = Cues::new("we use");
+static EVERY: Cues = Cues::new("^every|^each|^all|^any|^anything");
 static KEEP: Cues = Cues::new("^keep|^let's keep");
 
 pub fn states_rule(s: &Sentence) -> bool {
@@ -112,7 +113,8 @@ fn is_duty(s: &Sentence) -> bool {
     let should = SHOULD.splits(&s.folded).any(|(before, after)| {
         let subject = last_clause(before);
         let is_standing = is_generic(subject) || s.has(&REMINDS) || has_standing_scope(after);
-        !GUESSES.opens(after) && work && is_standing && !points(s)
+        let is_about_work = work || EVERY.opens(subject) && SCOPE.is_in(after);
+        !GUESSES.opens(after) && is_about_work && is_standing && !points(s)
     });
     must || should || s.has(&BANS) && s.words >= 4 && !points(s)
 }

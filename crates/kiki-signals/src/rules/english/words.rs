@@ -53,7 +53,7 @@ pub static ONE_OFF: Cues = Cues::new(
     "today|tonight|tomorrow|right now|for now|just now|yet|asap|at the moment|\
      this week*|this morning|this afternoon|this evening|this time|this one|this pr|this ticket|\
      this branch|that pr|this friday|next week|by eod|by friday|by monday|\
-     by thursday|for the next|for a bit|for a while|get a chance|have a sec*|have a minute|\
+     by thursday|for the next|for a bit|for an hour|for a few|for a while|get a chance|have a sec*|have a minute|\
      have time|when you can|now$|still|lunch|overnight|rsvp|the demo|by now|shortly|soon|until further",
 );
 pub static PAST: Cues = Cues::new(
@@ -143,7 +143,7 @@ pub static ONLY: Cues = Cues::new("can|may|allowed|should|gets to|get to");
 /// After "always", "never" or "don't", these open chat and not an order.
 pub static CHAT: Cues = Cues::new(
     "mind|know|think|worry|care|miss|hesitate|panic|see|seem|feel|want|like|love|hate|have fun|\
-     have a|have the|have any|have time|have to|have access|understand|remember|recall|believe|\
+     have a|have the|have any|have time|have enough|have to|have access|understand|remember|recall|believe|\
      bother|get me|get around|get to|get it|forget|end|need|quote me|tell me|ask me|judge|sweat|\
      stress|give up|say never|trust a|hear|learn|look|enjoy|appreciate|welcome|run into|run out|\
      manage|struggle|talk|joke|be shy|be afraid|be sorry|be late|stop|mention it|really|even|\
