@@ -102,13 +102,15 @@ impl Book {
         }
 
         let reported: BTreeSet<&str> = reports.iter().map(|report| report.id.as_str()).collect();
-        let stuck = findings.iter().filter(|finding| finding.cause() != Cause::Waiting);
-        let stuck: BTreeSet<&str> = stuck.map(|finding| finding.issue.id.as_str()).collect();
+        let causes: BTreeMap<_, _> = findings.iter().map(|it| (&it.issue.id, it.cause())).collect();
         for (_, incident) in self.incidents.iter_mut().filter(|(id, _)| !reported.contains(&***id))
         {
             let ending = match &incident.issue {
                 issue if scene.exemptions.0.contains_key(issue) => Ending::Exempted,
-                issue if stuck.contains(issue.as_str()) => Ending::Superseded,
+                // A cause that comes first only hides this one.
+                issue if causes.get(issue).is_some_and(|it| *it <= incident.cause) => {
+                    Ending::Superseded
+                }
                 _ => Ending::Resolved,
             };
             let (known, at) = incident.ended.get_or_insert((ending, now));

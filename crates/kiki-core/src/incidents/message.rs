@@ -134,15 +134,14 @@ pub fn repeat(earlier_repeats: u32) -> String {
 
 pub fn log_line(scene: &Scene, report: &Report) -> String {
     let explanation = explain(scene, report.lead);
-    let held = report.held.iter().map(|finding| finding.issue.identifier.clone());
-    format!(
-        "{} ({}). {} It holds up {}. {}",
-        report.headline(),
-        report.cause().name(),
-        explanation.evidence,
-        few(held, ISSUES_NAMED, ", "),
-        explanation.advice
-    )
+    let root = report.root_issue().map(|issue| &issue.id);
+    let others = report.held.iter().filter(|finding| Some(&finding.issue.id) != root);
+    let others: Vec<_> = others.map(|finding| finding.issue.identifier.clone()).collect();
+    let held = match few(others.into_iter(), ISSUES_NAMED, ", ") {
+        names if names.is_empty() => names,
+        names => format!(" That holds up {names}."),
+    };
+    format!("{}. {}{held} {}", report.headline(), explanation.evidence, explanation.advice)
 }
 
 pub fn log_summary(reports: &[&Report]) -> String {

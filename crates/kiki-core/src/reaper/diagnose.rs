@@ -9,7 +9,7 @@ use kiki_wit::{
 };
 
 use super::{
-    Cause, Finding, Ledger, Memo, Scene, Wait, Why, blockers::Walk, evidence::heard_at,
+    Cause, Finding, Ledger, Memo, Scene, Tally, Wait, Why, blockers::Walk, evidence::heard_at,
     scene::is_active,
 };
 
@@ -109,7 +109,11 @@ impl<'a, 'b> Patient<'a, 'b> {
         let due_at = life_at.max(case.map_or(0, |case| case.woken_at)) + scene.stall_after();
 
         let runs = issue.live_run.as_ref().is_some_and(|run| run.state == RunState::Running);
-        let moving = (runs && !pursued) || (elsewhere.is_none() && !issue.blocked_by.is_empty());
+        // A reminder's run proves nothing at first, and an incident must not close for each one.
+        let on_trial = pursued
+            && (tally.is_some_and(Tally::is_escalated)
+                || case.is_some_and(|case| !scene.is_long_ago(case.woken_at)));
+        let moving = (runs && !on_trial) || (elsewhere.is_none() && !issue.blocked_by.is_empty());
         let hindrance = (!moving).then(|| {
             elsewhere
                 .or_else(|| self.wait(scene.now >= due_at).map(Why::Waiting))
@@ -206,7 +210,6 @@ impl<'a, 'b> Patient<'a, 'b> {
     fn neglect(&self) -> Why<'a> {
         let Self { scene, memo, issue, agent, .. } = *self;
         let tally = memo.tally(&agent.id);
-        let mut runs = issue.last_run.iter().chain(&issue.live_run);
         if issue.status == Status::Blocked {
             Why::Parked { by_paperclip: memo.case.as_ref().is_some_and(|it| it.parked.is_some()) }
         } else if !agent.wakes_on_demand || tally.is_some_and(|it| it.declined.is_some()) {
@@ -215,7 +218,7 @@ impl<'a, 'b> Patient<'a, 'b> {
             Why::NoProgress
         } else if issue.status == Status::InReview && issue.reviewer.is_none() {
             Why::NoReviewer
-        } else if runs.any(|run| run.agent == agent.id) {
+        } else if issue.last_run.as_ref().is_some_and(|run| run.agent == agent.id) {
             Why::Silent
         } else {
             Why::NeverStarted

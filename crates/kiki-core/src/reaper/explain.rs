@@ -101,6 +101,13 @@ fn sentences(scene: &Scene, finding: &Finding) -> Sentences {
         Why::NeverStarted => format!("{agent} has never run on it."),
         Why::Silent => format!("{agent} ran on it and then went quiet."),
     };
+    if finding.is_curable() && finding.issue.live_run.is_some() {
+        return (
+            format!("{agent} has been woken and has not answered yet."),
+            Mover::Agent,
+            "Leave it to that run.".into(),
+        );
+    }
     if finding.is_curable() {
         return (evidence, Mover::Agent, format!("Leave it to the reminders to {agent}."));
     }
@@ -113,9 +120,10 @@ fn sentences(scene: &Scene, finding: &Finding) -> Sentences {
         _ => "Read its last run, then clarify, reassign or close it.".into(),
     };
     match finding.tally.as_ref().filter(|tally| tally.is_escalated()) {
-        Some(tally) => {
-            person(format!("{evidence} {}", grounds(scene, finding.agent, tally)), advice)
-        }
+        Some(tally) => person(
+            format!("{evidence} Kiki escalated it: {}", grounds(scene, finding.agent, tally)),
+            advice,
+        ),
         None => person(evidence, advice),
     }
 }

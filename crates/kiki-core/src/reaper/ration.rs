@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::{HOUR, Instant};
+use crate::time::{HOUR, Instant, SECOND};
+
+/// An action is dated to the start of its sweep, so it is remembered a little over an hour.
+const WINDOW: i64 = HOUR + 30 * SECOND;
 
 /// When each action of the last hour was taken.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +28,7 @@ impl Ration {
     pub fn expire(&mut self, now: Instant) {
         self.0.retain_mut(|at| {
             *at = now.min(*at);
-            now - *at < HOUR
+            now - *at < WINDOW
         });
     }
 }

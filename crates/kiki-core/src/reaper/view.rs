@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{
     Cause, Finding, Ledger, Scene,
     explain::{Explanation, explain},
-    plan::{Step, next_step},
+    plan::{Step, next_step, objection_to_wake},
     wording::status_name,
 };
 use crate::time::iso;
@@ -30,6 +30,8 @@ pub struct StallView<'a> {
     next_step: Option<Step>,
     next_step_at: Option<String>,
     incident_id: Option<&'a str>,
+    /// Why a board member's wake would be refused.
+    wake_objection: Option<&'static str>,
 }
 
 pub fn stall<'a>(
@@ -57,5 +59,6 @@ pub fn stall<'a>(
         next_step: next.map(|(step, _)| step),
         next_step_at: next.map(|(_, at)| iso(at.max(scene.now))),
         incident_id,
+        wake_objection: objection_to_wake(scene, ledger, issue),
     }
 }

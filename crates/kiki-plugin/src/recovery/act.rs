@@ -11,7 +11,6 @@ use kiki_core::{
 };
 use kiki_wit::{
     agents::{self, Agent},
-    context,
     tracker::{self, Issue, Party, Patch, Status},
     types::HostError,
 };
@@ -65,7 +64,7 @@ impl Sweep<'_> {
 
     pub fn remind(&mut self, finding: &Finding) -> Result<(), Failure> {
         let Finding { issue, agent, .. } = *finding;
-        let (attempt, tally) = self.ledger.begin_reminder(&issue.id, &agent.id, context::now());
+        let (attempt, tally) = self.ledger.begin_reminder(&issue.id, &agent.id, self.scene.now);
         self.ledger.save()?;
         let number = wording::reminder_number(self.scene, &tally);
         let what = format!("{number} to {} ({})", name(agent), finding.cause().name());
@@ -80,7 +79,7 @@ impl Sweep<'_> {
     }
 
     pub fn probe(&mut self, &Finding { issue, agent, .. }: &Finding) -> Result<(), Failure> {
-        let attempt = self.ledger.begin_probe(&issue.id, context::now());
+        let attempt = self.ledger.begin_probe(&issue.id, self.scene.now);
         self.ledger.save()?;
         let what = format!("a probe of the outage to {}", name(agent));
         if self.only_observes(issue, Kind::Probe, &format!("send {what}.")) {
@@ -90,7 +89,7 @@ impl Sweep<'_> {
     }
 
     pub fn warn(&mut self, issue: &Issue, finding: Option<&Finding>) -> Result<(), Failure> {
-        let since = self.ledger.begin_warning(&issue.id, context::now());
+        let since = self.ledger.begin_warning(&issue.id, self.scene.now);
         self.ledger.save()?;
         let stage = format!("about its long time in {}.", wording::status_name(issue.status));
         if self.only_observes(issue, Kind::Warning, &format!("warn {stage}")) {
@@ -111,7 +110,7 @@ impl Sweep<'_> {
         if lead.is_ok() && !self.room()[0] {
             return Ok(());
         }
-        let now = context::now();
+        let now = self.scene.now;
         self.ledger.begin_escalation(&issue.id, &agent.id, now);
         let mut attempt = lead.ok().map(|to| self.ledger.begin_hand_over(&issue.id, &to.id, now));
         self.ledger.save()?;
@@ -141,9 +140,13 @@ impl Sweep<'_> {
         let comment = wording::escalation(self.scene, &grounds, lead, was_reset);
         match (lead, attempt) {
             (Ok(lead), Some(attempt)) => {
+                self.handed_over.push((issue.id.clone(), lead.id.clone()));
                 self.comment(issue, &self.with_guidance(comment, lead));
                 let answer = wake("hand-over", issue, lead);
-                self.log_hand_over(issue, format!("Handed to {}. {grounds}", name(lead)));
+                self.log_hand_over(
+                    issue,
+                    format!("Escalated and handed to {}. {grounds}", name(lead)),
+                );
                 let what = format!("the first reminder to {}", name(lead));
                 self.settle(attempt, answer, (issue, Kind::Reminder), &what)
             }

@@ -1,6 +1,6 @@
 //! One sweep: look, save, visit what is due, then tell people what is left.
 
-use std::collections::BTreeSet;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use kiki_core::{
     incidents::group,
@@ -11,7 +11,7 @@ use kiki_core::{
     },
     settings::Mode,
 };
-use kiki_wit::tracker::{self, Issue};
+use kiki_wit::tracker::{self, Issue, Party};
 
 use super::Survey;
 use crate::{Failure, Session, failure::Attempt, incidents, store::Stored};
@@ -28,8 +28,10 @@ pub(super) struct Sweep<'a> {
     pub news: &'a mut News,
     /// Failures that spoil one issue or one notice, and not the sweep.
     pub setbacks: Vec<Failure>,
-    /// The issues whose history this sweep has read.
-    read: BTreeSet<&'a str>,
+    /// Each issue that this sweep gave to a lead, and that lead.
+    pub handed_over: Vec<(String, String)>,
+    /// The issues whose history this sweep asked for, and whether it came.
+    read: BTreeMap<&'a str, bool>,
     /// How much of each ration was used before this sweep.
     used: [usize; 3],
 }
@@ -40,9 +42,19 @@ pub(super) fn run(session: &Session, news: &mut News) -> Result<Vec<Failure>, Fa
     let (scene, mut ledger, issues) = (&survey.scene(), survey.ledger()?, survey.open_issues()?);
     let departed = ledger.observe(scene, &issues);
     let used = rations(&ledger).map(Ration::used);
-    let (setbacks, read) = Default::default();
-    let mut sweep =
-        Sweep { session, survey, scene, issues: &issues, ledger, news, setbacks, read, used };
+    let (setbacks, handed_over, read) = Default::default();
+    let mut sweep = Sweep {
+        session,
+        survey,
+        scene,
+        issues: &issues,
+        ledger,
+        news,
+        setbacks,
+        handed_over,
+        read,
+        used,
+    };
 
     // Counted only once saved, or the next sweep would count it all again.
     let mut outcomes = News::new(scene.now, scene.settings.mode == Mode::Observe);
@@ -65,6 +77,7 @@ pub(super) fn run(session: &Session, news: &mut News) -> Result<Vec<Failure>, Fa
 
     let visits = plan::visits(scene, &sweep.ledger, &issues, &findings);
     let visited = sweep.visit_all(&visits)?;
+    let issues = sweep.issues_afterwards();
     if visited {
         findings = diagnose(scene, &sweep.ledger, &issues);
         sweep.ledger.record(scene.now, &issues, &findings, sweep.news);
@@ -87,17 +100,24 @@ fn rations(ledger: &Ledger) -> [&Ration; 3] {
 }
 
 impl<'a> Sweep<'a> {
+    /// Asks at most once in a sweep, and returns whether the history came.
     fn read_history(&mut self, issue: &'a Issue) -> bool {
-        let action = || format!("read the history of {}", issue.identifier);
-        match tracker::read_history(&issue.id).could_not(&action()) {
-            Ok(history) => self.ledger.read(self.scene, issue, &history),
-            Err(failure) => {
-                self.setbacks.push(failure);
-                return false;
-            }
+        *self.read.entry(&issue.id).or_insert_with(|| {
+            let action = format!("read the history of {}", issue.identifier);
+            let history = tracker::read_history(&issue.id).could_not(&action);
+            let taken = history.map(|history| self.ledger.read(self.scene, issue, &history));
+            taken.map_err(|failure| self.setbacks.push(failure)).is_ok()
+        })
+    }
+
+    /// An issue that has just found a lead is no incident of its old assignee.
+    fn issues_afterwards(&self) -> Cow<'a, [Issue]> {
+        let mut issues = Cow::Borrowed(self.issues);
+        for (id, lead) in &self.handed_over {
+            let moved = issues.to_mut().iter_mut().filter(|issue| issue.id == *id);
+            moved.for_each(|issue| issue.assignee = Some(Party::Agent(lead.clone())));
         }
-        self.read.insert(&issue.id);
-        true
+        issues
     }
 
     fn settle_wakes(&mut self, outcomes: &mut News) {
@@ -147,7 +167,7 @@ impl<'a> Sweep<'a> {
 
     /// Reads the issue again just before Kiki acts on it.
     fn is_as_listed(&mut self, issue: &'a Issue) -> bool {
-        if !self.read.contains(issue.id.as_str()) && !self.read_history(issue) {
+        if !self.read_history(issue) {
             return false;
         }
         let fresh = self.survey.issue(&issue.id).map_err(|failure| self.setbacks.push(failure));
