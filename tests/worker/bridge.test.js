@@ -58,9 +58,7 @@ test("an endless loop over imports is stopped, and the next hook works", async (
 });
 
 test("the component cannot reach files", async () => {
-  await assert.rejects(faulty().ask("open-file"), {
-    message: /may not use \w+ of wasi:filesystem/,
-  });
+  assert.match(await faulty().ask("open-file"), /^Err\(/);
 });
 
 test("a read that throws reaches the component as unavailable, never as nothing stored", async () => {

@@ -14,6 +14,10 @@ export function inertWasi() {
     }
   }
 
+  class InputStream {
+    subscribe = () => new Pollable();
+  }
+
   class OutputStream {
     checkWrite = () => BigInt(KEPT_CHARACTERS);
     write = (bytes: Uint8Array) => {
@@ -26,12 +30,16 @@ export function inertWasi() {
 
   const allowed: Record<string, unknown> = {
     Pollable,
+    InputStream,
     OutputStream,
+    getStdin: () => new InputStream(),
     getStdout: () => new OutputStream(),
     getStderr: () => new OutputStream(),
+    getTerminalStdin: () => undefined,
     getTerminalStdout: () => undefined,
     getTerminalStderr: () => undefined,
     getEnvironment: () => [],
+    getDirectories: () => [],
     // Seeds for hash maps: fixed, so that a hook does the same on every host.
     insecureSeed: () => [0n, 0n],
     getRandomBytes: (length: bigint) => new Uint8Array(Number(length)),
