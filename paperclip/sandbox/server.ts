@@ -49,7 +49,7 @@ export class Server extends Paperclip {
     return new Server(address);
   }
 
-  async start() {
+  async start(environment: Record<string, string> = {}) {
     const entry = join(
       fromXtask("KIKI_PAPERCLIP"),
       "node_modules/@paperclipai/server/dist/index.js",
@@ -58,7 +58,7 @@ export class Server extends Paperclip {
     const child = spawn(process.execPath, [entry], {
       ...SERVER_USER,
       cwd: this.home,
-      env: this.#environment(),
+      env: { ...this.#environment(), ...environment },
       stdio: ["ignore", log, log],
     });
     closeSync(log);

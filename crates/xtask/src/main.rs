@@ -1,9 +1,10 @@
 //! `cargo xtask`: every command that works on the checkout.
 
 use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use xtask::e2e::Sandbox;
 use xtask::process::cargo;
@@ -14,6 +15,14 @@ use xtask::{checks, component, install, package};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Shows Kiki at work in a throwaway Paperclip. Ctrl-C stops and removes it all.
+    Demo {
+        /// Exit when the story is over, with status 1 if it did not happen.
+        #[arg(long)]
+        once: bool,
+        #[command(flatten)]
+        sandbox: Sandbox,
+    },
     /// Builds the component and prints its path.
     Build,
     /// Writes the self-contained plugin `dist/kiki/` and its npm tarball.
@@ -41,14 +50,17 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    run(Task::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
 
-fn run(task: Task) -> Result<ExitCode> {
+fn run(task: Task) -> Result<()> {
     match task {
+        Task::Demo { once, sandbox } => {
+            let mut node = sandbox.node(&Node::ensure()?)?;
+            hand_over(node.arg("paperclip/demo/main.ts").args(once.then_some("--once")))?;
+        }
         Task::Build => println!("{}", component::build()?.display()),
         Task::Package => {
             let package = package::build(&Node::ensure()?)?;
@@ -56,11 +68,11 @@ fn run(task: Task) -> Result<ExitCode> {
         }
         Task::Install(options) => install::run(options)?,
         Task::Test(options) => checks::run(&options)?,
-        Task::E2e { sandbox, args } => return hand_over(sandbox.tests(&Node::ensure()?, &args)?),
+        Task::E2e { sandbox, args } => hand_over(&mut sandbox.tests(&Node::ensure()?, &args)?)?,
         Task::Bench => xtask::bench::run()?,
-        Task::Sim { args } => return hand_over(sim(args)?),
+        Task::Sim { args } => hand_over(&mut sim(args)?)?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn sim(args: Vec<OsString>) -> Result<Command> {
@@ -74,8 +86,7 @@ fn sim(args: Vec<OsString>) -> Result<Command> {
     Ok(cargo)
 }
 
-/// Runs a program whose exit status is ours.
-fn hand_over(mut command: Command) -> Result<ExitCode> {
-    let code = command.status()?.code().and_then(|code| u8::try_from(code).ok());
-    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+/// Becomes the program, so that its exit status is ours and our signals are its own.
+fn hand_over(command: &mut Command) -> Result<()> {
+    Err(command.exec()).with_context(|| format!("cannot run {}", command.get_program().display()))
 }

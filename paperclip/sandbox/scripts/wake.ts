@@ -32,6 +32,12 @@ export async function wake(data: unknown) {
     /** The text that the agent was invoked with, if it was. */
     prompt: paperclipAgentMessage?.text,
     comment: (body: string) => api("POST", `/issues/${issueId}/comments`, { body }),
+    /** Bills this run, as a model's adapter would. */
+    spend: (costCents: number) =>
+      api("POST", `/companies/${given("COMPANY_ID")}/cost-events`, {
+        ...{ agentId: given("AGENT_ID"), heartbeatRunId: runId, provider: "script", model: "none" },
+        ...{ costCents, occurredAt: new Date().toISOString() },
+      }),
     update: (fields: object) => api("PATCH", `/issues/${issueId}`, fields),
   };
 }
