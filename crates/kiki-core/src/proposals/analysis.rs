@@ -47,6 +47,10 @@ impl Analysis {
         }
     }
 
+    pub fn is_overdue(&self, now: Instant) -> bool {
+        now - self.at > PATIENCE
+    }
+
     pub fn run(&self) -> Option<&str> {
         match &self.phase {
             Phase::Running(run) => Some(run),
@@ -62,7 +66,7 @@ impl Analysis {
             Some((RunState::Succeeded, _)) => Phase::Finished,
             Some((RunState::Failed, error)) => failed(error.unwrap_or("its run failed")),
             Some((RunState::Cancelled, _)) => failed("its run was cancelled"),
-            Some(_) if now - self.at > PATIENCE => failed("its run did not end within a day"),
+            Some(_) if self.is_overdue(now) => failed("its run did not end within a day"),
             Some(_) => return,
         };
     }

@@ -83,14 +83,17 @@ impl Ledger {
 
     /// Forgets all but the most recently settled. A pending one always stays.
     pub fn evict(&mut self) {
-        loop {
-            let settled = self.proposals.iter().enumerate();
-            let mut settled = settled.filter_map(|(index, each)| Some((each.settled()?.0, index)));
-            let over = settled.clone().count() > SETTLED_KEPT;
-            match settled.by_ref().min() {
-                Some((_, oldest)) if over => self.proposals.remove(oldest),
-                _ => return,
-            };
+        for _ in SETTLED_KEPT..self.settled().count() {
+            let oldest = self.settled().min();
+            if let Some((_, index)) = oldest {
+                self.proposals.remove(index);
+            }
         }
+    }
+
+    /// When each was settled, and its position.
+    fn settled(&self) -> impl Iterator<Item = (Instant, usize)> {
+        let proposals = self.proposals.iter().enumerate();
+        proposals.filter_map(|(index, each)| Some((each.settled()?.0, index)))
     }
 }

@@ -14,7 +14,7 @@ use kiki_wit::tracker::{Issue, Patch, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Start, Submission, Topic, thread::Note, wording};
-use crate::{slack::Delivery, time::Instant};
+use crate::{reaper::wording::status_name, slack::Delivery, time::Instant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -163,7 +163,7 @@ impl Proposal {
         // A retry must not undo the move of someone who put the issue back.
         let put_back = attempt.as_ref().is_some_and(|a| a.status_version != issue.status_version);
         if issue.status != Status::Backlog || put_back {
-            self.settle(Outcome::Moved(wording::status(issue.status).to_owned()), now);
+            self.settle(Outcome::Moved(status_name(issue.status).to_owned()), now);
         }
     }
 

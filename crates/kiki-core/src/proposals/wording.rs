@@ -1,7 +1,6 @@
 //! What Kiki says about a proposal, in Slack and on its page.
 
 use kiki_slack::text::{code, escape, fit, line, link};
-use kiki_wit::tracker::Status;
 
 use super::{Decider, Hitch, Outcome, Proposal, Start};
 use crate::{settings::Settings, text::one_line};
@@ -99,7 +98,7 @@ fn icon(outcome: &Outcome) -> &'static str {
 fn started(start: &Start) -> String {
     match start {
         Start::NeedsAssignee(None) => "It needs an assignee before work can start.".into(),
-        Start::NeedsAssignee(Some(why)) => format!("It needs an assignee, because of {why}"),
+        Start::NeedsAssignee(Some(why)) => format!("It needs an assignee. {why}"),
         Start::AlreadyAssigned => "It keeps the assignee that it had; Kiki woke nobody.".into(),
         Start::Due { agent, .. } | Start::Asked { agent, .. } => {
             format!("Kiki is waking {}.", agent.name)
@@ -139,16 +138,4 @@ pub fn wake_reason(issue: &str) -> String {
         "kiki: proposal {issue} was approved and is yours. When you stop, move it to in_review, \
          done or blocked."
     )
-}
-
-pub fn status(status: Status) -> &'static str {
-    match status {
-        Status::Backlog => "backlog",
-        Status::Todo => "todo",
-        Status::InProgress => "in_progress",
-        Status::InReview => "in_review",
-        Status::Blocked => "blocked",
-        Status::Done => "done",
-        Status::Cancelled => "cancelled",
-    }
 }

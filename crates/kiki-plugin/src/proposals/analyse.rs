@@ -57,7 +57,10 @@ impl Desk<'_> {
         // The run is read first, so that an issue created as it ends is not missed.
         let runs = tracker::runs(std::slice::from_ref(&id)).could_not("read the analysis's run")?;
         analysis.not_adopted = match self.adopt(&id) {
-            Err(Failure { status: 409, message }) => vec![message],
+            // A setting to mend, or a refusal that never ends, must not hold up every later analysis.
+            Err(failure) if failure.status == 409 || analysis.is_overdue(self.session.now) => {
+                vec![failure.message]
+            }
             left => left?,
         };
         analysis.follow(runs.first().map(|billed| &billed.run), self.session.now);

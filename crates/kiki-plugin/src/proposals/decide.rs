@@ -1,6 +1,9 @@
 //! Carrying out a decision, from Slack or from the page: re-read, save, move, confirm, wake.
 
-use kiki_core::proposals::{Decider, Decision, Hitch, Start, Verdict, view, vote, wording};
+use kiki_core::{
+    proposals::{Decider, Decision, Hitch, Start, Verdict, view, vote, wording},
+    reaper::wording::status_name,
+};
 use kiki_wit::{
     hooks::Request,
     tracker::{self, Issue},
@@ -134,7 +137,7 @@ impl Desk<'_> {
                 return Ok(Ok(true));
             }
             Err(error @ HostError::OutcomeUnknown(_)) => return Ok(Err(describe(&error))),
-            Ok(updated) => format!("the issue is in {}", wording::status(updated.status)),
+            Ok(updated) => format!("the issue is in {}", status_name(updated.status)),
             Err(error) => describe(&error),
         };
         proposal.refused();

@@ -1,7 +1,5 @@
 //! A proposal in Slack: its message, the reactions on it, and its thread.
 
-use std::collections::BTreeMap;
-
 use kiki_core::{
     proposals::{
         Proposal, Topic,
@@ -30,14 +28,15 @@ pub struct Threads<'d, 's> {
     slack: &'d Gateway,
     /// `proposals.channel`, as typed.
     channel: &'s str,
-    members: BTreeMap<String, Option<User>>,
+    /// Whom Slack has been asked about in this hook.
+    members: Vec<(String, Option<User>)>,
 }
 
 impl<'d, 's> Threads<'d, 's> {
     /// None if proposals do not use Slack.
     pub fn open(desk: &'d mut Desk<'s>, slack: Option<&'d Gateway>) -> Option<Self> {
         let channel = desk.settings.channel.as_deref()?;
-        Some(Self { desk, slack: slack?, channel, members: BTreeMap::new() })
+        Some(Self { desk, slack: slack?, channel, members: Vec::new() })
     }
 
     /// Slack's failures go to the status, and whatever they held up is tried by the next job.
@@ -186,10 +185,12 @@ impl<'d, 's> Threads<'d, 's> {
     }
 
     fn full_member(&mut self, id: &str) -> Result<Option<User>, Error> {
-        if !self.members.contains_key(id) {
-            self.members.insert(id.to_owned(), self.slack.full_member(id)?);
+        if let Some((_, member)) = self.members.iter().find(|(known, _)| known == id) {
+            return Ok(member.clone());
         }
-        Ok(self.members[id].clone())
+        let member = self.slack.full_member(id)?;
+        self.members.push((id.to_owned(), member.clone()));
+        Ok(member)
     }
 
     fn positions(&self, wanted: impl Fn(&Proposal) -> bool) -> Vec<usize> {

@@ -14,7 +14,12 @@ impl Gateway {
         if let Some(Ok(joined)) = self.memory.borrow().channels.get(typed) {
             return Ok(joined.id.clone());
         }
-        self.remember(typed, self.find_channel(typed))
+        let wanted = channel_reference(typed);
+        match self.remember(typed, self.find_channel(typed)) {
+            // An id can be posted to even while Slack will not describe it.
+            Err(error) if is_channel_id(wanted) && !error.is_about_channel() => Ok(wanted.into()),
+            found => found,
+        }
     }
 
     /// Any channel that the bot can see, joined or not, by name, `#name`, id or link.

@@ -4,10 +4,7 @@ mod channels;
 mod health;
 mod publish;
 
-use std::{
-    cell::{OnceCell, RefCell},
-    collections::BTreeMap,
-};
+use std::cell::{OnceCell, RefCell};
 
 use kiki_core::slack::Memory;
 use kiki_slack::{Channel, Client, Error, Identity, Reply, Transport, User};
@@ -25,7 +22,7 @@ const MOST_GIVEN_UP: usize = 2;
 pub struct Gateway {
     memory: RefCell<Stored<Memory>>,
     /// Methods that got no answer in this hook, or were refused the token.
-    given_up: RefCell<BTreeMap<String, Error>>,
+    given_up: RefCell<Vec<(String, Error)>>,
     /// The `channel` argument of the call under way. None if the call was held back.
     in_flight: RefCell<Option<String>>,
     listing: OnceCell<Result<Vec<Channel>, Error>>,
@@ -90,10 +87,10 @@ impl Gateway {
             return Err(Error::RateLimited { seconds });
         }
         let given_up = self.given_up.borrow();
-        let for_all = given_up.values().next().filter(|_| given_up.len() >= MOST_GIVEN_UP);
-        match given_up.get(method).or(for_all) {
-            Some(Error::NoAnswer(why)) => Err(Error::Unreachable(why.clone())),
-            Some(error) => Err(error.clone()),
+        let for_all = given_up.first().filter(|_| given_up.len() >= MOST_GIVEN_UP);
+        match given_up.iter().find(|(name, _)| name == method).or(for_all) {
+            Some((_, Error::NoAnswer(why))) => Err(Error::Unreachable(why.clone())),
+            Some((_, error)) => Err(error.clone()),
             None => Ok(()),
         }
     }
@@ -112,7 +109,7 @@ impl Transport for Gateway {
                 HostError::OutcomeUnknown(why) => Error::NoAnswer(why),
                 other => Error::Unreachable(describe(&other)),
             };
-            self.given_up.borrow_mut().insert(method.to_owned(), error.clone());
+            self.given_up.borrow_mut().push((method.to_owned(), error.clone()));
             error
         })?;
         let slack::Reply { status, retry_after_seconds, body } = reply;
@@ -123,7 +120,7 @@ impl Transport for Gateway {
         let Some(channel) = self.in_flight.take() else { return };
         self.memory.borrow_mut().record(method, &channel, failure, context::now());
         if let Some(error @ Error::BadToken(_)) = failure {
-            self.given_up.borrow_mut().insert(method.to_owned(), error.clone());
+            self.given_up.borrow_mut().push((method.to_owned(), error.clone()));
         }
     }
 }
