@@ -25,7 +25,6 @@ pub struct Layout {
 
 pub struct Conversation {
     pub channel: Channel,
-    /// Newest first.
     pub days: Vec<Entry>,
 }
 
@@ -54,7 +53,7 @@ impl Layout {
         let mut directory = Directory::default();
         let mut folders = BTreeMap::<String, Vec<Entry>>::new();
         let mut has_channel_list = false;
-        entries.sort_unstable_by(|a, b| b.path.cmp(&a.path));
+        entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for entry in entries {
             let (folder, file) = split(&entry.path);
             match file.to_ascii_lowercase().as_str() {

@@ -6,7 +6,7 @@ mod layout;
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{panic, thread};
 
 use kiki_signals::Collector;
@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::reading::{Problem, Reading, collector_knowing};
 use crate::selection::Selection;
+use files::Entry;
 use json::Lists;
 use layout::{Conversation, Layout};
 
@@ -33,21 +34,17 @@ pub fn read(
         Layout::read(listing.entries, selection)?;
     problems.extend(listing.problems);
 
-    let mut conversations: Vec<_> = conversations.into_values().collect();
-    // Largest first, so that the threads finish together.
-    conversations.sort_by_cached_key(|conversation| Reverse(conversation.bytes()));
-    let queue = Queue {
-        total_bytes: conversations.iter().map(Conversation::bytes).sum(),
-        conversations,
-        taken: AtomicUsize::new(0),
-        read_bytes: AtomicU64::new(0),
+    let total_bytes = conversations.values().map(Conversation::bytes).sum();
+    let read_bytes = AtomicU64::new(0);
+    let announce = |day: &Entry| {
+        progress.advance(read_bytes.fetch_add(day.bytes, Relaxed), total_bytes);
+        progress.doing(&day.path)
     };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let shares = share_out(conversations.values().collect());
     let mut collectors = Vec::new();
     thread::scope(|scope| {
-        let workers: Vec<_> =
-            (0..threads).map(|_| scope.spawn(|| queue.work(&users, progress))).collect();
-        for worker in workers {
+        let workers = shares.iter().map(|share| scope.spawn(|| collect(share, &users, announce)));
+        for worker in workers.collect::<Vec<_>>() {
             let (collector, damaged) = worker.join().unwrap_or_else(|p| panic::resume_unwind(p))?;
             collectors.push(collector);
             problems.extend(damaged);
@@ -58,35 +55,42 @@ pub fn read(
     Ok(Reading { collection: Collector::finish_together(collectors), problems, notes })
 }
 
-struct Queue {
-    conversations: Vec<Conversation>,
-    taken: AtomicUsize,
-    read_bytes: AtomicU64,
-    total_bytes: u64,
+/// Whole conversations for each thread, in shares of about the same size.
+fn share_out(mut conversations: Vec<&Conversation>) -> Vec<Vec<&Conversation>> {
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let mut shares = vec![(0, Vec::new()); threads];
+    conversations.sort_by_cached_key(|conversation| Reverse(conversation.bytes()));
+    for conversation in conversations {
+        shares.sort_by_key(|(bytes, _)| *bytes);
+        let (bytes, smallest) = &mut shares[0];
+        *bytes += conversation.bytes();
+        smallest.push(conversation);
+    }
+    shares.into_iter().map(|(_, share)| share).collect()
 }
 
-impl Queue {
-    /// Takes whole conversations until none is left.
-    fn work(
-        &self,
-        users: &[User],
-        progress: &dyn Progress,
-    ) -> Result<(Collector, Vec<Problem>), Failure> {
-        let (mut collector, mut lists) = (collector_knowing(users), Lists::default());
-        let mut damaged = Vec::new();
-        while let Some(next) = self.conversations.get(self.taken.fetch_add(1, Relaxed)) {
-            let channel = collector.channel(&next.channel.id, &next.channel.name);
-            for day in &next.days {
-                progress.doing(&day.path)?;
-                let messages = lists.read::<Message>(day);
-                for message in &messages.items {
-                    collector.add(channel, message);
-                }
-                damaged.extend(messages.damage.map(|damage| Problem::new(&day.path, damage)));
-                let read = self.read_bytes.fetch_add(day.bytes, Relaxed) + day.bytes;
-                progress.advance(read, self.total_bytes);
-            }
-        }
-        Ok((collector, damaged))
+fn collect(
+    conversations: &[&Conversation],
+    users: &[User],
+    announce: impl Fn(&Entry) -> Result<(), Failure>,
+) -> Result<(Collector, Vec<Problem>), Failure> {
+    let mut collector = collector_knowing(users);
+    let mut days = Vec::new();
+    for Conversation { channel, days: its_days } in conversations {
+        let channel = collector.channel(&channel.id, &channel.name);
+        days.extend(its_days.iter().map(|day| (channel, day)));
     }
+    // Newest first, across channels: once the patch is full, older days cost far less.
+    days.sort_by_key(|(_, day)| Reverse(day.path.rsplit('/').next()));
+
+    let (mut lists, mut damaged) = (Lists::default(), Vec::new());
+    for (channel, day) in days {
+        announce(day)?;
+        let messages = lists.read::<Message>(day);
+        for message in &messages.items {
+            collector.add(channel, message);
+        }
+        damaged.extend(messages.damage.map(|damage| Problem::new(&day.path, damage)));
+    }
+    Ok((collector, damaged))
 }
