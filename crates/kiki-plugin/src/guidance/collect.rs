@@ -15,6 +15,7 @@ use crate::{Failure, Session, slack::Gateway, store::Stored};
 /// Slack allows 50 a minute, and proposals need some of them.
 const MAX_CALLS: u32 = 30;
 const MAX_TIME: i64 = 5 * SECOND;
+const MAX_LOOK_UPS: usize = 10;
 /// A thousand replies.
 const MAX_THREAD_PAGES: usize = 5;
 /// About two thousand people.
@@ -30,7 +31,8 @@ pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
         return Ok(());
     }
     let Some(slack) = Gateway::open(session)? else { return Ok(()) };
-    let mut slice = Slice { slack: &slack, calls: 0, began: session.now, finished: Vec::new() };
+    let mut slice =
+        Slice { slack: &slack, calls: 0, began: session.now, deadline: 0, finished: Vec::new() };
     progress.held_up = slice.run(&mut progress, settings, manual).err().map(|why| why.to_string());
     if slice.finished.iter().any(|patch| !patch.is_empty()) {
         let mut stored = Stored::<Profile>::load()?;
@@ -45,6 +47,7 @@ struct Slice<'a> {
     slack: &'a Gateway,
     calls: u32,
     began: Instant,
+    deadline: Instant,
     finished: Vec<Patch>,
 }
 
@@ -63,6 +66,7 @@ impl Slice<'_> {
             return Ok(());
         }
         let (bot, users) = (self.slack.identity()?, self.users()?);
+        self.deadline = context::now() + MAX_TIME;
         while self.has_room()
             && let Some((id, name, mut reading)) = progress.take_next(self.began)
         {
@@ -89,9 +93,8 @@ impl Slice<'_> {
         Ok(())
     }
 
-    /// One call is always allowed, so that a slow Slack cannot stop the round for good.
     fn has_room(&self) -> bool {
-        self.calls == 0 || self.calls < MAX_CALLS && (context::now() - self.began).abs() < MAX_TIME
+        self.calls < MAX_CALLS && context::now() < self.deadline
     }
 
     fn find_channels(&self, settings: &Signals) -> Result<Vec<Found>, Error> {
@@ -99,7 +102,12 @@ impl Slice<'_> {
             let joined = self.slack.channels()?.iter().filter(|it| it.is_member && !it.is_private);
             return Ok(joined.map(|it| Ok((it.id.clone(), it.name.clone()))).collect());
         }
-        let find = |typed: &String| match self.slack.find_channel(typed) {
+        // A call for each of many ids would meet the rate limit every time, and never get through.
+        let listing = (settings.channels.len() > MAX_LOOK_UPS).then(|| self.slack.channels());
+        let listed = |typed: &str| listing.clone()?.ok()?.iter().find(|it| it.id == typed).cloned();
+        let look_up =
+            |typed: &str| listed(typed).map_or_else(|| self.slack.find_channel(typed), Ok);
+        let find = |typed: &String| match look_up(typed) {
             Ok(channel) => Ok(Ok((channel.id, channel.name))),
             Err(error) if is_passing(&error) => Err(error),
             Err(error) => Ok(Err((typed.clone(), error))),

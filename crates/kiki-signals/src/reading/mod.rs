@@ -130,7 +130,11 @@ impl Collector {
             return;
         }
         let text = normalised(&message.text[..message.text.floor_char_boundary(MAX_TEXT_BYTES)]);
-        self.scan.read(&text, &mut self.vocabulary);
+        if counts {
+            self.scan.read(&text, &mut self.vocabulary);
+        } else {
+            self.scan.skim(&text);
+        }
         if seeks_rules && self.scan.may_state_rule() {
             self.sightings.extend(conventions_in(&text).into_iter().map(|text| Sighting {
                 ts: message.ts,

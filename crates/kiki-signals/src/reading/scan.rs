@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::AhoCorasick;
 
 use super::{
     lexicon::{ASKS_FOR_DATA, SEEKS_AGREEMENT, SIGNS_OFF},
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     profile::day::Mark,
     rules,
-    text::{Piece, Script, Word, fold, pieces, spellings},
+    text::{Piece, Script, Word, automaton, fold, pieces, spellings},
 };
 
 const SHORT_WORDS: u32 = 15;
@@ -34,10 +34,7 @@ static PHRASES: LazyLock<(AhoCorasick, Vec<u16>)> = LazyLock::new(|| {
         phrases.extend(spellings(list));
         bits.resize(phrases.len(), bit);
     }
-    // The component lives for one slice, too short to repay the building of a DFA.
-    let kind = (!cfg!(target_family = "wasm")).then_some(AhoCorasickKind::DFA);
-    let matcher = AhoCorasick::builder().kind(kind).build(phrases);
-    (matcher.expect("short lists fit an automaton"), bits)
+    (automaton(phrases), bits)
 });
 
 fn bit(mark: Mark) -> u16 {
@@ -103,6 +100,21 @@ impl Scan {
         let has_list = text.contains('\n') && text.lines().filter_map(list_item).nth(1).is_some();
         let marks = [tally.language(), tally.length(), has_list.then_some(Mark::List)];
         marks.into_iter().flatten().for_each(|mark| *bits |= bit(mark));
+    }
+
+    /// Learns only [`Self::may_state_rule`], for a message too old to be counted.
+    pub fn skim(&mut self, text: &str) {
+        self.folded.clear();
+        self.folded.push(' ');
+        for piece in pieces(text) {
+            if let Piece::Prose(prose) = piece {
+                fold(prose, &mut self.folded, |_| {});
+            }
+        }
+        let (matcher, phrase_bits) = &*PHRASES;
+        let found = matcher.find_overlapping_iter(self.folded.as_str());
+        let mut bits = found.map(|found| phrase_bits[found.pattern()]);
+        self.bits = bits.find(|bit| *bit == MAY_STATE_RULE).unwrap_or(0);
     }
 
     pub fn add_marks(&self, counts: &mut [u32]) {

@@ -103,7 +103,7 @@ static WORK: Cues = Cues::new(
 );
 
 pub fn is_french(s: &Sentence) -> bool {
-    FRENCH.splits(&s.folded).count() > ENGLISH.splits(&s.folded).count()
+    s.has(&FRENCH) && FRENCH.splits(&s.folded).count() > ENGLISH.splits(&s.folded).count()
 }
 
 pub fn states_rule(s: &Sentence) -> bool {

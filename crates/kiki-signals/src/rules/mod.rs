@@ -31,17 +31,11 @@ const LAUGHING_EMOJI: &str = "joy rofl laughing rolling_on_the_floor_laughing st
 /// The rules that a message states, fit to be stored.
 pub fn conventions_in(text: &str) -> Vec<String> {
     let plain = plain(text);
-    let mut found = Vec::new();
-    for sentence in sentences(&plain) {
-        if LAUGHTER.is_in(&sentence.folded) {
-            return Vec::new();
-        }
-        if found.len() < MAX_PER_MESSAGE && states_rule(&sentence) {
-            found.push(redact(sentence.written));
-        }
-    }
+    let rules = sentences(&plain).filter(|it| states_rule(it) && !it.is_pasted_error());
+    let mut found: Vec<_> = rules.take(MAX_PER_MESSAGE).map(|it| redact(it.written)).collect();
     found.retain(|rule| rule.chars().count() <= MAX_CONVENTION_CHARS);
-    if !found.is_empty() && laughs(text) { Vec::new() } else { found }
+    let is_joke = || laughs(text) || sentences(&plain).any(|sentence| sentence.has(&LAUGHTER));
+    if found.is_empty() || is_joke() { Vec::new() } else { found }
 }
 
 fn laughs(text: &str) -> bool {
@@ -51,7 +45,7 @@ fn laughs(text: &str) -> bool {
 }
 
 fn states_rule(sentence: &Sentence) -> bool {
-    if sentence.is_question() || sentence.is_pasted_error() {
+    if sentence.is_question() {
         false
     } else if sentence.has_hangul {
         korean::states_rule(sentence)

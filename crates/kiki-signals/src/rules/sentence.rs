@@ -157,9 +157,9 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn is_pasted_error(&self) -> bool {
-        // "TypeError", "IOException", "fatal error:", "ERROR"
-        let names_error = |name| self.written.rfind(name).is_some_and(|at| at > 0);
-        ["Error", "Exception", "rror:", "RROR"].into_iter().any(names_error) || self.has(&ERRORS)
+        // "TypeError:", "fatal error:", "(ValueError)"
+        let signs = ["rror:", "Error)", "Exception:", "ERROR"];
+        signs.iter().any(|sign| self.written.contains(sign)) || self.has(&ERRORS)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use unicode_normalization::char::decompose_canonical;
 
 use super::{fold, is_cjk};
@@ -18,18 +18,23 @@ use super::{fold, is_cjk};
 /// | `$` | the sentence ends here |
 pub(crate) struct Cues {
     list: &'static str,
+    included: &'static [&'static Cues],
     matcher: OnceLock<AhoCorasick>,
 }
 
 impl Cues {
     pub const fn new(list: &'static str) -> Self {
-        Self { list, matcher: OnceLock::new() }
+        Self::with(list, &[])
+    }
+
+    /// The phrases of other lists too, to look for them all in one pass.
+    pub const fn with(list: &'static str, included: &'static [&'static Cues]) -> Self {
+        Self { list, included, matcher: OnceLock::new() }
     }
 
     fn matcher(&self) -> &AhoCorasick {
-        self.matcher.get_or_init(|| {
-            AhoCorasick::new(spellings(self.list)).expect("a short list fits an automaton")
-        })
+        let lists = self.included.iter().map(|cues| cues.list).chain([self.list]);
+        self.matcher.get_or_init(|| automaton(lists.flat_map(spellings).collect()))
     }
 
     pub fn is_in(&self, folded: &str) -> bool {
@@ -48,8 +53,17 @@ impl Cues {
 
     /// Whether the text opens with one of the phrases.
     pub fn opens(&self, folded: &str) -> bool {
-        self.matcher().find_overlapping_iter(folded).any(|found| found.start() == 0)
+        let opening = &folded.as_bytes()[..folded.len().min(self.matcher().max_pattern_len())];
+        self.matcher().find_overlapping_iter(opening).any(|found| found.start() == 0)
     }
+}
+
+pub(crate) fn automaton(spellings: Vec<String>) -> AhoCorasick {
+    // The component lives for one slice, too short to repay the building of a DFA.
+    let kind = (!cfg!(target_family = "wasm")).then_some(AhoCorasickKind::DFA);
+    // Most phrases start with a space, so a prefilter would stop at every word.
+    let matcher = AhoCorasick::builder().kind(kind).prefilter(false).build(spellings);
+    matcher.expect("short lists fit an automaton")
 }
 
 /// Every way in which the phrases of a list appear in folded text.

@@ -5,7 +5,7 @@ mod fold;
 mod markup;
 mod scrub;
 
-pub(crate) use cues::{Cues, spellings};
+pub(crate) use cues::{Cues, automaton, spellings};
 pub(crate) use fold::{Script, Word, fold, is_cjk, normalised};
 pub(crate) use markup::{Piece, pieces};
 pub use scrub::scrub;

@@ -69,3 +69,10 @@ fn each_rule_of_a_list_is_its_own_convention() {
     found.sort();
     assert_eq!(found, ["Never skip CI.", "two reviewers per change"]);
 }
+
+/// It names no line, so that a failure cannot be mended by fitting the rules to it.
+#[test]
+fn lines_that_no_rule_was_tuned_on_reach_the_target() {
+    let scores = scores(include_str!("labelled/held-out.txt"));
+    assert!(scores.iter().all(|score| score.precision() >= 0.85 && score.recall() >= 0.7));
+}

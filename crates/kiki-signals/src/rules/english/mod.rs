@@ -7,15 +7,15 @@ use crate::text::Cues;
 use words::*;
 
 pub const TRIGGERS: &str = "always|never|ever|must|mustn't|shall|should|shouldn't|need|needs|\
-    has to|have to|to be|requir*|expect*|may|cannot|don't|dont|not|no|nobody|nothing|only|every|\
+    has to|have to|to be|requir*|expect*|may|cannot|don't|dont|do not|not to|let's not|use|no|nobody|nothing|only|every|\
     each|all|any|anything|anytime|everything|whenever|when|if|before|after|prior|without|unless|\
     within|least|at most|by default|directly|per|first|mondays|fridays|weekends|instead|rather|\
     favo*|avoid|prefer|refrain|stop|sure|ensure|remember|reminder|psa|keep|rule*|polic*|\
     convention*|guideline*|norm|norms|standard*|agree*|decision|process|practice|style|enforce|\
     habit|definition|negotiable|forward|henceforth|future|effective|starting|from now|from here|\
-    from this|from today|from next|from monday|as of|allowed|forbidden|prohibited|banned|limits|\
+    from this|from today|from next|from monday|as of|allowed|permitted|acceptable|optional|forbidden|prohibited|banned|limits|\
     mandatory|compulsory|discouraged|through|go in|goes in|belong*|live in|stay in|stays in|\
-    the record|this team|around here|we use|this channel|decided|default";
+    the record|this team|around here|this channel|decided|default";
 
 static WE: Cues = Cues::new("we|we're|let's");
 static WE_DONT: Cues = Cues::new("we don't|we dont|we do not|we no longer");
@@ -24,14 +24,28 @@ static WE_USE: Cues = Cues::new("we use");
 static EVERY: Cues = Cues::new("^every|^each|^all|^any|^anything");
 static KEEP: Cues = Cues::new("^keep|^let's keep");
 
+/// Every form of a rule but the bare imperative. Most sentences have none, and end here.
+#[rustfmt::skip]
+static FORMS: Cues = Cues::with(
+    "^only|^we|that we",
+    &[
+        &DECLARES, &DECIDED, &FROM_NOW, &ALWAYS, &WE_ALWAYS, &DUTY_ALWAYS, &MUST, &SHOULD, &BANS,
+        &DONT, &AVOID, &MAKE_SURE, &KEEP, &NO, &WE_DONT, &WE_USE,
+    ],
+);
+
 pub fn states_rule(s: &Sentence) -> bool {
-    if s.words < 3 || s.has(&HEDGES) || s.has(&QUESTIONS) {
+    let is_announced = s.is_listed_rule || s.is_labelled(&LABELS);
+    if s.words < 3 || !(is_announced || s.has(&FORMS) || imperatives(s).next().is_some()) {
+        return false;
+    }
+    if s.has(&HEDGES) || s.has(&QUESTIONS) {
         return false;
     }
     if s.has(&SPEAKER) && !s.has(&SPEAKER_ASKS) {
         return false;
     }
-    if s.is_listed_rule || s.is_labelled(&LABELS) {
+    if is_announced {
         return true;
     }
     if s.has(&FROM_NOW) {
@@ -75,21 +89,23 @@ fn precedes_act(s: &Sentence, cues: &Cues) -> bool {
 /// The clauses that open with a bare verb, each with what stands before it.
 fn imperatives<'a>(s: &'a Sentence) -> impl Iterator<Item = (&'a str, &'a str)> {
     static NOUN_USE: Cues = Cues::new("is|are|looks|failed|fails|passed|passes|has|works|went");
-    let clauses = s.folded.match_indices(" , ").map(|(at, _)| s.folded.split_at(at + 2));
+    let clauses = s.folded.match_indices(',').map(|(at, _)| s.folded.split_at(at + 1));
     clauses.filter(|(_, clause)| {
         let verb = clause.strip_prefix(" let s").unwrap_or(clause);
-        let own_words = verb.split(", ").next().unwrap_or(verb);
-        opens_with_act(verb) && !NOUN_USE.is_in(own_words) && !verb.starts_with(" check out")
+        let own_words = || verb.split([',', '.']).next().unwrap_or(verb);
+        opens_with_act(verb)
+            && !object_of(own_words()).is_empty()
+            && !NOUN_USE.is_in(own_words())
+            && !verb.starts_with(" check out")
     })
 }
 
 /// "Never deploy on Fridays", "we always squash", "logs should never hold tokens".
 fn is_universal(s: &Sentence) -> bool {
     let is_duty = |(before, after): (&str, &str)| {
-        !PARTICULAR.is_in(last_clause(before)) && !GUESSES.opens(after)
-            || s.has(&WORK) && {
-                before.contains(" the ") && !GUESSES.opens(after) && !after.starts_with(" fail")
-            }
+        let subject = last_clause(before);
+        let is_general = !PARTICULAR.is_in(subject) || subject.contains(" the ") && s.has(&WORK);
+        is_general && !GUESSES.opens(after)
     };
     let precedes_verb = |cues: &Cues| cues.splits(&s.folded).any(|(_, after)| may_be_act(after));
     precedes_verb(&ALWAYS)
@@ -127,7 +143,8 @@ fn is_generic(subject: &str) -> bool {
 
 fn has_standing_scope(text: &str) -> bool {
     static STANDING: Cues = Cues::new(
-        "every|each|whenever|during an|before you push|before you merge|for all|for any|on all|before any|before merg*|before deploy*",
+        "every|each|whenever|during an|before you push|before you merge|for all|for any|on all|\
+         before any|before merg*|before deploy*",
     );
     STANDING.is_in(text)
 }
