@@ -23,22 +23,29 @@ pub struct FollowedWake {
     /// None if the host's answer was lost.
     run: Option<String>,
     at: Instant,
-    /// The issue has since been done.
-    done: bool,
+    responded: bool,
+    progressed: bool,
+    /// The issue has had another wake, which gets the credit from now on.
+    superseded: bool,
 }
 
 impl FollowedWake {
     pub(crate) fn new(issue: String, run: Option<String>, at: Instant) -> Self {
-        Self { issue, run, at, done: false }
+        Self { issue, run, at, responded: false, progressed: false, superseded: false }
     }
 
     fn is_ripe(&self, scene: &Scene) -> bool {
-        self.done || scene.is_long_ago(self.at) || self.at > scene.now + DAY
+        self.progressed
+            || self.superseded
+            || scene.is_long_ago(self.at)
+            || self.at > scene.now + DAY
     }
 }
 
 impl Ledger {
     pub(crate) fn follow(&mut self, wake: FollowedWake) {
+        let earlier = self.followed.iter_mut().filter(|earlier| earlier.issue == wake.issue);
+        earlier.for_each(|earlier| earlier.superseded = true);
         self.followed.push(wake);
         self.followed.drain(..self.followed.len().saturating_sub(FOLLOWED_WAKES));
     }
@@ -86,15 +93,21 @@ impl Ledger {
     pub fn close(&mut self, departed: &BTreeMap<String, Memo>, issues: &[Issue], news: &mut News) {
         for issue in issues.iter().filter(|issue| issue.status == Status::Done) {
             let wakes = self.followed.iter_mut().filter(|wake| wake.issue == issue.id);
-            wakes.for_each(|wake| wake.done = true);
+            wakes.for_each(|wake| wake.progressed |= !wake.superseded);
             if let Some(episode) = departed.get(&issue.id).and_then(|memo| memo.episode) {
                 news.count_recovery(episode, issue.updated_at, || Some(issue));
             }
         }
     }
 
-    /// The runs to look up for [`Ledger::settle_wakes`].
-    pub fn ripe_runs(&self, scene: &Scene) -> Vec<String> {
+    /// Notes what has followed each wake, and returns the runs for [`Ledger::settle_wakes`].
+    pub fn review_wakes(&mut self, scene: &Scene) -> Vec<String> {
+        for wake in self.followed.iter_mut().filter(|wake| !wake.superseded) {
+            if let Some(case) = self.issues.get(&wake.issue).and_then(|memo| memo.case.as_ref()) {
+                wake.responded |= case.response_at >= wake.at;
+                wake.progressed |= case.progress_at > wake.at;
+            }
+        }
         let ripe = self.followed.iter().filter(|wake| wake.is_ripe(scene));
         ripe.filter_map(|wake| wake.run.clone()).collect()
     }
@@ -109,9 +122,7 @@ impl Ledger {
             {
                 return true;
             }
-            let case = self.issues.get(&wake.issue).and_then(|memo| memo.case.as_ref());
-            let responded = case.is_some_and(|case| case.response_at >= wake.at);
-            let progressed = wake.done || case.is_some_and(|case| case.progress_at > wake.at);
+            let FollowedWake { responded, progressed, .. } = *wake;
             totals.runs_started += u64::from(billed.is_some_and(|it| it.run.started_at.is_some()));
             totals.responses += u64::from(responded);
             totals.progressed += u64::from(progressed);

@@ -14,7 +14,7 @@ use super::{
     outage::failed_on_provider,
     scene::assigned_agent,
 };
-use crate::time::Instant;
+use crate::time::{DAY, Instant};
 
 /// `History` holds at most this many runs.
 const RUNS_IN_A_HISTORY: usize = 200;
@@ -46,6 +46,7 @@ impl Ledger {
                     case.excuse(issue, agent, self.is_in_outage(agent));
                 }
             }
+            memo.shed_idle_case(scene, issue);
             open.push((id, memo));
         }
         self.issues = open.into_iter().collect();
@@ -86,16 +87,23 @@ impl Memo {
         Self { stage: issue.status_version, since, ..Self::default() }
     }
 
+    /// Every sweep pays for every case, so one that a new reading would give again is not kept.
+    fn shed_idle_case(&mut self, scene: &Scene, issue: &Issue) {
+        let at_peace = self.stall.is_none() && self.episode.is_none();
+        self.case.take_if(|case| {
+            let untouched = case.tallies.is_empty() && case.handed_to.is_none();
+            let unneeded = !scene.is_long_ago(listed_life_at(issue))
+                && issue.recent_runs < scene.settings.loop_runs;
+            at_peace
+                && untouched
+                && unneeded
+                && scene.now - case.woken_at >= DAY + scene.stall_after()
+        });
+    }
+
     /// The last sign of life that Kiki knows of. An unread history may hold a later one.
     pub(super) fn life_at(&self, issue: &Issue) -> Instant {
-        let signs = [
-            issue.assignee_commented_at,
-            issue.person_commented_at,
-            issue.last_run.as_ref().and_then(|run| run.ended_at),
-            issue.live_run.as_ref().filter(|run| run.state == RunState::Running).map(heard_at),
-            self.case.as_ref().map(|case| case.life_at),
-        ];
-        signs.into_iter().flatten().fold(issue.created_at, Instant::max)
+        listed_life_at(issue).max(self.case.as_ref().map_or(0, |case| case.life_at))
     }
 
     /// Whether the history was read and the issue has not changed since.
@@ -214,6 +222,13 @@ impl Case {
         }
         (self.cost_cents, self.recent_runs) = (total, recent);
     }
+}
+
+fn listed_life_at(issue: &Issue) -> Instant {
+    let running = issue.live_run.as_ref().filter(|run| run.state == RunState::Running);
+    let ran_at = running.map(heard_at).max(issue.last_run.as_ref().and_then(|run| run.ended_at));
+    let commented_at = issue.assignee_commented_at.max(issue.person_commented_at);
+    ran_at.max(commented_at).unwrap_or(0).max(issue.created_at)
 }
 
 /// When a live run last showed that it is alive.

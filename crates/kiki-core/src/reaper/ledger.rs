@@ -77,7 +77,7 @@ pub struct Episode {
 
 /// What the issue's own history showed, and what Kiki did about it. A time of zero is never.
 #[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", default)]
 pub struct Case {
     pub read_at: Instant,
     /// The issue's last update and its last run's end at that reading.
@@ -85,19 +85,32 @@ pub struct Case {
     pub life_at: Instant,
     pub person_at: Instant,
     /// The first arrival in review since `person_at`.
+    #[serde(skip_serializing_if = "is_unset")]
     pub review_at: Instant,
     pub progress_at: Instant,
+    #[serde(skip_serializing_if = "is_unset")]
     pub response_at: Instant,
     /// Kiki's latest wake of any kind. Progress does not clear it.
+    #[serde(skip_serializing_if = "is_unset")]
     pub woken_at: Instant,
+    #[serde(skip_serializing_if = "is_unset")]
     pub question_pending: bool,
+    #[serde(skip_serializing_if = "is_unset")]
     pub parked: Option<Parked>,
     /// The lead who was given the issue. Progress does not clear it.
+    #[serde(skip_serializing_if = "is_unset")]
     pub handed_to: Option<String>,
     /// What all runs since the last progress cost.
+    #[serde(skip_serializing_if = "is_unset")]
     pub cost_cents: u64,
+    #[serde(skip_serializing_if = "is_unset")]
     pub recent_runs: Option<RecentRuns>,
+    #[serde(skip_serializing_if = "is_unset")]
     pub tallies: Vec<Tally>,
+}
+
+fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Paperclip's own recovery blocked the issue.

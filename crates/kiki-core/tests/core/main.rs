@@ -1,5 +1,7 @@
 mod generated;
 mod guidance;
 mod proposals;
+mod reaper;
 mod settings;
 mod slack;
+mod state;

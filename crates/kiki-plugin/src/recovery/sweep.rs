@@ -121,7 +121,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn settle_wakes(&mut self, outcomes: &mut News) {
-        let ids = self.ledger.ripe_runs(self.scene);
+        let ids = self.ledger.review_wakes(self.scene);
         let runs = if ids.is_empty() { Ok(Vec::new()) } else { tracker::runs(&ids) };
         match runs.could_not("read the runs that it started") {
             Ok(runs) => self.ledger.settle_wakes(self.scene, &runs, &mut outcomes.totals),
