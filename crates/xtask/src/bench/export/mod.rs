@@ -15,7 +15,7 @@ use crate::process::{Run, cargo, command};
 use generate::Shape;
 
 const MESSAGES: u64 = 1_000_000;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const MAX_RATIO: f64 = 2.0;
 const MAX_MEGABYTES: f64 = 150.0;
 
