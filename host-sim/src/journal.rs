@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::bindings::tracker::{Actor, Change, Party, Status};
-use crate::scenario::{JobKey, UserKind};
+use crate::scenario::UserKind;
 
 pub const KIKI: &str = "kiki";
 
@@ -15,6 +15,7 @@ pub struct Entry {
     pub clock: i64,
     /// Counts the hooks, so entries of one hook share a number.
     pub hook: u64,
+    pub hook_name: &'static str,
     pub who: String,
     /// The issue concerned, as it stood just before.
     pub issue: Option<Standing>,
@@ -68,6 +69,8 @@ pub enum Fact {
         by: Actor,
         change: Change,
     },
+    /// Whoever moved it, the host's unlogged checkout included.
+    StatusIs(Status),
     BlockerResolved,
     RunStarted {
         agent: String,
@@ -82,7 +85,8 @@ pub enum Fact {
         emoji: String,
         about: Vec<String>,
     },
-    Triggered(JobKey),
+    LiveWake,
+    FaultStruck,
     PostDeleted {
         ts: String,
     },

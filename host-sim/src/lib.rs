@@ -6,8 +6,10 @@
 mod bindings;
 mod checkers;
 pub mod component;
+pub mod explore;
 mod imports;
 mod journal;
+pub mod record;
 pub mod replay;
 pub mod report;
 pub mod scenario;

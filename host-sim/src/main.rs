@@ -15,11 +15,17 @@ use host_sim::scenario::BadInput;
 enum Command {
     /// Replay scenarios (.toml) or recordings (.jsonl) and print their timelines
     Replay(commands::Replay),
+    /// Run seeded random worlds with faults, and print a failure as a small scenario
+    Explore(commands::Explore),
+    /// Turn a live Paperclip's history into a recording, with no titles, text or names
+    Record(commands::Record),
 }
 
 fn main() -> ExitCode {
     let passed = match Command::parse() {
         Command::Replay(replay) => replay.run(),
+        Command::Explore(explore) => explore.run(),
+        Command::Record(record) => record.run(),
     };
     match passed {
         Ok(passed) => ExitCode::from(u8::from(!passed)),

@@ -1,7 +1,23 @@
 //! Invariants that every replay must keep. They know Kiki's promises, not its code.
+//!
+//! Where a promise can be read in two ways they take the looser, so a violation is always a bug.
+
+mod approvals;
+mod bounded;
+mod budget;
+mod hands_off;
+mod limits;
+mod observe;
+mod once;
+mod people;
+mod progress;
+mod promised;
+mod settled;
 
 use serde_json::Value;
 
+use self::promised::Promised;
+use crate::journal::{Entry, Fact};
 use crate::scenario::Scenario;
 use crate::world::World;
 
@@ -12,6 +28,46 @@ pub struct Violation {
     pub text: String,
 }
 
-pub fn check(_: &World, _: &Value, _: &Scenario) -> Vec<Violation> {
-    Vec::new()
+/// Reads the journal in order, and says what is wrong with an entry.
+trait Checker {
+    fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String>;
+}
+
+pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violation> {
+    let mut checkers: [(&str, Box<dyn Checker>); 7] = [
+        ("limits", Box::<limits::Limits>::default()),
+        ("budget", Box::<budget::Budget>::default()),
+        ("hands-off", Box::new(hands_off::HandsOff)),
+        ("observe", Box::new(observe::Observe)),
+        ("approvals", Box::<approvals::Approvals>::default()),
+        ("once", Box::<once::Once>::default()),
+        ("people", Box::<people::People>::default()),
+    ];
+    let mut promised = Promised::default();
+    let mut violations = Vec::new();
+    for entry in &world.journal {
+        if let Fact::Settings(settings) = &entry.fact {
+            promised.update(settings);
+        }
+        for (rule, checker) in &mut checkers {
+            violations.extend(checker.see(entry, &promised).map(|text| Violation {
+                rule,
+                at: entry.at,
+                issue: entry.issue_id().map(String::from),
+                text,
+            }));
+        }
+    }
+    let at_end = |rule, issue, text| Violation { rule, at: scenario.until.0, issue, text };
+    violations.extend(bounded::check(world, scenario).map(|text| at_end("bounded", None, text)));
+    if scenario.settles_after.is_some() {
+        let unsettled = settled::check(world, status, &promised).into_iter();
+        violations.extend(unsettled.map(|(issue, text)| at_end("settled", Some(issue), text)));
+    }
+    violations
+}
+
+/// The first complaint whose condition holds.
+fn first<const N: usize>(complaints: [(bool, &str); N]) -> Option<&str> {
+    complaints.into_iter().find(|(applies, _)| *applies).map(|(_, complaint)| complaint)
 }

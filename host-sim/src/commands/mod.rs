@@ -1,5 +1,7 @@
 //! A file per subcommand. Each `run` tells whether everything held.
 
+mod explore;
+mod record;
 mod replay;
 
 use std::io::{self, Write};
@@ -8,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use host_sim::component::{self, Component};
 
-pub use self::replay::Replay;
+pub use self::{explore::Explore, record::Record, replay::Replay};
 
 #[derive(clap::Args)]
 struct ComponentPath {

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use host_sim::replay::{Options, replay};
-use host_sim::report::{Report, counted, stats_table};
+use host_sim::report::{Report, counted, html_page, stats_table};
 use host_sim::scenario::{BadInput, ScenarioFile, unknown_setting};
 use serde_json::{Map, Value, json};
 
@@ -24,6 +24,9 @@ pub struct Replay {
     /// Show fuel, host calls and memory beside their limits
     #[arg(long)]
     stats: bool,
+    /// Also draw the timelines on a self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Cut no text and fold no repeat
     #[arg(long)]
     full: bool,
@@ -54,6 +57,11 @@ impl Replay {
             results.push((file, replayed, took));
         }
 
+        if let Some(path) = &self.html {
+            let reports = results.iter().map(|(file, replayed, _)| Report { file, replayed });
+            std::fs::write(path, html_page(&reports.collect::<Vec<_>>()))
+                .with_context(|| format!("could not write {}", path.display()))?;
+        }
         let failed = results.iter().filter(|(_, replayed, _)| !replayed.passed());
         let failed: Vec<&str> = failed.map(|(file, ..)| file.name.as_str()).collect();
         if self.json {

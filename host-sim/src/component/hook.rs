@@ -68,6 +68,7 @@ impl Hook {
 impl Component {
     pub fn run(&self, world: &mut World, hook: &Hook) -> (Ending, Usage) {
         world.hook += 1;
+        world.hook_name = hook.name();
         world.calls = 0;
         let sandbox = Sandbox {
             world: std::mem::take(world),
@@ -81,11 +82,13 @@ impl Component {
         let result = store
             .set_fuel(MOST_FUEL)
             .and_then(|()| self.ready.instantiate(&mut store))
-            .and_then(|kiki| hook.call(&kiki, &mut store));
+            .and_then(|kiki| hook.call(&kiki, &mut store))
+            .and_then(|ending| store.data_mut().world.release_held().map(|()| ending));
         let fuel = MOST_FUEL - store.get_fuel().unwrap_or(0);
         let sandbox = store.into_data();
         let ending = result.unwrap_or_else(|error| sandbox.explain(&error));
         *world = sandbox.world;
+        world.forget_held();
         (ending, Usage { fuel, memory: sandbox.memory, calls: world.calls })
     }
 }

@@ -9,7 +9,10 @@ impl Host for World {
     }
 
     fn write(&mut self, key: String, document: String) -> Answer<()> {
-        self.serve(Call::StateWrite, &key, |world| {
+        if self.hold_save(&key, &document) {
+            return Ok(Ok(()));
+        }
+        let answer = self.serve(Call::StateWrite, &key, |world| {
             if document.contains('\0') {
                 return Err(HostError::Refused("unsupported Unicode escape sequence".into()));
             }
@@ -17,6 +20,7 @@ impl Host for World {
             let stored = world.store.values().map(String::len).sum();
             world.most_stored = world.most_stored.max(stored);
             Ok(())
-        })
+        })?;
+        self.release_held().map(|()| answer)
     }
 }

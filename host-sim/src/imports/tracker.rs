@@ -13,6 +13,7 @@ impl Host for World {
         self.serve(Call::IssueList, "", |world| {
             let rows = world.open_rows(runs_since);
             world.last_listed = rows.len();
+            world.most_listed = world.most_listed.max(rows.len());
             Ok(rows)
         })
     }
@@ -55,6 +56,9 @@ impl Host for World {
 
     fn update(&mut self, id: String, patch: Patch) -> Answer<Updated> {
         self.let_people_race();
+        if let Some(answer) = self.hold_move(&id, &patch) {
+            return Ok(Ok(answer));
+        }
         self.serve(Call::IssueUpdate, &id, |world| {
             world.update_for_kiki(world.issues.require(&id)?, patch)
         })
@@ -81,9 +85,10 @@ impl Host for World {
             let fact = Fact::Woke { reason: reason.clone(), admitted: false };
             self.record(KIKI, self.issues.find(&id), String::new(), fact);
         }
-        self.serve_despite(Call::Wake, fault, |world| {
+        let answer = self.serve_despite(Call::Wake, fault, |world| {
             world.wake_for_kiki(world.issues.require(&id)?, reason)
-        })
+        })?;
+        self.release_held().map(|()| answer)
     }
 
     fn log_activity(&mut self, about: Option<String>, message: String) -> Answer<()> {
@@ -91,6 +96,7 @@ impl Host for World {
             let issue = about.as_ref().and_then(|id| world.issues.find(id));
             let text = format!("activity log: {message}");
             world.record(KIKI, issue, text, Fact::LoggedActivity { message });
+            issue.inspect(|issue| world.log_aside(*issue));
             Ok(())
         })
     }
@@ -157,6 +163,8 @@ impl World {
         };
         let fact = Fact::Woke { reason, admitted: matches!(run, Ok(Some(_))) };
         self.record_standing(KIKI, Some(before), text, fact);
-        Ok(run?.map(|run| self.runs[run].row.id.clone()))
+        let run = run?;
+        self.log_aside(number);
+        Ok(run.map(|run| self.runs[run].row.id.clone()))
     }
 }

@@ -18,12 +18,7 @@ impl Replay<'_> {
             self.request(index, request);
         }
         if let Some(key) = step.job {
-            self.world.record(
-                PERSON,
-                None,
-                format!("triggers the {key} job"),
-                Fact::Triggered(key),
-            );
+            self.world.note(PERSON, None, format!("triggers the {key} job"));
             let manual = |job| Hook::Schedule { job, manual: true };
             self.call(&match key {
                 JobKey::Heartbeat => Hook::Heartbeat,
@@ -33,7 +28,8 @@ impl Replay<'_> {
             });
         }
         if let Some(wake) = &step.live_wake {
-            self.world.note("live", self.world.issues.find(&wake.issue), "Kiki woke the assignee");
+            let issue = self.world.issues.find(&wake.issue);
+            self.world.record("live", issue, "Kiki woke the assignee".into(), Fact::LiveWake);
             self.call(&Hook::Heartbeat);
         }
     }

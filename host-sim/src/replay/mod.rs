@@ -53,6 +53,7 @@ pub struct Replayed {
     pub journal: Vec<Entry>,
     pub violations: Vec<Violation>,
     pub stats: Stats,
+    pub simulated: i64,
     /// What the status route answered at the end.
     pub status: Value,
 }
@@ -88,7 +89,7 @@ pub fn replay(component: &Component, file: &ScenarioFile, options: &Options) -> 
     let Replay { world, mut stats, .. } = replay;
     stats.most_stored = world.most_stored;
     let violations = checkers::check(&world, &status, scenario);
-    Replayed { journal: world.journal, violations, stats, status }
+    Replayed { journal: world.journal, violations, stats, simulated: world.clock.elapsed, status }
 }
 
 impl Replay<'_> {

@@ -1,11 +1,13 @@
 //! A replay's result, for people and for programs.
 
+mod html;
 mod stats;
 mod timeline;
 
 use serde_json::{Value, json};
 
-pub use self::stats::stats_table;
+pub use self::html::html_page;
+pub use self::stats::{grouped, stats_table};
 use crate::journal::{Fact, KIKI};
 use crate::replay::Replayed;
 use crate::scenario::ScenarioFile;

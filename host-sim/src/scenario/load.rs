@@ -41,10 +41,10 @@ impl ScenarioFile {
         Self::parse(&name, &text)
     }
 
-    /// The name's ending tells a recording from a scenario.
     pub fn parse(name: &str, text: &str) -> Result<Self, BadInput> {
         let text = text.trim_start_matches('\u{feff}');
-        let is_recording = is_recording(name);
+        // No TOML document starts with a brace.
+        let is_recording = is_recording(name) || text.trim_start().starts_with('{');
         let scenario =
             if is_recording { from_json_lines(name, text)? } else { from_toml(name, text)? };
         let file = ScenarioFile { name: name.into(), scenario, is_recording, text: text.into() };

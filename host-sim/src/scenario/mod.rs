@@ -37,6 +37,7 @@ pub struct Scenario {
     pub issue_wake: bool,
     /// Faults are over from here on, and by the end every stall must be recovered or reported.
     pub settles_after: Option<Span>,
+    pub sabotage: Option<Sabotage>,
     #[serde(default)]
     pub agents: Vec<AgentEdit>,
     #[serde(default)]

@@ -111,6 +111,7 @@ words! {
         Dropped = "dropped",
         RateLimited = "rate-limited",
     }
+    Sabotage { WakeBeforeSave = "wake-before-save", RecordBeforeConfirm = "record-before-confirm" }
     UserKind {
         Member = "member",
         Guest = "guest",

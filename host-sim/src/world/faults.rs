@@ -83,7 +83,7 @@ impl World {
         if let Some(fail) = &struck {
             let call = format!("{call} {subject}");
             let text = format!("{}: {}", call.trim_end(), fail.how.unwrap_or(How::Refused));
-            self.record("fault", None, text, Fact::Note);
+            self.record("fault", None, text, Fact::FaultStruck);
         }
         Ok(struck)
     }

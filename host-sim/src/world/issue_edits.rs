@@ -4,7 +4,7 @@ use super::{Issue, Timer, World, actor_named, name_of};
 use crate::bindings::tracker::{Actor, Change, Event, Party, Status};
 use crate::bindings::types::RunState;
 use crate::journal::Fact;
-use crate::scenario::{IssueEdit, NOBODY, PERSON};
+use crate::scenario::{HOST, IssueEdit, NOBODY, PERSON};
 use crate::time::Span;
 
 impl World {
@@ -45,10 +45,9 @@ impl World {
         let mut issue = Issue::new(&edit.id, status, at);
         issue.row.assignee = edit.assignee.as_deref().and_then(party_named);
         issue.blocked_by_host = status == Status::Blocked && *by == Actor::Host;
-        issue.events.push(Event { at, by: by.clone(), change: Change::Status(status) });
-        if issue.row.assignee.is_some() {
-            issue.events.push(Event { at, by: by.clone(), change: Change::Assignee(None) });
-        }
+        // The log's entry for a creation names neither status nor assignee.
+        let change = if issue.blocked_by_host { Change::Status(status) } else { Change::Other };
+        issue.events.push(Event { at, by: by.clone(), change });
         if let Actor::Agent(id) = by {
             issue.origin_run = self.agents.get(id).and_then(|agent| agent.last_invoked_run);
         }
@@ -79,14 +78,11 @@ impl World {
         self.record(name_of(by), Some(number), String::new(), fact);
         let at = self.clock.wall();
         let issue = &mut self.issues[number];
-        // A document is a row of its own.
-        if change != Change::Work {
-            issue.row.updated_at = at;
-        }
+        issue.row.updated_at = at;
         match (by, &change) {
             (Actor::Person(_), Change::Comment) => issue.row.person_commented_at = Some(at),
             (Actor::Agent(id), Change::Comment) => {
-                drop(issue.agents_commented_at.insert(id.clone(), at))
+                issue.agents_commented_at.insert(id.clone(), at);
             }
             (Actor::Person(_), Change::Status(_) | Change::Assignee(_)) => {
                 issue.execution_blocked = false;
@@ -96,6 +92,12 @@ impl World {
         }
         issue.events.push(Event { at, by: by.clone(), change });
         self.expect_recovery();
+    }
+
+    /// Kiki's wakes and log lines take up room in the issue's log, and leave `updated-at` alone.
+    pub fn log_aside(&mut self, number: usize) {
+        let event = Event { at: self.clock.wall(), by: Actor::Kiki, change: Change::Other };
+        self.issues[number].events.push(event);
     }
 
     pub fn assign(&mut self, number: usize, by: &Actor, assignee: Option<Party>) {
@@ -129,6 +131,7 @@ impl World {
 
     /// The write alone, with no entry in the log, as the host's own checkout makes it.
     pub(super) fn write_status(&mut self, number: usize, status: Status) {
+        self.record(HOST, Some(number), String::new(), Fact::StatusIs(status));
         let now = self.clock.wall();
         let issue = &mut self.issues[number];
         if issue.row.status != status {

@@ -7,6 +7,7 @@ mod issue_edits;
 mod issues;
 mod recovery;
 mod runs;
+mod sabotage;
 mod settings;
 mod wakes;
 
@@ -40,6 +41,7 @@ pub struct World {
     pub host: HostKind,
     /// The running hook's number, and how many imports it has called.
     pub hook: u64,
+    pub hook_name: &'static str,
     pub calls: u64,
     /// Calls so far that can change something.
     pub writes: u64,
@@ -49,6 +51,8 @@ pub struct World {
     pub most_stored: usize,
     /// How many issues the latest listing held.
     pub last_listed: usize,
+    pub most_listed: usize,
+    saboteur: sabotage::Saboteur,
     /// Edits that wait for Kiki to be about to act.
     pub racing: Vec<IssueEdit>,
     timers: BTreeSet<(i64, Timer)>,
@@ -83,6 +87,7 @@ impl World {
             },
             ..World::default()
         };
+        world.saboteur.bug = scenario.sabotage;
         world.slack.edit(&scenario.slack);
         for step in &scenario.steps {
             world.slack.learn_names(step);
@@ -124,6 +129,7 @@ impl World {
             at: self.clock.elapsed,
             clock: self.clock.fastest(),
             hook: self.hook,
+            hook_name: self.hook_name,
             who: who.into(),
             issue,
             text,

@@ -1,0 +1,32 @@
+//! Stored state grows with the company, never with time.
+
+use crate::journal::Fact;
+use crate::scenario::Scenario;
+use crate::world::World;
+
+const BASE: usize = 96 << 10;
+const PER_ISSUE_OR_AGENT: usize = 3 << 10;
+const PER_PROPOSAL: usize = 12 << 10;
+/// Settled ones beyond this many must have been evicted.
+const MOST_SETTLED_PROPOSALS: usize = 50;
+const PROFILE: usize = 2 << 20;
+
+pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
+    let has_profile = world.journal.iter().any(|entry| match &entry.fact {
+        Fact::Settings(settings) => settings["signals"]["enabled"] == true,
+        Fact::Requested { route, .. } => route == "patch-profile",
+        _ => false,
+    });
+    let proposals = world.issues.all.iter().filter(|issue| issue.mark.is_some());
+    let (settled, waiting): (Vec<_>, Vec<_>) = proposals.partition(|it| it.row.status_version > 0);
+    let planted = scenario.steps.iter().flat_map(|step| &step.store).flat_map(|it| it.values());
+    let allowed = BASE
+        + PER_ISSUE_OR_AGENT * (world.most_listed + world.agents.len())
+        + PER_PROPOSAL * (waiting.len() + settled.len().min(MOST_SETTLED_PROPOSALS))
+        + if has_profile { PROFILE } else { 0 }
+        // An unreadable document is copied when it is reset.
+        + 2 * planted.map(String::len).sum::<usize>();
+    let stored = world.most_stored;
+    (stored > allowed)
+        .then(|| format!("{stored} bytes stored, where this company needs under {allowed}"))
+}

@@ -1,0 +1,55 @@
+//! Kiki touches nothing closed or blocked, wakes nothing that is busy or waiting, and changes only
+//! what the settings allow.
+
+use super::progress::{Purpose, wake};
+use super::{Checker, Promised, first};
+use crate::bindings::tracker::Status;
+use crate::journal::{Entry, Fact, Standing};
+
+pub struct HandsOff;
+
+impl Checker for HandsOff {
+    fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
+        let issue = entry.issue.as_ref()?;
+        let purpose = wake(entry).map(|(purpose, _)| purpose);
+        let deed = match entry.fact {
+            Fact::Woke { .. } => "woke",
+            Fact::Commented { .. } => "commented on",
+            Fact::Updated { .. } => "changed",
+            _ => return None,
+        };
+        let in_sweep = entry.hook_name == "heartbeat";
+        let is_closed = matches!(issue.status, Status::Done | Status::Cancelled);
+        let recoverable = promised.recovers_parked && issue.blocked_by_host;
+        let asked = entry.hook_name == "request" && purpose != Some(Purpose::Proposal);
+        let is_blocked =
+            issue.status == Status::Blocked && (issue.has_open_blocker || !(recoverable || asked));
+        let is_unasked_wake = in_sweep && purpose.is_some();
+        let what = first([
+            (is_closed, "a closed issue"),
+            (issue.status == Status::Backlog && in_sweep, "a backlog issue"),
+            (is_blocked, "a blocked issue"),
+            (is_unasked_wake && issue.has_open_blocker, "an issue with an open blocker"),
+            (is_unasked_wake && issue.has_live_run, "an issue with a live run"),
+            (is_unasked_wake && issue.awaits_person, "an issue that waits for a person"),
+        ]);
+        let complaint = what.map(|what| format!("{deed} {what}"));
+        complaint.or_else(|| {
+            forbidden_change(entry, issue, promised).filter(|_| in_sweep).map(String::from)
+        })
+    }
+}
+
+fn forbidden_change(entry: &Entry, issue: &Standing, promised: &Promised) -> Option<&'static str> {
+    let Fact::Updated { status, assignee } = &entry.fact else { return None };
+    let may_reset = match issue.status {
+        Status::InProgress => promised.resets_to_todo,
+        Status::Blocked => promised.recovers_parked,
+        _ => false,
+    };
+    first([
+        (issue.status == Status::InReview, "changed a review"),
+        (assignee.is_some() && !promised.reassigns, "reassigned with reassignToLead off"),
+        (status.is_some_and(|it| it != Status::Todo || !may_reset), "changed the status unasked"),
+    ])
+}

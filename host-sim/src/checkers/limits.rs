@@ -1,0 +1,137 @@
+//! No reminder comes early, beyond a limit or within a cooldown, and an issue is handed over once.
+
+use std::collections::{HashMap, HashSet};
+
+use super::progress::{Progress, Purpose, wake};
+use super::{Checker, Promised};
+use crate::bindings::tracker::{Actor, Change};
+use crate::journal::{Entry, Fact};
+use crate::time::{DAY, SECOND, Span};
+
+const LONGEST_COOLDOWN: i64 = 7 * DAY;
+/// Writes within a hook take a few milliseconds.
+const LEEWAY: i64 = SECOND;
+const AGENTS_IN_AN_OUTAGE: usize = 3;
+
+#[derive(Default)]
+pub struct Limits {
+    progress: Progress,
+    issues: HashMap<String, Pursuit>,
+    last_life: HashMap<String, i64>,
+    failing_agents: HashSet<String>,
+}
+
+/// Kiki's dealings with an issue since its last progress.
+#[derive(Default)]
+struct Pursuit {
+    agents: HashMap<String, Reminders>,
+    handed_over: bool,
+}
+
+#[derive(Default)]
+struct Reminders {
+    unanswered: usize,
+    total: usize,
+    cooldowns: u32,
+    last_tried: Option<i64>,
+    awaits_run: bool,
+}
+
+impl Checker for Limits {
+    fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
+        if let Some(id) = self.progress.see(entry) {
+            self.issues.remove(id);
+        }
+        match &entry.fact {
+            Fact::StateReplaced => self.issues.clear(),
+            Fact::RunEnded { agent, error: Some(_) } => {
+                _ = self.failing_agents.insert(agent.clone())
+            }
+            _ => {}
+        }
+        let issue = entry.issue.as_ref()?;
+        let assignee = issue.agent()?;
+        let pursuit = self.issues.entry(issue.id.clone()).or_default();
+        let reminders = pursuit.agents.entry(assignee.into()).or_default();
+        let mut lives = || _ = self.last_life.insert(issue.id.clone(), entry.clock);
+        match (&entry.fact, wake(entry)) {
+            (Fact::Changed { by: Actor::Person(_), change: Change::Comment | Change::Work }, _) => {
+                lives()
+            }
+            (
+                Fact::Changed { by: Actor::Agent(agent), change: Change::Comment | Change::Work },
+                _,
+            ) if agent == assignee => {
+                lives();
+                reminders.unanswered = 0;
+            }
+            (
+                Fact::Changed {
+                    by: Actor::Person(_) | Actor::Agent(_),
+                    change: Change::Status(_) | Change::Assignee(_),
+                },
+                _,
+            ) => lives(),
+            (Fact::RunEnded { error, .. }, _) => {
+                lives();
+                let outage = error.is_some() && self.failing_agents.len() >= AGENTS_IN_AN_OUTAGE;
+                if outage && reminders.awaits_run {
+                    reminders.refund();
+                }
+                // The outage may be known only after this run has failed.
+                reminders.awaits_run &= error.is_some() && !outage;
+            }
+            (Fact::Updated { assignee: Some(_), .. }, _) if entry.hook_name == "heartbeat" => {
+                let again = std::mem::replace(&mut pursuit.handed_over, true);
+                return again.then(|| "handed over twice without progress".into());
+            }
+            (_, Some((purpose @ (Purpose::Reminder | Purpose::HandOver), admitted))) => {
+                if reminders.awaits_run && self.failing_agents.len() >= AGENTS_IN_AN_OUTAGE {
+                    reminders.refund();
+                }
+                let quiet = self.last_life.get(&issue.id).map(|at| entry.clock - at);
+                let early = quiet.filter(|quiet| quiet + LEEWAY < promised.stall_after);
+                let early = early.filter(|_| purpose == Purpose::Reminder);
+                let complaint = reminders.add(entry.clock, admitted, promised);
+                return complaint
+                    .or(early.map(|it| format!("reminded after only {} of quiet", Span(it))));
+            }
+            _ => {}
+        }
+        None
+    }
+}
+
+impl Reminders {
+    fn add(&mut self, now: i64, admitted: bool, promised: &Promised) -> Option<String> {
+        let spent = self.unanswered >= promised.limit || self.total >= promised.no_progress_limit;
+        let wait = if spent {
+            promised.cooldown.saturating_mul(1 << self.cooldowns.min(32)).min(LONGEST_COOLDOWN)
+        } else {
+            promised.stall_after.min(promised.cooldown)
+        };
+        let waited = self.last_tried.replace(now).map(|last| now - last);
+        let complaint = waited.filter(|waited| waited + LEEWAY < wait).map(|waited| {
+            let (waited, wait, Reminders { total, unanswered, .. }) =
+                (Span(waited), Span(wait), &*self);
+            format!(
+                "a reminder {waited} after the last, where {wait} is due after {total} without \
+                 progress, {unanswered} of them unanswered"
+            )
+        });
+        self.awaits_run = admitted;
+        if admitted {
+            self.unanswered += 1;
+            self.total += 1;
+            self.cooldowns += u32::from(spent);
+        }
+        complaint
+    }
+
+    /// A run that failed in an outage costs the agent nothing.
+    fn refund(&mut self) {
+        self.unanswered = self.unanswered.saturating_sub(1);
+        self.total = self.total.saturating_sub(1);
+        self.cooldowns = self.cooldowns.saturating_sub(1);
+    }
+}

@@ -1,0 +1,28 @@
+//! Unless the mode is `act`, the reaper changes nothing outside its own state.
+
+use super::progress::{Purpose, wake};
+use super::{Checker, Promised};
+use crate::journal::{Entry, Fact};
+
+pub struct Observe;
+
+impl Checker for Observe {
+    fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
+        let is_effect = match (&entry.fact, wake(entry)) {
+            // A board member's own request is theirs to make in any mode.
+            (_, Some((purpose, _))) => !matches!(purpose, Purpose::Proposal | Purpose::Asked),
+            (
+                Fact::Commented { .. }
+                | Fact::Updated { .. }
+                | Fact::Created { .. }
+                | Fact::LoggedActivity { .. }
+                | Fact::WroteInstructions { .. }
+                | Fact::Posted(_)
+                | Fact::Edited(_),
+                _,
+            ) => entry.hook_name == "heartbeat",
+            _ => false,
+        };
+        (is_effect && !promised.acts).then(|| "acted while the mode was not `act`".into())
+    }
+}

@@ -1,0 +1,69 @@
+//! The settings, read independently of the component, with the manual's defaults.
+
+use serde_json::Value;
+
+use crate::time::{HOUR, MINUTE, Span};
+
+pub struct Promised {
+    pub acts: bool,
+    pub wakes_per_sweep: usize,
+    pub wakes_per_hour: usize,
+    pub reassigns: bool,
+    pub resets_to_todo: bool,
+    pub recovers_parked: bool,
+    /// A wait or a count may have begun under earlier settings, so these are the loosest so far.
+    pub stall_after: i64,
+    pub cooldown: i64,
+    pub limit: usize,
+    pub no_progress_limit: usize,
+    approvers: Vec<String>,
+}
+
+impl Default for Promised {
+    fn default() -> Self {
+        Promised {
+            acts: false,
+            wakes_per_sweep: 0,
+            wakes_per_hour: 0,
+            reassigns: false,
+            resets_to_todo: false,
+            recovers_parked: false,
+            stall_after: i64::MAX,
+            cooldown: i64::MAX,
+            limit: 0,
+            no_progress_limit: 0,
+            approvers: Vec::new(),
+        }
+    }
+}
+
+impl Promised {
+    pub fn update(&mut self, settings: &Value) {
+        let reaper = &settings["reaper"];
+        let count = |key: &str, default| reaper[key].as_u64().map_or(default, |it| it as usize);
+        let span = |key: &str, default| {
+            let text = reaper[key].as_str().filter(|text| !text.trim().is_empty());
+            text.map_or(default, |text| text.parse().map_or(0, |Span(millis)| millis))
+        };
+        self.acts = reaper["mode"].as_str().map(str::trim) == Some("act");
+        self.wakes_per_sweep = count("wakesPerSweep", 5);
+        self.wakes_per_hour = count("wakesPerHour", 20);
+        self.reassigns = reaper["reassignToLead"] != false;
+        self.resets_to_todo = reaper["resetToTodo"] == true;
+        self.recovers_parked = reaper["recoverParked"] == true;
+        self.stall_after = self.stall_after.min(span("stallAfter", 30 * MINUTE));
+        self.cooldown = self.cooldown.min(span("cooldown", 6 * HOUR));
+        self.limit = self.limit.max(count("limit", 3));
+        self.no_progress_limit = self.no_progress_limit.max(count("noProgressLimit", 6));
+
+        let approvers = &settings["proposals"]["approvers"];
+        let entries = approvers.as_array().map_or(std::slice::from_ref(approvers), Vec::as_slice);
+        let words =
+            entries.iter().filter_map(Value::as_str).flat_map(|it| it.split([',', ' ', '\n']));
+        self.approvers.extend(words.map(|word| word.trim_matches(['<', '@', '>']).to_uppercase()));
+    }
+
+    pub fn names_approver(&self, user: &str) -> bool {
+        self.approvers.iter().any(|approver| approver == "*" || approver.eq_ignore_ascii_case(user))
+    }
+}

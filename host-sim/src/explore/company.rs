@@ -1,0 +1,173 @@
+//! A seed's company: its pace, settings, agents and issues. Null stands for a field left out.
+
+use serde_json::{Value, json};
+
+use super::dice::Dice;
+use crate::time::{HOUR, MINUTE, Span};
+
+/// Every duration in a world is a few heartbeats, so a slow world covers months for the same work.
+const HEARTBEATS: [i64; 7] =
+    [MINUTE, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 * HOUR, 12 * HOUR];
+const TROUBLED_BEATS: i64 = 100;
+const BEHAVIOURS: &str = "silent silent silent silent comments comments finishes fails hangs refuses \
+    works reviews blocks requeues";
+pub const STATUSES: &str =
+    "todo todo todo in_progress in_progress in_progress in_review blocked backlog done cancelled";
+
+pub struct Company {
+    pub dice: Dice,
+    pub heartbeat: i64,
+    pub agents: Vec<String>,
+    pub issues: Vec<String>,
+    pub proposals: Vec<String>,
+    pub has_proposals: bool,
+    pub has_guidance: bool,
+}
+
+/// The scenario that this seed stands for.
+pub fn generate(seed: u64) -> Value {
+    let mut dice = Dice(seed);
+    let mut company = Company {
+        heartbeat: dice.pick(&HEARTBEATS),
+        agents: (0..dice.between(1, 5)).map(|number| format!("agent{number}")).collect(),
+        issues: (1..=dice.between(1, 8)).map(|number| format!("KIK-{number}")).collect(),
+        proposals: Vec::new(),
+        has_proposals: dice.percent(35),
+        has_guidance: dice.percent(10),
+        dice,
+    };
+    company.scenario(seed)
+}
+
+impl Company {
+    fn scenario(&mut self, seed: u64) -> Value {
+        let (stall_beats, warn_beats) = (self.dice.between(1, 3), self.dice.between(8, 30));
+        let no_progress_limit = self.dice.between(2, 6);
+        let config = self.config(stall_beats, warn_beats, no_progress_limit);
+        // Long enough for an assignee and then a lead to use up their reminders, and for a warning.
+        let healing_beats = 2 * (no_progress_limit + 2) * (stall_beats + 1) + warn_beats + 10;
+        let troubled = TROUBLED_BEATS * self.heartbeat;
+        let agents: Vec<_> = self.agents.clone().iter().map(|id| self.agent(id)).collect();
+        let issues: Vec<_> = self.issues.clone().iter().map(|id| self.issue(id)).collect();
+        let mut steps = self.steps(troubled);
+        // With the budget lifted, the healed phase need not outlast a queue for it.
+        let unhurried = json!({ "reaper": { "wakesPerHour": 1000, "wakesPerSweep": 20 } });
+        steps.push(json!({ "at": span(troubled), "config": unhurried }));
+        let job_beats = match (self.has_proposals, self.has_guidance) {
+            (true, _) => 2,
+            (_, true) => 10,
+            _ => 100,
+        };
+        json!({
+            "about": format!("Seed {seed}."),
+            "until": span(troubled + healing_beats * self.heartbeat),
+            "settlesAfter": span(troubled),
+            "heartbeat": span(self.heartbeat),
+            "jobInterval": span(job_beats * self.heartbeat),
+            "hostRecovery": self.dice.percent(40),
+            "hostCheckout": self.dice.percent(70),
+            "issueWake": self.dice.maybe(5, |_| false),
+            "files": self.has_proposals.then_some(["src/a.rs", "src/b.rs", "docs/c.md"]),
+            "slack": {
+                "users": [{ "id": "UGUEST", "kind": "guest" }, { "id": "UBOT", "kind": "bot" }],
+                "pageSize": self.dice.maybe(20, |_| 2),
+            },
+            "agents": agents,
+            "issues": issues,
+            "steps": steps,
+            "config": config,
+        })
+    }
+
+    fn config(&mut self, stall_beats: i64, warn_beats: i64, no_progress_limit: i64) -> Value {
+        let proposals = self.has_proposals.then(|| {
+            json!({
+                "enabled": true,
+                "poAgentId": "agent0",
+                "projectId": "project",
+                "channel": self.dice.maybe(90, |dice| dice.word("proposals proposals alerts")),
+                "approvers": self.dice.pick(&[&["UANA", "UBEN"][..], &["UANA", "UGUEST"], &["*"]]),
+                "every": self.beats(10, 60),
+                "maxOpen": self.dice.between(1, 4),
+                "assigneeAgentId": self.dice.percent(50).then(|| self.some_agent()),
+            })
+        });
+        json!({
+            "reaper": {
+                "mode": self.dice.word("act act act act act act act act observe"),
+                "stallAfter": span(stall_beats * self.heartbeat),
+                "limit": self.dice.between(1, 3),
+                "noProgressLimit": no_progress_limit,
+                "cooldown": self.beats(4, 14),
+                "stageWarnAfter": span(warn_beats * self.heartbeat),
+                "reassignToLead": self.dice.maybe(20, |_| false),
+                "leadAgentId": self.dice.percent(20).then(|| self.some_agent()),
+                "resetToTodo": self.dice.maybe(30, |_| true),
+                "recoverParked": self.dice.maybe(30, |_| true),
+                "wakesPerSweep": self.dice.maybe(50, |dice| dice.between(1, 3)),
+                "wakesPerHour": self.dice.maybe(50, |dice| dice.between(1, 8)),
+                "loopRuns": self.dice.between(4, 20),
+                "loopWindow": self.beats(4, 14),
+            },
+            "slack": {
+                "alertChannel": self.dice.maybe(70, |_| "alerts"),
+                "appToken": self.dice.maybe(40, |_| true),
+            },
+            "proposals": proposals,
+            "signals": self.has_guidance.then(|| json!({ "enabled": true, "every": self.beats(5, 20) })),
+            "guidance": self.has_guidance.then(|| json!({ "enabled": true })),
+        })
+    }
+
+    pub fn agent(&mut self, id: &str) -> Value {
+        // Paperclip would re-run a chatty agent on a proposal's issue every 30 s for months.
+        let endless =
+            |does| does == "comments" && self.has_proposals && self.heartbeat > 5 * MINUTE;
+        let does = Some(self.dice.word(BEHAVIOURS)).filter(|does| !endless(*does));
+        json!({
+            "id": id,
+            "onWake": does.unwrap_or("works"),
+            "reportsTo": self.dice.percent(60).then(|| self.some_agent()).filter(|lead| lead != id),
+            "status": self.dice.maybe(15, |dice| dice.word("idle idle paused terminated over-budget error")),
+            "wakeOnDemand": self.dice.maybe(6, |dice| dice.percent(50)),
+            "adapter": self.dice.maybe(15, |_| "process"),
+            "costCents": self.dice.maybe(30, |dice| dice.between(1, 200)),
+            "instructions": (self.has_guidance && self.dice.percent(60)).then_some("Be brief.\n"),
+        })
+    }
+
+    pub fn issue(&mut self, id: &str) -> Value {
+        json!({
+            "id": id,
+            "status": self.dice.word(STATUSES),
+            "assignee": self.some_holder(),
+            "idleFor": self.dice.percent(40).then(|| self.beats(1, 40)),
+            "priority": self.dice.maybe(20, |dice| dice.word("critical high low")),
+            "blockedBy": self.dice.percent(15).then(|| [self.some_issue()]),
+            "parent": self.dice.percent(8).then(|| self.some_issue()).filter(|parent| parent != id),
+            "reviewer": self.dice.percent(6).then(|| self.some_holder()),
+            "approvalPending": self.dice.maybe(5, |_| true),
+            "questionPending": self.dice.maybe(5, |_| true),
+        })
+    }
+
+    pub fn beats(&mut self, low: i64, high: i64) -> String {
+        span(self.dice.between(low, high) * self.heartbeat)
+    }
+
+    pub fn some_agent(&mut self) -> String {
+        self.dice.pick(&self.agents)
+    }
+
+    pub fn some_issue(&mut self) -> String {
+        self.dice.pick(&self.issues)
+    }
+
+    pub fn some_holder(&mut self) -> String {
+        if self.dice.percent(88) { self.some_agent() } else { self.dice.word("person none").into() }
+    }
+}
+
+pub fn span(millis: i64) -> String {
+    Span(millis).to_string()
+}

@@ -1,0 +1,116 @@
+//! Takes away from a failing scenario whatever it can spare and still fail the same way.
+
+use serde_json::Value;
+
+use super::company::span;
+use super::{Failure, attempt};
+use crate::component::Component;
+
+/// Without these a world would lack the time to settle, which would look like the same failure.
+const PACING: [&str; 8] = [
+    "heartbeat",
+    "jobInterval",
+    "settlesAfter",
+    "stallAfter",
+    "stageWarnAfter",
+    "noProgressLimit",
+    "limit",
+    "cooldown",
+];
+
+struct Shrinker<'a> {
+    component: &'a Component,
+    scenario: Value,
+    failure: Failure,
+}
+
+pub fn shrink(component: &Component, scenario: Value, failure: Failure) -> (Value, Failure) {
+    let mut shrinker = Shrinker { component, scenario, failure };
+    loop {
+        let before = shrinker.scenario.clone();
+        shrinker.cut_short();
+        for list in ["steps", "issues", "agents"] {
+            shrinker.thin_out(list);
+        }
+        shrinker.drop_fields();
+        if shrinker.scenario == before {
+            return (shrinker.scenario, shrinker.failure);
+        }
+    }
+}
+
+impl Shrinker<'_> {
+    fn must_settle(&self) -> bool {
+        self.failure.rule == "settled"
+    }
+
+    /// Keeps the edit if the scenario is still valid and breaks the same rule.
+    fn try_edit(&mut self, edit: impl FnOnce(&mut Value)) -> bool {
+        let mut candidate = self.scenario.clone();
+        edit(&mut candidate);
+        let failures = attempt(self.component, &candidate).map(|(failures, _)| failures);
+        let same = failures.into_iter().flatten().find(|it| it.rule == self.failure.rule);
+        same.map(|failure| (self.scenario, self.failure) = (candidate, failure)).is_some()
+    }
+
+    fn cut_short(&mut self) {
+        if !self.must_settle() {
+            let until = span(self.failure.at);
+            self.try_edit(|scenario| scenario["until"] = until.into());
+        }
+    }
+
+    /// How many of the list's items may go. The last step is the one that heals.
+    fn spare(&self, list: &str) -> usize {
+        let length = self.scenario[list].as_array().map_or(0, Vec::len);
+        length - usize::from(list == "steps" && self.must_settle())
+    }
+
+    fn thin_out(&mut self, list: &str) {
+        let mut size = self.spare(list);
+        while size > 0 {
+            let mut start = 0;
+            while start < self.spare(list) {
+                let range = start..self.spare(list).min(start + size);
+                if !self
+                    .try_edit(|it| drop(it[list].as_array_mut().map(|items| items.drain(range))))
+                {
+                    start += size;
+                }
+            }
+            size /= 2;
+        }
+    }
+
+    fn drop_fields(&mut self) {
+        let healing = format!("/steps/{}", self.spare("steps"));
+        let mut pending = vec![String::new()];
+        while let Some(pointer) = pending.pop() {
+            let is_pacing = pointer == healing || PACING.iter().any(|key| pointer.ends_with(key));
+            let is_field = pointer.ends_with(char::is_alphabetic) && pointer != "/about";
+            let Some(value) = self.scenario.pointer(&pointer).filter(|it| !it.is_null()).cloned()
+            else {
+                continue;
+            };
+            if self.must_settle() && is_pacing {
+                continue;
+            }
+            let is_frame = ["/steps", "/config", "/config/reaper"].contains(&pointer.as_str());
+            if is_field
+                && !is_frame
+                && self.try_edit(|it| drop(it.pointer_mut(&pointer).map(Value::take)))
+            {
+                continue;
+            }
+            match value {
+                Value::Object(table) => {
+                    pending.extend(table.keys().map(|key| format!("{pointer}/{key}")))
+                }
+                Value::Array(items) => {
+                    pending.extend((0..items.len()).map(|at| format!("{pointer}/{at}")))
+                }
+                _ => {}
+            }
+        }
+    }
+}
