@@ -1,0 +1,53 @@
+/** Asks the component for a change, and says what it answered. */
+
+import { usePluginToast } from "@paperclipai/plugin-sdk/ui";
+import { useState } from "react";
+import { KIKI_ROUTES, request, RequestError } from "./request.ts";
+import { refreshAll, useCompanyId } from "./resource.ts";
+
+export interface Ask {
+  path: string;
+  body?: object;
+  /** The toast, once the route has confirmed it. */
+  done: string;
+}
+
+const LONG_ENOUGH_TO_READ_MS = 15_000;
+
+/** `ask` resolves, to whether it was confirmed, once the page shows the state that followed. */
+export function useAsk() {
+  const [companyId, toast] = [useCompanyId(), usePluginToast()];
+  const [busy, setBusy] = useState(false);
+
+  async function send({ path, body, done }: Ask) {
+    // Or Paperclip would drop a toast that reads like a recent one.
+    const fresh = { dedupeKey: `kiki-${Date.now()}` };
+    const lasting = { ...fresh, ttlMs: LONG_ENOUGH_TO_READ_MS };
+    try {
+      const url = KIKI_ROUTES + path;
+      const { recorded } = await request<{ recorded?: boolean }>(url, { companyId, ...body });
+      const unrecorded = "Kiki could not write that to its journal or the activity log.";
+      if (recorded === false) toast({ ...lasting, tone: "warn", title: done, body: unrecorded });
+      else toast({ ...fresh, tone: "success", title: done });
+      return true;
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      const title = error.refused ? "Kiki did not do that" : "Kiki did not confirm that";
+      toast({ ...lasting, tone: "error", title, body: error.message });
+      return false;
+    }
+  }
+
+  async function ask(asked: Ask) {
+    if (busy) return false;
+    setBusy(true);
+    try {
+      return await send(asked);
+    } finally {
+      await refreshAll();
+      setBusy(false);
+    }
+  }
+
+  return { ask, busy };
+}

@@ -1,0 +1,35 @@
+/** Requests to Paperclip, with the session's own cookies. */
+
+export const KIKI_ROUTES = "/api/plugins/kiki/api";
+
+/** Paperclip gives up on a worker after 30 seconds. */
+const TIMEOUT_MS = 45_000;
+
+export class RequestError extends Error {
+  /** Whether nothing changed for certain. After any other failure, the outcome is unknown. */
+  readonly refused: boolean;
+
+  constructor(message: string, refused = false) {
+    super(message);
+    this.refused = refused;
+  }
+}
+
+/** A GET, or a POST of `body`. Resolves only on a 2xx answer that is JSON. */
+export async function request<Answer>(url: string, body?: object): Promise<Answer> {
+  const response = await fetch(url, {
+    method: body ? "POST" : "GET",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new RequestError("Paperclip did not answer.");
+  });
+  const answer = (await response.json().catch(() => null)) as { error?: unknown } | null;
+  if (response.ok && answer) return answer as Answer;
+  const message =
+    typeof answer?.error === "string"
+      ? answer.error
+      : `The answer (HTTP ${response.status}) did not come from Kiki.`;
+  throw new RequestError(message, response.status >= 400 && response.status < 500);
+}

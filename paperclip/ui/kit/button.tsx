@@ -1,0 +1,34 @@
+import { Spinner } from "@paperclipai/plugin-sdk/ui";
+import type { ComponentProps } from "react";
+import { useAsk } from "../data/ask.ts";
+import type { Ask } from "../data/ask.ts";
+
+interface Props extends ComponentProps<"button"> {
+  look?: "primary" | "outline" | "quiet";
+  busy?: boolean;
+  /** Unlike `disabled`, this lets the button keep the keyboard's focus. */
+  inactive?: boolean;
+}
+
+export function Button({ look = "outline", busy, inactive, onClick, children, ...rest }: Props) {
+  const isIdle = !busy && !inactive;
+  return (
+    <button
+      type="button"
+      className="kiki-button"
+      data-look={look}
+      aria-disabled={!isIdle}
+      onClick={isIdle ? onClick : undefined}
+      {...rest}
+    >
+      {busy && <Spinner label="Asking Kiki" />}
+      {children}
+    </button>
+  );
+}
+
+/** A button that sends one request to the component. */
+export function AskButton({ ask: asked, ...rest }: Props & { ask: Ask }) {
+  const { ask, busy } = useAsk();
+  return <Button busy={busy} onClick={() => void ask(asked)} {...rest} />;
+}

@@ -1,0 +1,40 @@
+import { useHostLocation, useHostNavigation } from "@paperclipai/plugin-sdk/ui";
+import type { ComponentProps, ReactNode } from "react";
+import type { IssueRef } from "../data/status.ts";
+
+/** The address's segments: the company's prefix, then for example `kiki` and `results`. */
+export function useSegments() {
+  return useHostLocation().pathname.split("/").filter(Boolean);
+}
+
+/** A link within the company. Paperclip tells only some slots the prefix, but the address has it. */
+export function Link({ to, ...rest }: { to: string } & ComponentProps<"a">) {
+  const [prefix = ""] = useSegments();
+  return (
+    <a className="kiki-link" {...useHostNavigation().linkProps(`/${prefix}${to}`)} {...rest} />
+  );
+}
+
+export function SettingsLink({ look = "outline", children = "Open settings" }) {
+  return (
+    <Link to="/company/settings/instance/plugins/kiki" className="kiki-button" data-look={look}>
+      {children}
+    </Link>
+  );
+}
+
+export function IssueLink({ issue }: { issue: Omit<IssueRef, "title"> & { title?: string } }) {
+  return (
+    <Link to={`/issues/${issue.identifier || issue.issueId}`} className="kiki-issue">
+      <span className="kiki-identifier">{issue.identifier}</span> <bdi>{issue.title}</bdi>
+    </Link>
+  );
+}
+
+export function SlackLink({ url, children }: { url: string; children: ReactNode }) {
+  return (
+    <a className="kiki-link" href={url} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,22 @@
+/** What every slot is wrapped in. */
+
+import type { ReactNode } from "react";
+import base from "../styles/base.css" with { type: "text" };
+import charts from "../styles/charts.css" with { type: "text" };
+import controls from "../styles/controls.css" with { type: "text" };
+import lists from "../styles/lists.css" with { type: "text" };
+import slots from "../styles/slots.css" with { type: "text" };
+
+const STYLES = [base, controls, lists, charts, slots].join("\n");
+
+/** React keeps one copy of the style sheet, however many slots are on show. */
+export function Root({ className = "", children }: { className?: string; children?: ReactNode }) {
+  return (
+    <div className={`kiki ${className}`}>
+      <style href="kiki" precedence="plugin">
+        {STYLES}
+      </style>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+/** The sidebar's link to the page, with the number of things that wait for a person. */
+
+import { SELDOM, useRoute } from "../data/resource.ts";
+import type { Status } from "../data/status.ts";
+import { health, waitingForYou } from "../data/summary.ts";
+import { number } from "../format.ts";
+import { Link, useSegments } from "../kit/links.tsx";
+import { Root } from "../kit/root.tsx";
+
+export function KikiSidebarEntry() {
+  const { data: status, error } = useRoute<Status>("/status", SELDOM);
+  const { incidents = 0, proposals = 0 } = status ? waitingForYou(status) : {};
+  const waiting = incidents + proposals;
+  const isBroken = error !== undefined || (status !== undefined && health(status).tone === "bad");
+  const label = ["Kiki", waiting > 0 && `${waiting} waiting`, isBroken && "not working"];
+  return (
+    <Root>
+      <Link
+        to="/kiki"
+        className="kiki-sidebar"
+        aria-label={label.filter(Boolean).join(", ")}
+        aria-current={useSegments()[1] === "kiki" ? "page" : undefined}
+      >
+        <svg viewBox="0 0 24 24" aria-hidden="true">
+          <circle cx="12" cy="12" r="10" />
+          <path d="M6 12h2.5l2-4 3 8 2-4H18" />
+          {isBroken && <circle className="kiki-alarm" cx="20" cy="4" r="5" />}
+        </svg>
+        <span>Kiki</span>
+        {waiting > 0 && <small>{number(waiting)}</small>}
+      </Link>
+    </Root>
+  );
+}
