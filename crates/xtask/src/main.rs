@@ -39,8 +39,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
-    /// Prints the measured figures.
-    Bench,
+    /// Prints the measured figures beside their targets, and fails if one is missed.
+    Bench(xtask::bench::Options),
     /// Builds the component and runs `host-sim ARGS…` on it.
     #[command(disable_help_flag = true)]
     Sim {
@@ -69,7 +69,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install(options) => install::run(options)?,
         Task::Test(options) => checks::run(&options)?,
         Task::E2e { sandbox, args } => hand_over(&mut sandbox.tests(&Node::ensure()?, &args)?)?,
-        Task::Bench => xtask::bench::run()?,
+        Task::Bench(options) => xtask::bench::run(&options)?,
         Task::Sim { args } => hand_over(&mut sim(args)?)?,
     }
     Ok(())

@@ -1,8 +1,79 @@
-//! The measured figures.
+//! The measured figures, each beside its target. `docs/performance.md` gives the methods.
 
 mod export;
+mod figure;
+mod live;
+mod scenarios;
+mod simulated;
 
-/// Runs every benchmark, and fails if one misses its target.
-pub fn run() -> anyhow::Result<()> {
-    export::run()
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use self::figure::Figure;
+use crate::component;
+use crate::e2e::Sandbox;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    sandbox: Sandbox,
+    /// The benchmarks to run [default: all]
+    #[arg(value_name = "BENCHMARK")]
+    only: Vec<Benchmark>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Benchmark {
+    /// The component's size
+    Size,
+    /// The instructions and host calls of a quiet sweep
+    Fuel,
+    /// A chain and a cycle of 10,000 blockers
+    Blockers,
+    /// The speed of replaying a week
+    Replay,
+    /// Quiet sweeps of 1,000 and 10,000 issues in the real Paperclip
+    Sweep,
+    /// The time to a queued run in the real Paperclip
+    Latency,
+    /// The collector on a million messages
+    Export,
+}
+
+/// Runs the benchmarks to the last, and then fails if one broke or missed a target.
+pub fn run(Options { sandbox, only }: &Options) -> Result<()> {
+    let chosen = if only.is_empty() { Benchmark::value_variants() } else { only };
+    let mut failed = Vec::new();
+    for benchmark in chosen {
+        let value = benchmark.to_possible_value().expect("no benchmark is hidden");
+        println!("\n{}: {}", value.get_name(), value.get_help().unwrap_or_default());
+        if let Err(error) = benchmark.run(sandbox) {
+            println!("  FAILED: {error:#}");
+            failed.push(value.get_name().to_owned());
+        }
+    }
+    ensure!(failed.is_empty(), "these benchmarks failed: {}", failed.join(", "));
+    Ok(())
+}
+
+impl Benchmark {
+    fn run(self, sandbox: &Sandbox) -> Result<()> {
+        let figures = match self {
+            Self::Size => size()?,
+            Self::Fuel => simulated::fuel()?,
+            Self::Blockers => simulated::blockers()?,
+            Self::Replay => simulated::replay()?,
+            Self::Sweep => live::sweep(sandbox)?,
+            Self::Latency => live::latency(sandbox)?,
+            Self::Export => return export::run(),
+        };
+        figures.iter().for_each(|figure| println!("  {figure}"));
+        ensure!(figures.iter().all(Figure::holds), "a target is missed");
+        Ok(())
+    }
+}
+
+fn size() -> Result<Vec<Figure>> {
+    let bytes = component::build()?.metadata()?.len();
+    Ok(vec![Figure::new("kiki.wasm", bytes as f64 / 1e6, "MB").under(1.5)])
 }

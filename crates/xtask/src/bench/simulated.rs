@@ -1,0 +1,122 @@
+//! Figures from `host-sim`. Fuel is wasmtime's count of instructions, the same on every machine.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::figure::{Figure, Samples};
+use super::scenarios::{self, Blockers, Past, SETTLED};
+use crate::process::{Run, cargo, command};
+use crate::{component, root};
+
+const MEASURED_SWEEPS: u32 = 30;
+const REPLAYS: usize = 5;
+const SECONDS_IN_A_WEEK: f64 = 7.0 * 86_400.0;
+
+pub fn fuel() -> Result<Vec<Figure>> {
+    let simulator = Simulator::build()?;
+    let mut figures = Vec::new();
+    let mut most_calls = 0.0;
+    for (name, past, what) in [
+        ("healthy", Past::Healthy, "Per open issue of 1,000, all healthy"),
+        ("was-due", Past::WasDue, "  all once due, their histories read"),
+        ("waiting", Past::Waiting, "  all waiting for an approval"),
+    ] {
+        let (fuel, calls) = simulator.quiet_sweep(name, 1_000, past)?;
+        figures.push(Figure::new(what, fuel / 1_000.0, "fuel").under(20_000.0));
+        most_calls = calls.max(most_calls);
+    }
+    let (_, few) = simulator.quiet_sweep("small", 10, Past::Healthy)?;
+    figures.push(Figure::new("Host calls, with 10 open issues", few, "calls"));
+    figures.push(Figure::new("  with 1,000", most_calls, "calls").at_most(few.ceil()));
+    Ok(figures)
+}
+
+pub fn blockers() -> Result<Vec<Figure>> {
+    let simulator = Simulator::build()?;
+    let mut figures = Vec::new();
+    for (name, shape) in [("chain", Blockers::Chain), ("cycle", Blockers::Cycle)] {
+        let dearest_sweep = |size: usize| {
+            let scenario = scenarios::blocked(size, shape);
+            let (report, _) = simulator.replay(&format!("{name}-{size}"), &scenario)?;
+            let held = report["status"]["incidents"][0]["issueIds"].as_array().map(Vec::len);
+            ensure!(held == Some(size), "the {name} of {size} was not traced to one root");
+            number(&report, "/stats/hooks/heartbeat/mostFuel")
+        };
+        let (small, large) = (dearest_sweep(1_000)?, dearest_sweep(10_000)?);
+        figures.push(Figure::new(format!("Per issue of a {name} of 1,000"), small / 1e3, "fuel"));
+        figures.push(Figure::new("  the sweep of 10,000", large / small, "times").at_most(12.0));
+    }
+    Ok(figures)
+}
+
+pub fn replay() -> Result<Vec<Figure>> {
+    let (simulator, week) = (Simulator::build()?, scenarios::week());
+    let mut seconds = Samples::default();
+    for _ in 0..REPLAYS {
+        let (report, took) = simulator.replay("week", &week)?;
+        let watched = number(&report, "/status/watched")?;
+        let sweeps = number(&report, "/stats/hooks/heartbeat/count")?;
+        ensure!(watched == 100.0 && sweeps > 10_000.0, "{sweeps} sweeps of {watched} issues");
+        seconds.0.push(took);
+    }
+    let speed = SECONDS_IN_A_WEEK / seconds.median();
+    Ok(vec![
+        Figure::new("A week with 100 open issues", seconds.median(), "s"),
+        Figure::new("  against real time", speed, "times").at_least(100_000.0),
+    ])
+}
+
+struct Simulator {
+    program: PathBuf,
+    component: PathBuf,
+}
+
+impl Simulator {
+    /// In the profile that `cargo xtask sim` runs, since that is the speed which users get.
+    fn build() -> Result<Self> {
+        let mut build = cargo();
+        build.args(["build", "--quiet", "--workspace", "--bin", "host-sim"]);
+        let messages = build.arg("--message-format=json-render-diagnostics").read()?;
+        let program = messages.lines().find_map(|line| {
+            serde_json::from_str::<Value>(line).ok()?["executable"].as_str().map(PathBuf::from)
+        });
+        let program = program.context("cargo built no executable")?;
+        Ok(Self { program, component: component::build()? })
+    }
+
+    /// The report, and the seconds that the whole command took. The scenario is kept, for profiling.
+    fn replay(&self, name: &str, scenario: &Value) -> Result<(Value, f64)> {
+        let folder = root().join("target/bench");
+        fs::create_dir_all(&folder)?;
+        let file = folder.join(format!("{name}.toml"));
+        fs::write(&file, toml::to_string(scenario)?)?;
+        let mut replay = command(&self.program);
+        replay.args(["replay", "--json", "--component"]).args([&self.component, &file]);
+        let start = Instant::now();
+        let printed = replay.read()?;
+        let seconds = start.elapsed().as_secs_f64();
+        Ok((serde_json::from_str::<Value>(&printed)?["replays"][0].take(), seconds))
+    }
+
+    /// The mean fuel and host calls of a sweep once a backlog has settled: what a longer replay adds.
+    fn quiet_sweep(&self, name: &str, size: usize, past: Past) -> Result<(f64, f64)> {
+        let until = |minutes| self.replay(name, &scenarios::backlog(size, past, minutes));
+        let ((before, _), (after, _)) = (until(SETTLED)?, until(SETTLED + MEASURED_SWEEPS)?);
+        let per_sweep = |pointer: &str| -> Result<f64> {
+            Ok((number(&after, pointer)? - number(&before, pointer)?) / f64::from(MEASURED_SWEEPS))
+        };
+        let swept = per_sweep("/stats/issuesSweptQuietly")?;
+        ensure!(swept == size as f64, "the sweeps of the {name} backlog were not all quiet");
+        let tally = |total: &str| per_sweep(&format!("/stats/quietSweeps/{total}"));
+        Ok((tally("totalFuel")?, tally("totalCalls")?))
+    }
+}
+
+fn number(report: &Value, pointer: &str) -> Result<f64> {
+    let number = report.pointer(pointer).and_then(Value::as_f64);
+    number.with_context(|| format!("host-sim's report has no {pointer}"))
+}
