@@ -228,7 +228,8 @@ fn listed_life_at(issue: &Issue) -> Instant {
     let running = issue.live_run.as_ref().filter(|run| run.state == RunState::Running);
     let ran_at = running.map(heard_at).max(issue.last_run.as_ref().and_then(|run| run.ended_at));
     let commented_at = issue.assignee_commented_at.max(issue.person_commented_at);
-    ran_at.max(commented_at).unwrap_or(0).max(issue.created_at)
+    // Paperclip wakes the assignee when a blocker is done, and a reminder must not race that.
+    ran_at.max(commented_at).max(issue.blocker_resolved_at).unwrap_or(0).max(issue.created_at)
 }
 
 /// When a live run last showed that it is alive.

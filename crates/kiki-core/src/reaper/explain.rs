@@ -2,7 +2,7 @@
 
 use kiki_wit::{
     agents::Availability,
-    tracker::{Issue, Party},
+    tracker::{Issue, Party, Status},
     types::{Run, RunState},
 };
 use serde::Serialize;
@@ -72,7 +72,7 @@ fn sentences(scene: &Scene, finding: &Finding) -> Sentences {
                 "Check the provider's quota and credentials; one successful run ends the outage.",
             );
         }
-        Why::AgentUnavailable => return unavailable(&agent, finding.agent.availability),
+        Why::AgentUnavailable => return unavailable(&agent, finding),
         Why::HungRun(run) => return hung(&agent, run),
         Why::Looping(runs) => {
             let (count, cost) = (count(runs.count, "run"), dollars(runs.cost_cents));
@@ -128,8 +128,8 @@ fn sentences(scene: &Scene, finding: &Finding) -> Sentences {
     }
 }
 
-fn unavailable(agent: &str, availability: Availability) -> Sentences {
-    let (state, cure) = match availability {
+fn unavailable(agent: &str, finding: &Finding) -> Sentences {
+    let (state, cure) = match finding.agent.availability {
         Availability::Terminated => {
             return person(format!("{agent} is terminated."), "Reassign its issues.");
         }
@@ -137,18 +137,21 @@ fn unavailable(agent: &str, availability: Availability) -> Sentences {
         Availability::PendingApproval => ("waits for the board to approve its hire", "Approve"),
         Availability::Paused | Availability::Available => ("is paused", "Resume"),
     };
-    person(format!("{agent} {state}."), format!("{cure} {agent}, or reassign its issues."))
+    // Paperclip blocks such an agent's issues, and does not unblock them when it is back.
+    let parked = finding.issue.status == Status::Blocked && finding.issue.blocked_by.is_empty();
+    let unblock = if parked { " and move its blocked issues back to todo" } else { "" };
+    person(format!("{agent} {state}."), format!("{cure} {agent}{unblock}, or reassign its issues."))
 }
 
 fn hung(agent: &str, run: &Run) -> Sentences {
     let started = readable(run.started_at.unwrap_or(run.created_at));
-    let output = match run.last_output_at {
-        Some(at) => format!("no output since {}", readable(at)),
-        None => "no output".into(),
+    let output = match run.last_output_at.map(readable).filter(|at| *at != started) {
+        Some(at) => format!("no output since {at}"),
+        None => "no output since".into(),
     };
     person(
         format!("A run of {agent} that started at {started} has shown {output}."),
-        "Cancel the run in Paperclip; a plugin cannot.",
+        "Cancel the run, then move its issue back to todo.",
     )
 }
 

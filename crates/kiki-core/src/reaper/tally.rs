@@ -120,9 +120,9 @@ impl Tally {
     }
 
     pub(super) fn refund(&mut self) {
-        if !self.refunded && !self.is_escalated() && self.unanswered > 0 {
-            self.unanswered -= 1;
-            self.reminders = self.reminders.saturating_sub(1);
+        if !self.refunded && !self.is_escalated() && self.reminders > 0 {
+            self.unanswered = self.unanswered.saturating_sub(1);
+            self.reminders -= 1;
             self.refunded = true;
         }
     }
