@@ -181,6 +181,19 @@ for (const [what, method, path, body] of [
   });
 }
 
+test("another plugin's write is an agent's, neither Kiki's nor Paperclip's", async (t) => {
+  const { company, events } = await setUp(t);
+  const issue = await company.issue("Blocked by a plugin");
+  await paperclip.sql(
+    `insert into activity_log (company_id, actor_type, actor_id, action, entity_type, entity_id, details)
+    values ($1, 'plugin', 'other', 'issue.updated', 'issue', $2, $3)`,
+    company.id,
+    issue.id,
+    { sourcePluginKey: "other", patch: { status: "blocked" }, _previous: { status: "todo" } },
+  );
+  assert.equal((await events(issue)).at(-1), "agent status blocked");
+});
+
 test("a comment that names a run is its agent's, whatever user it claims", async (t) => {
   const { company, tracker, read, events } = await setUp(t);
   const ada = await company.agent("Ada", { onWake: "hangs" });

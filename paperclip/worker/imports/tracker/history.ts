@@ -22,6 +22,7 @@ const RUNS_BY_ID = `${BILLED_RUNS} and r.id = ${LISTED_IDS}`;
 const RUNS_OF_ISSUE = `${BILLED_RUNS} and r.context_snapshot->>'issueId' = $2
   order by r.created_at desc limit 200`;
 
+const EDIT = /^issue\.(updated|successful_run_handoff_escalated|disposition_repair_escalated)$/;
 const WORK = /^issue\.(document|work_product)_(created|updated|upserted|restored)$/;
 const COMMENT = /^issue\.(comment\.created|(document_annotation_)?comment_added)$/;
 const ONLY_LOOKED = /^issue\.(read_|inbox_|file_resource_|attachment\.read|tree_control_previewed)/;
@@ -36,11 +37,14 @@ export async function readHistory(company: Company, id: string): Promise<Tracker
   if (found.length === 0) throw new HostFailure({ tag: "not-found" });
   const claimed = entries.flatMap((entry) => (entry.actorType === "user" && entry.runId) || []);
   const claimedRuns = claimed.length > 0 ? await runsById(company, claimed) : [];
+  let status: Tracker.Status | undefined;
   return {
     events: entries.toReversed().flatMap((entry) => {
       const runner = claimedRuns.find(({ run }) => run.id === entry.runId)?.run.agent;
       const by = toActor(entry, company.paperclip.manifest.id, runner);
-      return toChanges(entry).map((change) => ({ at: instant(entry.createdAt), by, change }));
+      const changes = toChanges(entry, status);
+      status = changes.find((change) => change.tag === "status")?.val ?? status;
+      return changes.map((change) => ({ at: instant(entry.createdAt), by, change }));
     }),
     runs: runs.toReversed(),
     questionPending: interactions.some(({ status }) => status === "pending"),
@@ -74,14 +78,18 @@ async function billedRuns(company: Company, sql: string, parameter: string) {
 
 function toActor(entry: Entry, ownKey: string, runner: string | undefined): Tracker.Actor {
   const { actorType, actorId, details } = entry;
-  if (actorType === "agent") return { tag: "agent", val: actorId };
-  if (actorType === "user")
-    return runner ? { tag: "agent", val: runner } : { tag: "person", val: actorId };
-  return { tag: actorType === "plugin" && details?.sourcePluginKey === ownKey ? "kiki" : "host" };
+  if (actorType === "plugin" && details?.sourcePluginKey === ownKey) return { tag: "kiki" };
+  if (actorType === "agent" || actorType === "plugin") return { tag: "agent", val: actorId };
+  if (actorType !== "user") return { tag: "host" };
+  return runner ? { tag: "agent", val: runner } : { tag: "person", val: actorId };
 }
 
-function toChanges({ action, details }: Entry): Tracker.Change[] {
-  if (action === "issue.updated") return toEdits(details ?? {});
+/** `status` is the last that the log showed before this entry. */
+function toChanges({ action, details }: Entry, status?: Tracker.Status): Tracker.Change[] {
+  if (EDIT.test(action)) return toEdits(details ?? {});
+  // After a failed or cancelled run. It is logged even if the issue was blocked already.
+  if (action === "issue.execution_recovery_settled" && details?.outcome === "blocked")
+    return status === "blocked" ? [] : [{ tag: "status", val: "blocked" }];
   if (COMMENT.test(action)) return [{ tag: "comment" }];
   if (WORK.test(action)) return [{ tag: "work" }];
   return ONLY_LOOKED.test(action) ? [] : [{ tag: "other" }];
