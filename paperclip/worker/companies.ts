@@ -1,4 +1,4 @@
-/** Which companies the jobs run for. */
+/** The companies that the worker serves. */
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
 import type { Company } from "./company.ts";
@@ -10,6 +10,9 @@ const STORED = { scopeKind: "instance", stateKey: "companies" } as const;
 const NOT_ARCHIVED = `
   select id, name from public.companies
   where id = any(string_to_array($1, ',')::uuid[]) and status <> 'archived'`;
+
+// As text: state is stored under the id as it was spelled.
+const EXISTS = "select 1 from public.companies where id::text = $1";
 
 export class Companies {
   readonly #paperclip: PluginContext;
@@ -26,6 +29,11 @@ export class Companies {
     const company = this.#byId.get(id) ?? this.#open(id);
     this.#byId.set(id, company);
     return company;
+  }
+
+  async find(id: string): Promise<Company | undefined> {
+    const exists = this.#byId.has(id) || (await this.#paperclip.db.query(EXISTS, [id])).length > 0;
+    return exists ? this.get(id) : undefined;
   }
 
   async settingsSaved(id: string) {

@@ -99,11 +99,10 @@ const plugin = definePlugin({
   },
 
   async onApiRequest(input) {
-    const { status, body } = await hook(
-      companies.get(input.companyId),
-      "onRequest",
-      toRequest(input),
-    );
+    // Paperclip lets an admin name any company, even one that does not exist.
+    const company = await companies.find(input.companyId);
+    if (!company) return { status: 404, body: { error: "Paperclip has no company with that id." } };
+    const { status, body } = await hook(company, "onRequest", toRequest(input));
     return { status, body: JSON.parse(body) as unknown };
   },
 });

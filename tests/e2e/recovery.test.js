@@ -1,6 +1,7 @@
 // The reaper in the real Paperclip, whose own recovery is running too.
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { newCompany, paperclip, until } from "./harness/index.js";
 import {
@@ -156,6 +157,14 @@ test("companies are kept apart: their modes, their stalls and their failures", a
   });
   const foreignWake = observed.company.route("POST", "/issues/wake", { issueId: unsaved.issue.id });
   await assert.rejects(foreignWake, { status: 404 });
+});
+
+test("a route knows no company that Paperclip does not", async (t) => {
+  const { id } = await newCompany(t);
+  for (const companyId of [randomUUID(), id.toUpperCase(), "acme"]) {
+    const asked = paperclip.api("GET", `/plugins/kiki/api/status?companyId=${companyId}`);
+    await assert.rejects(asked, { status: 404, message: /no company with that id/ });
+  }
 });
 
 test("an invalid setting stops the reaper, and the test button and the status name it", async (t) => {
