@@ -13,7 +13,13 @@ pub const ENGLISH: &str = "the and is are was were be been being to of for with 
     goes come give put keep seems sounds sorry hello folks guys team people bit lot two soon later \
     actually probably pretty awesome love feel find found happy glad getting looking doing having \
     another around check quick update help days weeks hours minutes afternoon tonight already ready \
-    monday tuesday wednesday thursday friday saturday sunday end start better best without within";
+    monday tuesday wednesday thursday friday saturday sunday end start better best without within \
+    above across against almost along although among anyway away behind below between during either \
+    else enough however instead least less neither nothing often once onto per rather such therefore \
+    toward towards under unless upon whether whose yours ours mine myself couldn wouldn shouldn \
+    hasn weren came went took seen saw told tell ask asked thought mean means guess hope wanted \
+    three four five new old big little long hard easy fine able interesting idea welcome agree \
+    anybody everybody exactly definitely currently usually especially year month post posted";
 
 pub const FRENCH: &str = "le les des du une est sont et ne pas qui pour dans sur avec vous nous je \
     il elle ils elles au aux ce cet cette ces ça cela mais où donc très être avoir fait faire été \
@@ -22,7 +28,10 @@ pub const FRENCH: &str = "le les des du une est sont et ne pas qui pour dans sur
     pourquoi demain hier aujourd hui bien bon bonne déjà toujours jamais après avant sans chez moi \
     toi lui qu à matin soir semaine jour voilà voici rien trop peu juste même autre vraiment quelqu \
     chose ici voir sais pense était sera équipe depuis chaque nouveau nouvelle besoin lundi mardi \
-    mercredi jeudi vendredi désormais viens regarde";
+    mercredi jeudi vendredi désormais viens regarde contre vers sous parce ainsi ensuite \
+    enfin pendant puis sinon plutôt moins assez beaucoup celui celle ceux dont lequel quel quelle \
+    quelques chacun peuvent doivent veux veut dire dit avait aurait serait font vont mettre mis deux \
+    trois fois maintenant";
 
 pub const COMMON: &str = "que son ton mon par plus non pas encore comment entre car super cool lol \
     haha hey okay wow yep nope btw fyi etc via http https www com uploaded file commented \
