@@ -126,7 +126,8 @@ fn describe(delivery: Option<&Delivery>, enabled: bool, is_empty: bool) -> (Deli
         Some(Delivery::SharedWith(other)) => (
             Shared,
             format!(
-                "Its instructions file is also {other}'s, and holds that agent's guidance. Give each a file of its own."
+                "Its instructions file is also {other}'s, and holds that agent's \
+                 guidance. Give each a file of its own."
             ),
         ),
         _ if is_empty => (Empty, "There is nothing to tell it yet.".into()),

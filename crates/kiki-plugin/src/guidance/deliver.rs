@@ -1,5 +1,7 @@
 //! Makes every agent's text, and brings the block in its instructions file up to date.
 
+use std::collections::BTreeMap;
+
 use kiki_core::{
     guidance::{Delivery, Given, Issued, Reviews, block::File, compose},
     text::one_line,
@@ -30,8 +32,8 @@ pub fn refresh(session: &Session, issued: &mut Stored<Issued>) -> Result<(), Fai
     for is_first_pass in [true, false] {
         let mut courier =
             Courier { session, agents, issued, may_write: is_first_pass, wrote: false };
-        let given = agents.iter().filter_map(|agent| courier.serve(agent, &reviews, enabled));
-        let given = given.collect();
+        let mut given = BTreeMap::new();
+        given.extend(agents.iter().filter_map(|agent| courier.serve(agent, &reviews, enabled)));
         let wrote = courier.wrote;
         issued.agents = given;
         if !wrote {

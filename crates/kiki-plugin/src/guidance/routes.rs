@@ -90,7 +90,9 @@ pub fn patch_profile(session: &Session, request: &Request) -> Answer {
     let changed = profile::replace(&mut stored, merged)?;
     deliver_or_leave_to_job(session);
     let (messages, conventions) = (stored.messages(), stored.candidates().len());
-    let answer = json!({ "merged": true, "changed": changed, "messages": messages, "conventions": conventions });
+    let answer = json!({
+        "merged": true, "changed": changed, "messages": messages, "conventions": conventions,
+    });
     reply(200, &answer)
 }
 

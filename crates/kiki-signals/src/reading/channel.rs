@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kiki_slack::Ts;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     threads::Threads,
@@ -26,7 +26,7 @@ pub(super) struct ChannelLog {
     pub id: String,
     pub name: String,
     pub seen: FxHashSet<Ts>,
-    pub days: BTreeMap<u32, Box<DayLog>>,
+    pub days: FxHashMap<u32, Box<DayLog>>,
     pub threads: Threads,
 }
 

@@ -11,7 +11,7 @@ mod vocabulary;
 use std::collections::BTreeMap;
 
 use kiki_slack::{Message, Ts};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     HeatMap, MAX_DAYS, Patch, Sighting, Zone, conventions_in,
@@ -33,7 +33,7 @@ const MAX_REPORTED_SIGHTINGS: usize = 2000;
 const MAX_TEXT_BYTES: usize = 8000;
 
 /// Human messages by UTC day and half hour.
-type Activity = BTreeMap<u32, Box<[u32; HALF_HOURS]>>;
+type Activity = FxHashMap<u32, Box<[u32; HALF_HOURS]>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ChannelKey(usize);

@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use super::{
     lexicon::{ASKS_FOR_DATA, SEEKS_AGREEMENT, SIGNS_OFF},
     vocabulary::{Role, TermId, Vocabulary},
@@ -11,7 +9,7 @@ use super::{
 use crate::{
     profile::day::Mark,
     rules,
-    text::{Piece, Script, Word, automaton, fold, pieces, spellings},
+    text::{Matcher, Piece, Script, Word, fold, pieces, spellings},
 };
 
 const SHORT_WORDS: u32 = 15;
@@ -21,7 +19,7 @@ const MAX_TERMS: usize = 16;
 const MAY_STATE_RULE: u16 = 1 << 15;
 
 /// One automaton for every phrase, and the bit that each phrase sets.
-static PHRASES: LazyLock<(AhoCorasick, Vec<u16>)> = LazyLock::new(|| {
+static PHRASES: LazyLock<(Matcher, Vec<u16>)> = LazyLock::new(|| {
     let decisions = [
         (ASKS_FOR_DATA, bit(Mark::AsksForData)),
         (SEEKS_AGREEMENT, bit(Mark::SeeksAgreement)),
@@ -34,7 +32,7 @@ static PHRASES: LazyLock<(AhoCorasick, Vec<u16>)> = LazyLock::new(|| {
         phrases.extend(spellings(list));
         bits.resize(phrases.len(), bit);
     }
-    (automaton(phrases), bits)
+    (Matcher::new(phrases), bits)
 });
 
 fn bit(mark: Mark) -> u16 {
@@ -94,7 +92,7 @@ impl Scan {
             }
         }
         let (matcher, phrase_bits) = &*PHRASES;
-        for found in matcher.find_overlapping_iter(folded.as_str()) {
+        for found in matcher.matches(folded.as_bytes()) {
             *bits |= phrase_bits[found.pattern()];
         }
         let has_list = text.contains('\n') && text.lines().filter_map(list_item).nth(1).is_some();
@@ -112,7 +110,7 @@ impl Scan {
             }
         }
         let (matcher, phrase_bits) = &*PHRASES;
-        let found = matcher.find_overlapping_iter(self.folded.as_str());
+        let found = matcher.matches(self.folded.as_bytes());
         let mut bits = found.map(|found| phrase_bits[found.pattern()]);
         self.bits = bits.find(|bit| *bit == MAY_STATE_RULE).unwrap_or(0);
     }

@@ -7,7 +7,8 @@ pub const TRIGGERS: &str = "toujours|jamais|désormais|dorénavant|avenir|partir
     doivent|devez|devons|devr*|faut|faudra|interdi*|obligatoire*|impérati*|systématique*|proscri*|\
     pas|plus|aucun*|seul*|chaque|tout|toute|tous|toutes|avant|sans|uniquement|règle*|consigne*|\
     politique|convention*|convenu|principe|décid*|acté|décision|rappel|évit*|privilégi*|préfér*|\
-    veill*|assure*|pense*|prière|quand|lors*|dès|plutôt|lieu|chez nous|requi*|exception|nécessit*|exige*|personne|demandé|merci d'utiliser";
+    veill*|assure*|pense*|prière|quand|lors*|dès|plutôt|lieu|chez nous|requi*|exception|nécessit*|\
+    exige*|personne|demandé|merci d'utiliser";
 
 static FRENCH: Cues = Cues::new(
     "le|la|les|des|du|de|un|une|est|sont|et|ne|pas|que|qu|pour|dans|sur|avec|vous|nous|je|il|au|\
@@ -17,8 +18,8 @@ static FRENCH: Cues = Cues::new(
 static ENGLISH: Cues = Cues::new("the|is|are|to|we|you|and|of|for|must|always|never|should|with");
 
 static LABELS: Cues = Cues::new(
-    "règle$|règles$|règle d'équipe|règle d'or|règle de base|consigne|consignes|^politique$|^convention$|^principe$|^décision$|\
-     nouvelle politique|convention d'équipe|bonne pratique",
+    "règle$|règles$|règle d'équipe|règle d'or|règle de base|consigne|consignes|^politique$|\
+     ^convention$|^principe$|^décision$|nouvelle politique|convention d'équipe|bonne pratique",
 );
 static DECLARES: Cues = Cues::new(
     "la règle est|^la règle^|la règle c'est|notre règle|la consigne est|notre politique est|\
@@ -27,9 +28,9 @@ static DECLARES: Cues = Cues::new(
 );
 static DECIDED: Cues = Cues::new("on a décidé|nous avons décidé|il a été décidé|on a acté");
 static FROM_NOW: Cues = Cues::new(
-    "désormais|dorénavant|à l'avenir|à partir de maintenant|à partir d'aujourd*|\
-     à partir de lundi|à partir de demain|à partir du prochain|à compter d*|dès maintenant|\
-     dès aujourd*|à partir de la semaine|à partir du mois",
+    "désormais|dorénavant|à l'avenir|à partir de maintenant|à partir d'aujourd*|à partir de lundi|\
+     à partir de demain|à partir du prochain|à compter d*|dès maintenant|dès aujourd*|\
+     à partir de la semaine|à partir du mois",
 );
 static NEWS: Cues = Cues::new(
     "disponible*|dispo|possible|en ligne|responsable d*|fonctionne*|marche|pouvez|peut|en congé*|\
@@ -46,7 +47,8 @@ static SPEAKER_ASKS: Cues = Cues::new("je rappelle|je vous rappelle|je vous dema
 static ONE_OFF: Cues = Cues::new(
     "aujourd*|demain|hier|ce soir|ce matin|cet après*|cette semaine|ce midi|ce week*|\
      pour l'instant|pour le moment|tout de suite|cette fois|cette pr|ce ticket|cette branche|\
-     encore|d'ici|maintenant|pendant une heure|de partir|en cours|en train|tout à l'heure|quand tu peux|quand vous pouvez",
+     encore|d'ici|maintenant|pendant une heure|de partir|en cours|en train|tout à l'heure|\
+     quand tu peux|quand vous pouvez",
 );
 static SCOPE: Cues = Cues::new(
     "chaque|tout|toute|tous|toutes|toujours|jamais|avant de|avant d|avant le|avant la|sans|\
@@ -60,7 +62,8 @@ static BANS: Cues = Cues::new(
      pas autorisé*|plus autorisé*",
 );
 static MUST: Cues = Cues::new(
-    "doit|doivent|devez|devons|devra|devront|il faut|il ne faut|faudra|nécessite*|requis*|requiert|exige*|il est demandé",
+    "doit|doivent|devez|devons|devra|devront|il faut|il ne faut|faudra|nécessite*|requis*|\
+     requiert|exige*|il est demandé",
 );
 /// After "doit", these make it a guess: "ça doit être le cache".
 static GUESSES: Cues = Cues::new(
@@ -89,7 +92,8 @@ static CHAT: Cues = Cues::new(
     "est|a|ai|sommes|avons|êtes|avez|sait|savons|savez|comprend*|attend|attendons|cherche|voit|\
      voyons|arrive|arrivons|peut|pouvons|pouvez|inquiét*|inquièt*|hésit*|oublie|galère|trouve|\
      reçoit|aime|adore|finit|rigole|se marre|entend|connaît|t'inquiète|vous inquiétez|en|aussi|\
-     pas|rien|là|le même|la même|ok|un plaisir|super|hyper|premier|dernier|mange|boit|déjeune|se retrouve|y|dire",
+     pas|rien|là|le même|la même|ok|un plaisir|super|hyper|premier|dernier|mange|boit|déjeune|\
+     se retrouve|y|dire",
 );
 static WORK: Cues = Cues::new(
     "déplo*|merg*|fusion*|revue*|relect*|relire|relu*|review*|commit*|push*|pouss*|rebas*|\
@@ -99,7 +103,8 @@ static WORK: Cues = Cues::new(
      accès|sauvegarde*|incident*|astreinte*|alerte*|maintenance*|doc|docs|document*|wiki|spec*|\
      client*|donnée*|factur*|devis|contrat*|frais|valid*|approb*|approuv*|estimation*|sprint*|\
      réunion*|ordre du jour|fil|thread*|canal|fichier*|fonction*|variable*|serveur*|sécurité|\
-     chiffr*|vpn|modification*|changement*|décision*|demande*|congés|support|flag*|lancement*|canaux|visiteur*|identifiant*|fils|anonymis*|x",
+     chiffr*|vpn|modification*|changement*|décision*|demande*|congés|support|flag*|lancement*|\
+     canaux|visiteur*|identifiant*|fils|anonymis*|x",
 );
 
 pub fn is_french(s: &Sentence) -> bool {

@@ -23,7 +23,8 @@ pub(crate) const TRIGGERS: [&str; 4] =
     [english::TRIGGERS, french::TRIGGERS, korean::TRIGGERS, japanese::TRIGGERS];
 
 static LAUGHTER: Cues = Cues::new(
-    "lol|lmao|rofl|haha*|hehe*|jk|kidding|mdr|ptdr|blague|je plaisante|ㅋㅋ|농담|笑^|冗談|ww|www|w$",
+    "lol|lmao|rofl|haha*|hehe*|jk|kidding|mdr|ptdr|blague|je plaisante|ㅋㅋ|농담|笑^|冗談|ww|www|\
+     w$",
 );
 const LAUGHING_EMOJI: &str = "joy rofl laughing rolling_on_the_floor_laughing stuck_out_tongue \
     stuck_out_tongue_winking_eye trollface troll clown_face upside_down_face zany_face";

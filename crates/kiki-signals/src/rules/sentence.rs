@@ -7,16 +7,17 @@ const FILLERS: &str = "please pls plz kindly and but so also just then ok okay h
     btw fyi oh now et mais donc alors aussi svp stp surtout";
 
 static ERRORS: Cues = Cues::new(
-    "^error^|^fatal^|^warning^|^warn^|^panic^|^failed^|^err^|traceback|\
-     panicked at|assertion failed|^npm err|^erreur^|^échec^|^오류^|^에러^|^경고^|^エラー^|^警告^|\
-     401|403|permission denied|access denied|^remote^|^hint^",
+    "^error^|^fatal^|^warning^|^warn^|^panic^|^failed^|^err^|traceback|panicked at|\
+     assertion failed|^npm err|^erreur^|^échec^|^오류^|^에러^|^경고^|^エラー^|^警告^|401|403|\
+     permission denied|access denied|^remote^|^hint^",
 );
 /// Openings that give thanks, an apology or the occasion, and say nothing of what follows them.
 static PREAMBLES: Cues = Cues::new(
-    "^thanks|^thank you|^sorry|yesterday|last week|last night|today's|this morning's|^as discussed|\
-     ^as agreed|^as i|^like i|^i'll say|^i can't stress|^i know|^i keep seeing|^i've noticed|\
-     ^i noticed|^so this doesn't|^to avoid|^to prevent|^merci à|^merci pour|^désolé*|hier|^suite à|\
-     ^comme convenu|^pour éviter|감사|죄송|어제|ありがと|すみません|申し訳|お疲れ|昨日|先日",
+    "^thanks|^thank you|^sorry|yesterday|last week|last night|today's|this morning's|\
+     ^as discussed|^as agreed|^as i|^like i|^i'll say|^i can't stress|^i know|^i keep seeing|\
+     ^i've noticed|^i noticed|^so this doesn't|^to avoid|^to prevent|^merci à|^merci pour|\
+     ^désolé*|hier|^suite à|^comme convenu|^pour éviter|감사|죄송|어제|ありがと|すみません|申し訳|\
+     お疲れ|昨日|先日",
 );
 static HEADINGS: Cues = Cues::new(
     "rules|conventions|guidelines|policies|norms|agreements|règles|consignes|규칙|원칙|컨벤션|\

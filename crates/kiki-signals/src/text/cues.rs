@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use unicode_normalization::char::decompose_canonical;
 
-use super::{fold, is_cjk};
+use super::{Matcher, fold, is_cjk};
 
 /// Phrases between bars. A Latin phrase matches whole words, with or without its accents, and a
 /// Korean or Japanese one matches anywhere. At either end of a phrase:
@@ -19,7 +18,7 @@ use super::{fold, is_cjk};
 pub(crate) struct Cues {
     list: &'static str,
     included: &'static [&'static Cues],
-    matcher: OnceLock<AhoCorasick>,
+    matcher: OnceLock<Matcher>,
 }
 
 impl Cues {
@@ -32,18 +31,18 @@ impl Cues {
         Self { list, included, matcher: OnceLock::new() }
     }
 
-    fn matcher(&self) -> &AhoCorasick {
+    fn matcher(&self) -> &Matcher {
         let lists = self.included.iter().map(|cues| cues.list).chain([self.list]);
-        self.matcher.get_or_init(|| automaton(lists.flat_map(spellings).collect()))
+        self.matcher.get_or_init(|| Matcher::new(lists.flat_map(spellings).collect()))
     }
 
     pub fn is_in(&self, folded: &str) -> bool {
-        self.matcher().is_match(folded)
+        self.matcher().is_in(folded)
     }
 
     /// For each match, the text before it and the text after it, spaces at the cuts included.
     pub fn splits<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.matcher().find_overlapping_iter(folded).map(move |found| {
+        self.matcher().matches(folded.as_bytes()).map(move |found| {
             let phrase = &folded[found.range()];
             let start = found.start() + usize::from(phrase.starts_with(' '));
             let end = found.end() - usize::from(phrase.ends_with(' '));
@@ -53,17 +52,9 @@ impl Cues {
 
     /// Whether the text opens with one of the phrases.
     pub fn opens(&self, folded: &str) -> bool {
-        let opening = &folded.as_bytes()[..folded.len().min(self.matcher().max_pattern_len())];
-        self.matcher().find_overlapping_iter(opening).any(|found| found.start() == 0)
+        let opening = &folded.as_bytes()[..folded.len().min(self.matcher().longest())];
+        self.matcher().matches(opening).any(|found| found.start() == 0)
     }
-}
-
-pub(crate) fn automaton(spellings: Vec<String>) -> AhoCorasick {
-    // The component lives for one slice, too short to repay the building of a DFA.
-    let kind = (!cfg!(target_family = "wasm")).then_some(AhoCorasickKind::DFA);
-    // Most phrases start with a space, so a prefilter would stop at every word.
-    let matcher = AhoCorasick::builder().kind(kind).prefilter(false).build(spellings);
-    matcher.expect("short lists fit an automaton")
 }
 
 /// Every way in which the phrases of a list appear in folded text.

@@ -59,10 +59,22 @@ pub(crate) fn normalised(text: &str) -> Cow<'_, str> {
             || matches!(c, 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '\u{ff66}'..='\u{ff9f}')
     };
     if !text.is_ascii() && text.chars().any(is_unusual) {
-        text.nfkc().collect::<String>().into()
+        text.chars().map(usual_width).nfc().collect::<String>().into()
     } else {
         text.into()
     }
+}
+
+/// What NFKC would do for these two ranges, without its tables in the component.
+fn usual_width(c: char) -> char {
+    const KANA: &str = "ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチ\
+        ツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン\u{3099}\u{309a}";
+    let usual = match c {
+        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0),
+        '\u{ff66}'..='\u{ff9f}' => KANA.chars().nth(c as usize - 0xff66),
+        _ => None,
+    };
+    usual.unwrap_or(c)
 }
 
 /// Appends the words of `text` to `out`, each followed by a space unless Japanese runs on, and
@@ -127,6 +139,13 @@ mod tests {
     #[test]
     fn japanese_runs_on_and_latin_stands_apart() {
         assert_eq!(folded("必ずPRをレビュー。"), "必ず pr をレビュー ");
+    }
+
+    #[test]
+    fn widths_change_as_in_nfkc() {
+        for c in ('！'..='～').chain('\u{ff66}'..='\u{ff9f}') {
+            assert_eq!(Some(usual_width(c)), c.nfkc().next());
+        }
     }
 
     #[test]

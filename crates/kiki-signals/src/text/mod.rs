@@ -3,10 +3,12 @@
 mod cues;
 mod fold;
 mod markup;
+mod matcher;
 mod scrub;
 
-pub(crate) use cues::{Cues, automaton, spellings};
+pub(crate) use cues::{Cues, spellings};
 pub(crate) use fold::{Script, Word, fold, is_cjk, normalised};
 pub(crate) use markup::{Piece, pieces};
+pub(crate) use matcher::Matcher;
 pub use scrub::scrub;
 pub(crate) use scrub::{plain, redact};

@@ -4,7 +4,8 @@ use super::{Piece, is_cjk, pieces};
 
 const SECRET_PREFIXES: &str = "xoxb- xoxp- xoxa- xoxs- xoxe xapp- sk- sk_live sk_test rk_live \
     pk_live whsec_ ghp_ gho_ ghs_ ghu_ github_pat_ glpat- npm_ hf_ AKIA ASIA AIza eyJ -----BEGIN";
-const PASSWORD_NAMES: &str = "password passwd pwd passphrase passcode passe mdp 비밀번호 비번 암호 패스워드 パスワード 暗証番号";
+const PASSWORD_NAMES: &str = "password passwd pwd passphrase passcode passe mdp 비밀번호 비번 \
+    암호 패스워드 パスワード 暗証番号";
 const KEY_NAMES: &str = "token secret key bearer credential jeton clé 토큰 시크릿 トークン キー";
 /// What may follow "the password is" without being the password.
 const PREDICATES: &str = "a an the in on at to for never always not only mandatory kept too \

@@ -1,4 +1,4 @@
-use kiki_signals::{Finding, Language, Pattern};
+use kiki_signals::{Area, Collector, Finding, Language, Pattern};
 use kiki_slack::Message;
 
 use crate::{DAY, HOUR, collect, in_general, reply, said, ts};
@@ -155,4 +155,22 @@ fn a_rule_said_twice_is_one_convention_that_links_to_the_newest() {
     let found = in_general(&messages).patch.candidates();
     assert_eq!((found.len(), found[0].count), (1, 2));
     assert_eq!(found[0].link, "https://slack.com/archives/GENERAL/p1704067209000000");
+}
+
+#[test]
+fn a_later_reading_times_a_reply_only_if_it_was_its_threads_first() {
+    let reply_time = |earlier_replier: &str| {
+        let mut collector = Collector::default();
+        let channel = collector.channel("C1", "eng");
+        for parent in 0..5 {
+            let to_u1 = |reply| Message { parent_user_id: "U1".into(), ..reply };
+            collector.open_thread(channel, ts(parent));
+            collector.recall(channel, &to_u1(reply(parent + 60, earlier_replier, parent)));
+            collector.add(channel, &to_u1(reply(parent + 2 * DAY, "U3", parent)));
+        }
+        let found = collector.finish().patch.summary(&|_| 0).patterns;
+        found.into_iter().find(|it| it.area == Area::Rhythm).map(|it| it.says)
+    };
+    assert_eq!(reply_time("U1").unwrap(), "A first reply usually takes more than a day.");
+    assert_eq!(reply_time("U2"), None);
 }

@@ -7,15 +7,16 @@ use crate::text::Cues;
 use words::*;
 
 pub const TRIGGERS: &str = "always|never|ever|must|mustn't|shall|should|shouldn't|need|needs|\
-    has to|have to|to be|requir*|expect*|may|cannot|don't|dont|do not|not to|let's not|use|no|nobody|nothing|only|every|\
-    each|all|any|anything|anytime|everything|whenever|when|if|before|after|prior|without|unless|\
-    within|least|at most|by default|directly|per|first|mondays|fridays|weekends|instead|rather|\
-    favo*|avoid|prefer|refrain|stop|sure|ensure|remember|reminder|psa|keep|rule*|polic*|\
-    convention*|guideline*|norm|norms|standard*|agree*|decision|process|practice|style|enforce|\
-    habit|definition|negotiable|forward|henceforth|future|effective|starting|from now|from here|\
-    from this|from today|from next|from monday|as of|allowed|permitted|acceptable|optional|forbidden|prohibited|banned|limits|\
-    mandatory|compulsory|discouraged|through|go in|goes in|belong*|live in|stay in|stays in|\
-    the record|this team|around here|this channel|decided|default";
+    has to|have to|to be|requir*|expect*|may|cannot|don't|dont|do not|not to|let's not|use|no|\
+    nobody|nothing|only|every|each|all|any|anything|anytime|everything|whenever|when|if|before|\
+    after|prior|without|unless|within|least|at most|by default|directly|per|first|mondays|fridays|\
+    weekends|instead|rather|favo*|avoid|prefer|refrain|stop|sure|ensure|remember|reminder|psa|\
+    keep|rule*|polic*|convention*|guideline*|norm|norms|standard*|agree*|decision|process|\
+    practice|style|enforce|habit|definition|negotiable|forward|henceforth|future|effective|\
+    starting|from now|from here|from this|from today|from next|from monday|as of|allowed|\
+    permitted|acceptable|optional|forbidden|prohibited|banned|limits|mandatory|compulsory|\
+    discouraged|through|go in|goes in|belong*|live in|stay in|stays in|the record|this team|\
+    around here|this channel|decided|default";
 
 static WE: Cues = Cues::new("we|we're|let's");
 static WE_DONT: Cues = Cues::new("we don't|we dont|we do not|we no longer");
