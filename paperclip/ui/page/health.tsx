@@ -57,8 +57,9 @@ export function FirstRun() {
 }
 
 export function Problems({ status }: { status: Status }) {
-  const { problems } = status;
-  if (problems.length === 0) return null;
+  if (status.problems.length === 0) return null;
+  const broken = status.checks.filter(({ state }) => state === "broken");
+  const problems = [...new Set([...broken.map(({ detail }) => detail), ...status.problems])];
   const { tone } = health(status);
   return (
     <Notice

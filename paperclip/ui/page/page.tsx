@@ -56,8 +56,6 @@ function Views({ status }: { status: Status }) {
     tabs.find(({ path }) => path === asked) ?? (status.settingsSaved ? stalls : checklist);
   return (
     <Now value={status.now}>
-      {!status.settingsSaved && <FirstRun />}
-      {status.settingsSaved && shown !== checklist && <Problems status={status} />}
       <nav className="kiki-tabs" aria-label="Kiki's views">
         {tabs.map((tab) => (
           <Link
@@ -70,6 +68,8 @@ function Views({ status }: { status: Status }) {
           </Link>
         ))}
       </nav>
+      {!status.settingsSaved && <FirstRun />}
+      {status.settingsSaved && shown !== checklist && <Problems status={status} />}
       <ErrorBoundary key={shown.path}>
         <shown.View status={status} />
       </ErrorBoundary>

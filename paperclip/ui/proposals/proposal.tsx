@@ -58,6 +58,7 @@ export function ProposalRow({ proposal }: { proposal: Proposal }) {
         <div className="kiki-actions">
           <AskButton
             look="primary"
+            inactive={rejection.isOpen}
             ask={{ path, body: { issueId, decision: "approve" }, done: `Approved ${identifier}` }}
           >
             Approve

@@ -52,7 +52,14 @@ export function BarChart({ title, days, series, format = number }: Props) {
           ))}
         </div>
         <div className="kiki-ticks">
-          {ticks.map((day) => day && <span key={day.date}>{shortDate(day.date)}</span>)}
+          {ticks.map(
+            (day) =>
+              day && (
+                <span key={day.date} style={{ minWidth: `${100 / days.length}%` }}>
+                  {shortDate(day.date)}
+                </span>
+              ),
+          )}
         </div>
       </div>
     </figure>

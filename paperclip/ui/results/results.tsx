@@ -1,12 +1,13 @@
 /** The Results view: what Kiki's wakes achieved and cost, by day. */
 
-import { KeyValueList, MetricCard } from "@paperclipai/plugin-sdk/ui";
+import { MetricCard } from "@paperclipai/plugin-sdk/ui";
 import { useState } from "react";
 import type { Day, Status } from "../data/status.ts";
 import { dollars, number, span } from "../format.ts";
 import { Button } from "../kit/button.tsx";
 import { Empty, Section } from "../kit/layout.tsx";
 import { BarChart } from "./bar-chart.tsx";
+import { Outcomes } from "./outcomes.tsx";
 import { lastDays, meanRecoverySeconds, sum } from "./period.ts";
 
 const PERIODS = [7, 30, 90];
@@ -88,20 +89,7 @@ function Figures({ days }: { days: Day[] }) {
           format={dollars}
         />
       </div>
-      <div className="kiki-card">
-        <h3>What came of the wakes</h3>
-        <KeyValueList
-          pairs={[
-            { label: "Sent", value: number(total.wakes) },
-            { label: "Started a run", value: number(total.runsStarted) },
-            { label: "Got a response", value: number(total.responses) },
-            { label: "Led to progress", value: number(total.progressed) },
-            { label: "Wasted: neither followed", value: number(total.wastedWakes) },
-            { label: "Stalls escalated", value: number(total.escalations) },
-          ]}
-        />
-        <p className="kiki-muted">A wake is judged once its agent has had the time to answer.</p>
-      </div>
+      <Outcomes total={total} />
     </>
   );
 }

@@ -64,8 +64,12 @@ function Present({ history, issueId }: { history: Recovery; issueId: string }) {
   if (!reaper || reaper.mode === "off") return <Empty title="Recovery is off" />;
   const alone = stalls.filter(({ incidentId }) => incidentId === null);
   if (stalls.length + incidents.length + exempt.length === 0) {
-    const action = <ExemptButton issueId={issueId} name="this issue" />;
-    return <Empty title="This issue is not stalled" action={action} />;
+    return (
+      <div className="kiki-calm">
+        <p className="kiki-muted">This issue is not stalled.</p>
+        <ExemptButton issueId={issueId} name="this issue" />
+      </div>
+    );
   }
   return (
     <>

@@ -38,7 +38,7 @@ export function IncidentCard({ incident, held, reaper }: Props) {
           <p className="kiki-facts">
             <span>Holds up {count(issueIds.length, "issue")}</span>
             <span>
-              For <Age since={incident.since} />
+              Stuck for <Age since={incident.since} />
             </span>
             {costCents > 0 && <span>{dollars(costCents)} without progress</span>}
             {rootIssue && !isRootHeld && (

@@ -68,11 +68,11 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
 
 function Reminders({ stall: { reminders, nonResponses, escalated }, reaper }: Props) {
   if (reminders === 0 && !escalated) return null;
+  if (reaper.mode === "observe") return <span>{count(reminders, "would-be reminder")}</span>;
   return (
     <span>
-      {count(reminders, "reminder")}, {nonResponses} of {reaper.limit} unanswered
+      {count(reminders, "reminder")}, {nonResponses} unanswered (limit {reaper.limit})
       {escalated && ", escalated"}
-      {reaper.mode === "observe" && " (had Kiki acted)"}
     </span>
   );
 }

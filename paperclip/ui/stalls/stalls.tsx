@@ -41,7 +41,10 @@ export function Stalls({ status }: { status: Status }) {
         <MetricCard label="Open incidents" value={number(waitingForYou(status).incidents)} />
         <MetricCard label="Stalled issues" value={number(stalledCount(status))} />
         <MetricCard label="Issues watched" value={number(watched)} />
-        <MetricCard label={observes ? "Would-be wakes, 1h" : "Wakes, last hour"} value={wakes} />
+        <MetricCard
+          label={observes ? "Would-be wakes, last hour" : "Wakes, last hour"}
+          value={wakes}
+        />
       </div>
       {status.stalls.length > 0 ? (
         <Findings status={status} reaper={reaper} />

@@ -1,0 +1,53 @@
+// Chromium, for the tests of Kiki's page.
+
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { fromXtask } from "../../../paperclip/sandbox/machine.ts";
+
+const TIMEOUT_MS = 120_000;
+const OFFLINE = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--no-first-run",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+const browser = await chromium.launch({
+  executablePath: fromXtask("KIKI_CHROMIUM"),
+  args: ["--disable-gpu", ...OFFLINE],
+});
+after(() => browser.close());
+
+/** A tab with cookies of its own. The test fails if Kiki's script throws. */
+export async function newTab(t, options = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 900 },
+    reducedMotion: "reduce",
+    // Paperclip's service worker would take requests before `page.route` sees them.
+    serviceWorkers: "block",
+    ...options,
+  });
+  context.setDefaultTimeout(TIMEOUT_MS);
+  const page = await context.newPage();
+  t.after(() => context.close());
+  page.on("pageerror", (error) => {
+    // Paperclip loads a plugin's script from a blob.
+    if (error.stack?.includes("blob:")) throw error;
+  });
+  return page;
+}
+
+/** Another of the company's pages in Paperclip, such as `/dashboard`. */
+export const urlIn = (company, path) => company.pageUrl.replace(/\/kiki$/, path);
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+export const section = (page, name) => page.getByRole("region", { name, exact: true });
+
+/** The innermost row that holds this text. */
+export const row = (scope, text) => scope.getByRole("listitem").filter({ hasText: text }).last();
+
+export const viewLink = (page, name) =>
+  page.getByRole("navigation", { name: "Kiki's views" }).getByRole("link", { name });

@@ -1,0 +1,118 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { button, newTab, row, section, urlIn, viewLink } from "./harness/browser.js";
+import { newCompany, paperclip, until } from "./harness/index.js";
+import { addIncident, companyIn, MARKUP, quietIssue } from "./harness/page.js";
+
+test("an operator switches recovery on in the admin form, sees a stall appear and snoozes it", async (t) => {
+  const [company, page] = [await newCompany(t), await newTab(t)];
+  const sidebarEntry = page.locator(".kiki-sidebar[aria-label=Kiki]");
+  // Without an agent, Paperclip covers the dashboard with its own onboarding.
+  await company.agent("Ada");
+  await page.goto(urlIn(company, "/dashboard"));
+  await section(page, "Kiki").getByText("Save Kiki's settings once").waitFor();
+  await sidebarEntry.click();
+  await row(section(page, "Settings"), "Paperclip runs no job").getByText("Broken").waitFor();
+
+  await page.getByRole("link", { name: "Open settings" }).click();
+  await page.getByRole("combobox").filter({ hasText: "observe" }).click();
+  await page.getByRole("option", { name: "act", exact: true }).click();
+  await button(page, "Save Configuration").click();
+  await until("the form is saved", async () => (await company.status()).settingsSaved);
+  assert.equal((await company.status()).reaper.mode, "act");
+  await company.runJob("heartbeat");
+  await page.goBack();
+  await page.getByText("Nothing is stuck").waitFor();
+  await page.getByText("Healthy", { exact: true }).waitFor();
+
+  const [issue] = await addIncident(company);
+  const incident = page.getByRole("listitem", { name: "Cleo cannot run" });
+  await incident.getByText("Holds up 2 issues").waitFor();
+  await page.getByRole("link", { name: "Kiki, 1 waiting" }).waitFor();
+  await button(incident, "Snooze").click();
+  await incident.getByText(/Snoozed by Board, back in (23h|1d)/).waitFor();
+  await sidebarEntry.waitFor();
+
+  assert.equal((await company.status()).incidents[0].state, "snoozed");
+  const log = await company.kikiActivity(issue);
+  assert.equal(log.filter(({ action }) => action.includes("Snoozed by local-board")).length, 1);
+});
+
+test("Wake now starts a run, and the results then count the recovery", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  const ada = await company.agent("Ada", { onWake: "finishes" });
+  // Kiki itself wakes nobody for an issue that a person has blocked.
+  const issue = await quietIssue(company, "Fix the checkout", ada, { status: "blocked" });
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+
+  await button(row(section(page, "Incidents"), "Fix the checkout"), "Wake now").click();
+  await page.getByText(`Queued a run on ${issue.identifier}`).waitFor();
+  await until("Ada has finished", async () => (await company.reread(issue)).status === "done");
+  const wakes = await company.wakes(issue);
+  assert.equal(wakes.length, 1);
+  assert.match(wakes[0].reason, /^kiki: asked/);
+
+  await company.runJobUntil("heartbeat", "the recovery is counted", async () => {
+    return (await company.status()).results.total.recoveries === 1;
+  });
+  await viewLink(page, "Results").click();
+  await page.getByRole("img", { name: /^Stalls and recoveries\..*Recoveries 1\.$/ }).waitFor();
+  await page.getByRole("img", { name: /^Wakes\..*Sent 1, Wasted 0/ }).waitFor();
+});
+
+test("in observe mode the page says what Kiki would have done, and an exemption can be lifted", async (t) => {
+  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
+  const issue = await quietIssue(company, "Fix the checkout", await company.agent("Ada"));
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+
+  const stall = row(section(page, "Stalled"), "Fix the checkout");
+  await stall.getByText("Never started").waitFor();
+  await stall.getByText(/^Kiki would \w+ in \d+m$/).waitFor();
+  await row(section(page, "What Kiki would have done"), /reminder 1 of 3/).waitFor();
+  assert.ok(await button(stall, "Wake now").isDisabled());
+  assert.deepEqual(await company.runs(issue), []);
+
+  await button(stall, "Exempt").click();
+  const exemption = row(section(page, "Exempt"), "Fix the checkout");
+  await exemption.getByText("Exempted by Board").waitFor();
+  assert.deepEqual((await company.status()).stalls, []);
+  await button(exemption, "Lift exemption").click();
+  await stall.waitFor();
+  assert.deepEqual((await company.status()).exempt, []);
+});
+
+test("the widget leads to a stall, whose issue shows its history in both of Paperclip's views", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  const [issue] = await addIncident(company, MARKUP);
+  const untouched = await company.issue("Plan the spring sale");
+  await company.runJob("heartbeat");
+
+  await page.goto(urlIn(company, "/dashboard"));
+  await section(page, "Kiki").getByText("Cleo cannot run").waitFor();
+  await section(page, "Kiki").getByRole("link", { name: "2 Stalled" }).click();
+  await page.getByRole("link", { name: `${issue.identifier} ${MARKUP}`, exact: true }).click();
+  // While the thread loads, Paperclip shows a passing copy of its header.
+  const panel = page.getByTestId("task-chat-thread-header").locator(".kiki-panel");
+  await panel.locator("summary", { hasText: "Cleo is paused." }).click();
+  await panel.getByText(MARKUP, { exact: true }).waitFor();
+  await button(panel, "Acknowledge").click();
+  await row(panel, "Cleo cannot run. Acknowledged by Board.").waitFor();
+  assert.equal((await company.status()).incidents[0].state, "acknowledged");
+  assert.equal(await page.evaluate(() => window.ran), undefined);
+
+  const useTabs = (enableClassicTaskInterface) =>
+    paperclip.api("PATCH", "/instance/settings/experimental", { enableClassicTaskInterface });
+  t.after(() => useTabs(false));
+  await useTabs(true);
+  const tab = page.getByRole("tabpanel", { name: "Kiki" });
+  await page.reload();
+  await page.getByRole("tab", { name: "Kiki" }).click();
+  await row(tab, "Reported: Cleo cannot run.").waitFor();
+
+  await page.goto(urlIn(company, `/issues/${untouched.identifier}`));
+  await page.getByRole("tab", { name: "Kiki" }).click();
+  await tab.getByText("This issue is not stalled.").waitFor();
+  assert.equal(await page.locator(".kiki-absent").locator("..").isVisible(), false);
+});

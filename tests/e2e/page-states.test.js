@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { button, newTab, row, section, viewLink } from "./harness/browser.js";
+import { paperclip } from "./harness/index.js";
+import { addIncident, companyIn } from "./harness/page.js";
+
+const STATUS = "**/api/plugins/kiki/api/status?*";
+
+test("the page says when it is loading, has failed, is empty or is out of date", async (t) => {
+  const [company, page] = [await companyIn(t, "off"), await newTab(t)];
+  const spinnerSeen = Promise.withResolvers();
+  const fail = (route) => route.fulfill({ status: 502, json: { error: "The worker is down." } });
+  await page.route(STATUS, (route) => spinnerSeen.promise.then(() => fail(route)));
+  await page.goto(company.pageUrl);
+  await page.getByRole("status", { name: "Loading Kiki" }).waitFor();
+  spinnerSeen.resolve();
+  await page.getByRole("alert").getByText("The worker is down.").waitFor();
+  await page.getByRole("link", { name: "Kiki, not working" }).waitFor();
+
+  // A poll may come first, and then the button is gone.
+  const retry = await button(page, "Try again").elementHandle();
+  await page.unroute(STATUS);
+  await retry.dispatchEvent("click");
+  for (const [view, words] of [
+    ["Proposals", "Proposals are off"],
+    ["Guidance", "There is no profile yet"],
+    ["Results", "No results yet"],
+    ["Checklist", "reaper.mode is off."],
+    ["Stalls", "Recovery is off"],
+  ]) {
+    await viewLink(page, view).click();
+    await page.locator(".kiki-tabs ~ *").getByText(words).waitFor();
+  }
+
+  await company.configure({ reaper: { stallAfter: "soon" } });
+  await page.getByRole("alert").getByText("reaper.stallAfter").waitFor();
+  await page.getByText("Kiki could not look for stalls").waitFor();
+
+  await page.route(STATUS, (route) => route.abort());
+  await page.getByRole("alert").getByText("This may be out of date").waitFor();
+  assert.ok(await page.getByText("Kiki could not look for stalls").isVisible());
+});
+
+test("a request that Kiki does not confirm is never shown as done", async (t) => {
+  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
+  await addIncident(company);
+  await page.goto(company.pageUrl);
+
+  for (const [answer, words] of [
+    [(route) => route.abort(), "Paperclip did not answer."],
+    [
+      (route) => route.fulfill({ contentType: "text/html", body: "<h1>Sign in</h1>" }),
+      "(HTTP 200)",
+    ],
+    [(route) => route.fulfill({ status: 503, json: { error: "No store." } }), "No store."],
+  ]) {
+    await page.route("**/incidents/snooze", answer, { times: 1 });
+    await button(page, "Snooze").click();
+    await row(page, words).getByText("Kiki did not confirm that").waitFor();
+    assert.equal(await page.getByText("Snoozed").count(), 0);
+  }
+  assert.equal((await company.status()).incidents[0].state, "open");
+});
+
+test("the keyboard alone reaches each view and acknowledges an incident", async (t) => {
+  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
+  await addIncident(company);
+  await page.goto(`${company.pageUrl}/checklist`);
+  const hasFocus = (target) => target.evaluate((element) => element.matches(":focus-visible"));
+  async function enterOn(target) {
+    for (let presses = 0; !(await hasFocus(target)); presses++) {
+      assert.ok(presses < 80, `Tab never reaches ${target}`);
+      await page.keyboard.press("Tab");
+    }
+    await page.keyboard.press("Enter");
+  }
+
+  await enterOn(viewLink(page, "Stalls"));
+  await enterOn(button(page, "Acknowledge"));
+  await section(page, "Incidents").getByText("Acknowledged by Board").waitFor();
+  assert.equal((await company.status()).incidents[0].state, "acknowledged");
+  assert.ok(await hasFocus(button(page, "Acknowledge")));
+
+  for (const view of ["Proposals", "Guidance", "Results", "Checklist"]) {
+    await enterOn(viewLink(page, view));
+    await viewLink(page, view).and(page.locator("[aria-current]")).waitFor();
+  }
+});
+
+test("nothing sticks out of a narrow window, whatever the length of a title", async (t) => {
+  const page = await newTab(t, { viewport: { width: 360, height: 740 } });
+  const company = await companyIn(t, "observe");
+  await addIncident(company, "Unbroken".repeat(25));
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+
+  for (const [view, words] of [
+    ["Stalls", "UnbrokenUnbroken"],
+    ["Checklist", "Last sweep"],
+  ]) {
+    await viewLink(page, view).click();
+    await page.locator(".kiki-page").getByText(words).waitFor();
+    const rightmost = await page
+      .locator(".kiki-page *")
+      .evaluateAll((all) => Math.max(...all.map((each) => each.getBoundingClientRect().right)));
+    assert.ok(rightmost <= 360, `${view} reaches to ${rightmost}`);
+  }
+});
+
+test("1,000 stalls are shown a page at a time, and a search finds the last", async (t) => {
+  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
+  const ada = await company.agent("Ada");
+  // Or Paperclip's own recovery would go on reading them during the other tests.
+  t.after(() => paperclip.sql("delete from issues where company_id = $1", company.id));
+  await paperclip.sql(
+    `insert into issues (company_id, issue_number, identifier, title, status, assignee_agent_id,
+      created_at, started_at, updated_at)
+    select c.id, n, c.issue_prefix || '-' || n, 'Chapter ' || n || '.', 'in_progress', $2, at, at, at
+    from companies c, generate_series(1, 1000) n,
+      lateral (select now() - interval '30 hours' + n * interval '1 minute' as at) past
+    where c.id = $1`,
+    company.id,
+    ada.id,
+  );
+  await page.goto(company.pageUrl);
+
+  const stalled = section(page, "Stalled");
+  await stalled.getByText("1–20 of 1,000").waitFor();
+  assert.equal(await stalled.getByRole("listitem").count(), 20);
+  await button(stalled, "Next").click();
+  await row(stalled, "Chapter 21.").waitFor();
+  await page.getByRole("searchbox", { name: "Search stalls" }).fill("ada chapter 1000.");
+  await row(stalled, "Chapter 1000.").waitFor();
+  assert.equal(await stalled.getByRole("listitem").count(), 1);
+});
