@@ -67,7 +67,7 @@ async function followUntilDone(
   await company.runJobUntil("heartbeat", `${String(issue.identifier)} is done`, async () => {
     const { status } = await company.reread(issue);
     for (const { id, body } of await company.comments(issue)) {
-      if (quoted.has(id) || !body.startsWith("**Kiki")) continue;
+      if (quoted.has(id) || !body.startsWith("Kiki, ")) continue;
       quoted.add(id);
       narrator.say("Kiki comments:");
       narrator.quote(body.split("\n")[0] ?? "");

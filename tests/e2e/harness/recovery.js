@@ -23,5 +23,5 @@ export async function stallOf(company, issue) {
 /** The headings of Kiki's comments, such as `reminder 1 of 3`. */
 export async function headingsOfKiki(company, issue) {
   const comments = await company.comments(issue);
-  return comments.flatMap(({ body }) => /^\*\*Kiki, (.*?)\.\*\*/.exec(body)?.[1] ?? []);
+  return comments.flatMap(({ body }) => /^Kiki, (.*?):/.exec(body)?.[1] ?? []);
 }

@@ -80,13 +80,11 @@ impl Ledger {
 
     /// The departed issues whose fate matters for the totals.
     pub fn awaited(&self, departed: &BTreeMap<String, Memo>) -> Vec<String> {
-        let helped = departed.iter().filter(|(_, memo)| memo.episode.is_some_and(|it| it.helped));
-        let woken = self.followed.iter().map(|wake| &wake.issue);
-        let woken = woken.filter(|issue| departed.contains_key(*issue));
-        let mut ids: Vec<String> = helped.map(|(id, _)| id).chain(woken).cloned().collect();
-        ids.sort();
-        ids.dedup();
-        ids
+        let awaited = departed.iter().filter(|(id, memo)| {
+            memo.episode.is_some_and(|episode| episode.helped)
+                || self.followed.iter().any(|wake| wake.issue == **id)
+        });
+        awaited.map(|(id, _)| id.clone()).collect()
     }
 
     /// An issue that was cancelled or sent to the backlog has not recovered.

@@ -111,10 +111,16 @@ fn sentences(scene: &Scene, finding: &Finding) -> Sentences {
     if finding.is_curable() {
         return (evidence, Mover::Agent, format!("Leave it to the reminders to {agent}."));
     }
+    let declined = finding.tally.as_ref().is_some_and(|tally| tally.declined.is_some());
     let advice = match finding.why {
+        Why::Parked { by_paperclip: true } if declined || ended_badly(finding.issue) => {
+            "Resolve the stopped run on the issue's page, and move it back to todo.".into()
+        }
         Why::Parked { .. } => "Name what blocks it, or move it back to todo.".into(),
         Why::NotAdmitted => {
-            format!("Check {agent}'s wake-on-demand setting and any failed run on the issue.")
+            format!(
+                "Check {agent}'s wake-on-demand setting and resolve any stopped run on the issue."
+            )
         }
         Why::NoReviewer => "Review it, or name a reviewer.".into(),
         _ => "Read its last run, then clarify, reassign or close it.".into(),
@@ -126,6 +132,11 @@ fn sentences(scene: &Scene, finding: &Finding) -> Sentences {
         ),
         None => person(evidence, advice),
     }
+}
+
+/// After such a run Paperclip may decline every wake, whatever the issue's status becomes.
+fn ended_badly(issue: &Issue) -> bool {
+    issue.last_run.as_ref().is_some_and(|run| run.state != RunState::Succeeded)
 }
 
 fn unavailable(agent: &str, finding: &Finding) -> Sentences {
@@ -151,7 +162,7 @@ fn hung(agent: &str, run: &Run) -> Sentences {
     };
     person(
         format!("A run of {agent} that started at {started} has shown {output}."),
-        "Cancel the run, then move its issue back to todo.",
+        "Cancel the run, then resolve it on the issue's page.",
     )
 }
 

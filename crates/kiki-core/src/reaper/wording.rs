@@ -1,4 +1,5 @@
-//! What Kiki writes on an issue, in Markdown, and the reasons of its wakes.
+//! What Kiki writes on an issue, and the reasons of its wakes. Paperclip shows a plugin's comment
+//! folded to one unrendered line, so these use no markup.
 
 use kiki_wit::{
     agents::Agent,
@@ -63,7 +64,7 @@ pub fn reminder(scene: &Scene, finding: &Finding, tally: &Tally) -> String {
         _ => "Carry on and update its status, or comment on what stops you.",
     };
     format!(
-        "**Kiki, {}.** {}, this issue has been stalled for {}. {request}",
+        "Kiki, {}: {}, this issue has been stalled for {}. {request}",
         reminder_number(scene, tally),
         markdown(&name(finding.agent)),
         Span(scene.now - finding.since),
@@ -81,7 +82,7 @@ pub fn grounds(scene: &Scene, agent: &Agent, tally: &Tally) -> String {
 
 /// `lead` has the issue by now, or says why nobody does.
 pub fn escalation(scene: &Scene, grounds: &str, lead: Result<&Agent, &str>, reset: bool) -> String {
-    let reset = if reset { " The issue is back in `todo`." } else { "" };
+    let reset = if reset { " The issue is back in todo." } else { "" };
     let next = match lead {
         Ok(lead) => format!(
             "{}, it is now yours: finish it, give it to someone who can, or comment on what \
@@ -94,7 +95,7 @@ pub fn escalation(scene: &Scene, grounds: &str, lead: Result<&Agent, &str>, rese
             scene.settings.cooldown
         ),
     };
-    format!("**Kiki, escalation.** {}{reset} {next}", markdown(grounds))
+    format!("Kiki, escalation: {}{reset} {next}", markdown(grounds))
 }
 
 pub fn stage_warning(
@@ -109,5 +110,5 @@ pub fn stage_warning(
         None => "Check that its status and its size are still right.".into(),
     };
     let (status, age) = (status_name(issue.status), Span(scene.now - since));
-    format!("**Kiki, long stage.** This issue has been in `{status}` for {age}. {advice}")
+    format!("Kiki, long stage: this issue has been in {status} for {age}. {advice}")
 }
