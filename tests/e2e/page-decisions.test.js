@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { button, newTab, row, section, viewLink } from "./harness/browser.js";
+import { button, formField, newTab, row, section, viewLink } from "./harness/browser.js";
 import { newCompany, newSlack, until } from "./harness/index.js";
 import { MARKUP } from "./harness/page.js";
 import { analysedCompany, WORKSPACE } from "./harness/proposals.js";
@@ -53,18 +53,23 @@ test("proposals are approved and rejected on the page, unless Paperclip settled 
   assert.equal(added.filter(({ agentId }) => agentId !== ada.id).length, 1);
 });
 
-test("a convention reaches an agent's instructions once it is approved, as it was edited", async (t) => {
+test("with Slack set up in the admin form, an edited convention reaches an agent once approved", async (t) => {
   const slack = await newSlack(t, { people: ["alice"], channels: ["eng"] });
   await slack.post("alice", "eng", "From now on, every migration needs a rollback plan.");
   await slack.post("alice", "eng", "Never use &lt;img src=x onerror=ran=1&gt; in a template.");
   const [company, page] = [await newCompany(t), await newTab(t)];
   const quinn = await company.recordingAgent("Quinn", { role: "engineer" });
   const instructions = () => readFileSync(quinn.adapterConfig.instructionsFilePath, "utf8");
-  await company.configure({
-    slack: { apiUrl: slack.apiUrl, botToken: await company.secret(slack.botToken) },
-    signals: { enabled: true },
-    guidance: { enabled: true },
-  });
+  const { secretId } = await company.secret(slack.botToken);
+
+  await page.goto(company.pageUrl);
+  await page.getByRole("link", { name: "Open settings" }).click();
+  await formField(page, "API address", "input").fill(slack.apiUrl);
+  await formField(page, "Bot token", "select").selectOption(secretId);
+  await formField(page, "Read Slack history into", "[role=checkbox]").click();
+  await formField(page, "Keep one marked block", "[role=checkbox]").click();
+  await button(page, "Save Configuration").click();
+  await until("the form is saved", async () => (await company.status()).settingsSaved);
   await company.runJob("signals");
   const candidate = (text) => row(section(page, "Conventions to review"), text);
   await page.goto(`${company.pageUrl}/guidance`);

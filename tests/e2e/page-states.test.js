@@ -89,7 +89,8 @@ test("the keyboard alone reaches each view and acknowledges an incident", async 
 
 test("nothing sticks out of a narrow window, whatever the length of a title", async (t) => {
   const page = await newTab(t, { viewport: { width: 360, height: 740 } });
-  const company = await companyIn(t, "observe");
+  // Each company of one name gets a longer issue prefix, and identifiers do not wrap.
+  const company = await companyIn(t, "observe", "Narrow");
   await addIncident(company, "Unbroken".repeat(25));
   await company.runJob("heartbeat");
   await page.goto(company.pageUrl);

@@ -23,6 +23,6 @@ export function Ago({ at }: { at: string }) {
   return <Time at={at} words={(seconds) => (seconds < 5 ? "just now" : `${span(seconds)} ago`)} />;
 }
 
-export function Due({ at }: { at: string }) {
-  return <Time at={at} words={(seconds) => (seconds > -1 ? "now" : `in ${span(-seconds)}`)} />;
+export function Due({ at, now = "now" }: { at: string; now?: string }) {
+  return <Time at={at} words={(seconds) => (seconds > -1 ? now : `in ${span(-seconds)}`)} />;
 }

@@ -49,8 +49,9 @@ export function FirstRun() {
       action={<SettingsLink look="primary" />}
     >
       <p>
-        Paperclip runs no job for a company until then. The defaults only observe: Kiki shows what
-        is stuck and what it would do, and changes nothing.
+        Paperclip runs no job for a company until you press Save Configuration, at the foot of the
+        form. The defaults only observe: Kiki shows what is stuck and what it would do, and changes
+        nothing.
       </p>
     </Notice>
   );

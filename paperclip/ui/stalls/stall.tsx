@@ -46,7 +46,7 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
           {stall.nextStep && stall.nextStepAt && (
             <span className="kiki-next">
               Kiki {reaper.mode === "act" ? "will" : "would"} {STEPS[stall.nextStep]}{" "}
-              <Due at={stall.nextStepAt} />
+              <Due at={stall.nextStepAt} now="when its limits allow" />
             </span>
           )}
         </p>

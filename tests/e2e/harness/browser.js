@@ -51,3 +51,10 @@ export const row = (scope, text) => scope.getByRole("listitem").filter({ hasText
 
 export const viewLink = (page, name) =>
   page.getByRole("navigation", { name: "Kiki's views" }).getByRole("link", { name });
+
+/** The control nearest to some words in Paperclip's admin form, which names few of them. */
+export const formField = (page, words, control) =>
+  page
+    .locator("div", { hasText: words, has: page.locator(control) })
+    .last()
+    .locator(control);

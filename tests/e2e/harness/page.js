@@ -19,8 +19,8 @@ export async function addIncident(company, title = "Import the catalogue") {
   return [await quietIssue(company, title, cleo), await quietIssue(company, "Resize covers", cleo)];
 }
 
-export async function companyIn(t, mode) {
-  const company = await newCompany(t);
+export async function companyIn(t, mode, name) {
+  const company = await newCompany(t, name);
   await company.configure({ reaper: { mode } });
   return company;
 }
