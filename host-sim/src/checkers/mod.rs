@@ -13,6 +13,8 @@ mod people;
 mod progress;
 mod promised;
 mod settled;
+#[cfg(test)]
+mod tests;
 
 use serde_json::Value;
 

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use host_sim::component::DEFAULT_FUEL;
 use host_sim::replay::{Options, replay};
 use host_sim::report::{Report, counted, html_page, stats_table};
 use host_sim::scenario::{BadInput, ScenarioFile, unknown_setting};
@@ -27,6 +28,9 @@ pub struct Replay {
     /// Also draw the timelines on a self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// The most instructions that one hook may run
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL)]
+    fuel: u64,
     /// Cut no text and fold no repeat
     #[arg(long)]
     full: bool,
@@ -36,7 +40,8 @@ impl Replay {
     pub fn run(self) -> Result<bool> {
         let files = self.files.iter().map(|path| ScenarioFile::read(path));
         let files = files.collect::<Result<Vec<_>, _>>()?;
-        let component = self.component.load()?;
+        let mut component = self.component.load()?;
+        component.fuel = self.fuel;
         let options = Options { settings: self.settings.iter().cloned().collect() };
         if let Some(error) = options.invalid_setting(&component) {
             return Err(BadInput(format!("--set {error}")).into());
@@ -52,7 +57,10 @@ impl Replay {
                 print(&format!("{gap}{}", Report { file, replayed: &replayed }.text(self.full)))?;
             }
             if self.stats && !self.json {
-                print(&format!("\n{}", stats_table(&replayed.stats, file.scenario.until, took)))?;
+                print(&format!(
+                    "\n{}",
+                    stats_table(&replayed.stats, self.fuel, file.scenario.until, took)
+                ))?;
             }
             results.push((file, replayed, took));
         }

@@ -5,13 +5,13 @@ use wasmtime::{ResourceLimiter, Store, Trap};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
-use super::Component;
+use super::{Component, MOST_MEMORY};
 use crate::bindings::Kiki;
 use crate::bindings::hooks::{Job, Reaction, Request, Response};
 use crate::world::{Crash, World};
 
-pub const MOST_FUEL: u64 = 10_000_000_000;
-pub const MOST_MEMORY: usize = 256 << 20;
+pub const DEFAULT_FUEL: u64 = 10_000_000_000;
+
 const MOST_STDERR: usize = 64 << 10;
 
 pub enum Hook {
@@ -80,11 +80,11 @@ impl Component {
         let mut store = Store::new(self.ready.engine(), sandbox);
         store.limiter(|sandbox| sandbox);
         let result = store
-            .set_fuel(MOST_FUEL)
+            .set_fuel(self.fuel)
             .and_then(|()| self.ready.instantiate(&mut store))
             .and_then(|kiki| hook.call(&kiki, &mut store))
             .and_then(|ending| store.data_mut().world.release_held().map(|()| ending));
-        let fuel = MOST_FUEL - store.get_fuel().unwrap_or(0);
+        let fuel = self.fuel - store.get_fuel().unwrap_or(0);
         let sandbox = store.into_data();
         let ending = result.unwrap_or_else(|error| sandbox.explain(&error));
         *world = sandbox.world;
@@ -114,7 +114,7 @@ impl Sandbox {
         }
         let printed = String::from_utf8_lossy(&self.stderr.contents()).trim().to_string();
         Ending::Trapped(match error.downcast_ref() {
-            Some(Trap::OutOfFuel) => format!("more than the limit of {MOST_FUEL} instructions"),
+            Some(Trap::OutOfFuel) => "out of fuel, as in an endless loop".into(),
             _ if printed.is_empty() => error.root_cause().to_string(),
             _ => printed,
         })

@@ -3,6 +3,7 @@
 mod cache;
 mod hook;
 mod locate;
+mod memory;
 
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use anyhow::Result;
 use wasmtime::component::{HasSelf, Linker};
 use wasmtime::{Config, Engine};
 
-pub use self::{hook::*, locate::locate};
+pub use self::{hook::*, locate::locate, memory::MOST_MEMORY};
 use crate::bindings::{Kiki, KikiPre};
 use crate::scenario::BadInput;
 
@@ -18,6 +19,8 @@ const LARGEST_COMPONENT_MB: u64 = 64;
 
 pub struct Component {
     ready: KikiPre<Sandbox>,
+    /// The most instructions that one hook may run.
+    pub fuel: u64,
 }
 
 impl Component {
@@ -28,13 +31,13 @@ impl Component {
             return Err(bad(format!("larger than the limit of {LARGEST_COMPONENT_MB} MB")).into());
         }
         let wasm = std::fs::read(path).map_err(|error| bad(error.to_string()))?;
-        let engine = Engine::new(Config::new().consume_fuel(true))?;
+        let engine = Engine::new(memory::reuse_memory(&mut Config::new()).consume_fuel(true))?;
         let mut linker = Linker::new(&engine);
         wasmtime_wasi::p2::add_to_linker_sync(&mut linker)?;
         Kiki::add_to_linker::<_, HasSelf<_>>(&mut linker, Sandbox::world)?;
         let ready = cache::compile(&engine, &wasm)
             .and_then(|component| KikiPre::new(linker.instantiate_pre(&component)?))
             .map_err(|error| bad(format!("not Kiki's component: {error:#}")))?;
-        Ok(Component { ready })
+        Ok(Component { ready, fuel: DEFAULT_FUEL })
     }
 }

@@ -21,7 +21,13 @@ impl Edit {
     pub fn of(entry: &Activity) -> Self {
         let details = &entry.details;
         match entry.action.as_str() {
-            "issue.updated" => {
+            "issue.execution_recovery_settled" if details["outcome"] == "blocked" => {
+                let status = Some(FromTo { from: None, to: Some("blocked".into()) });
+                Edit { status, ..Edit::default() }
+            }
+            "issue.updated"
+            | "issue.successful_run_handoff_escalated"
+            | "issue.disposition_repair_escalated" => {
                 let [agent, user] =
                     ["assigneeAgentId", "assigneeUserId"].map(|it| change(details, it));
                 let assignee = agent.into_iter().chain(user).reduce(|agent, user| FromTo {

@@ -77,7 +77,9 @@ impl Reel<'_> {
 
     fn at_creation(&self, id: &str, issue: &Issue, edits: &[(&Activity, Edit)]) -> Value {
         let changes = || edits.iter().map(|(_, edit)| edit);
-        let status = changes().find_map(|edit| edit.status.as_ref()?.from.clone());
+        // Where the log does not say what an issue was moved from, the host was running it.
+        let first_move = changes().find_map(|edit| edit.status.as_ref());
+        let status = first_move.map(|change| change.from.clone().unwrap_or("in_progress".into()));
         let holder = changes().find_map(|edit| Some(edit.assignee.as_ref()?.from.clone()));
         let now =
             [&issue.assignee_agent_id, &issue.assignee_user_id].into_iter().find_map(Option::clone);

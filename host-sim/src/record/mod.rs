@@ -93,6 +93,8 @@ pub fn record(
         "until": between(start, end).to_string(),
         // What the host did is in the steps.
         "hostRecovery": false,
+        // Only the reaper is configured, so the other jobs have nothing to do.
+        "jobInterval": "1d",
         "agents": agent_rows,
         "issues": issue_rows,
         "config": { "reaper": reel.reaper_settings(&saved.unwrap_or_default(), &agents) },

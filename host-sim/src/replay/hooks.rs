@@ -62,7 +62,7 @@ impl Replay<'_> {
             }
             Ending::Trapped(message) => {
                 self.traps += 1;
-                ("FAILED", format!("{name} panics: {message}"), Fact::Failure)
+                ("FAILED", format!("{name} traps: {message}"), Fact::Failure)
             }
         };
         self.world.record(who, None, text, fact);

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crate::component::{MOST_FUEL, MOST_MEMORY};
+use crate::component::MOST_MEMORY;
 use crate::replay::{Stats, Tally};
 use crate::time::Span;
 use crate::world::MOST_CALLS_PER_HOOK;
 
-pub fn stats_table(stats: &Stats, simulated: Span, took: Duration) -> String {
+pub fn stats_table(stats: &Stats, fuel: u64, simulated: Span, took: Duration) -> String {
     let row = |cells: [&str; 7]| {
         let [name, runs, mean_fuel, fuel, mean_calls, calls, memory] = cells;
         format!(
@@ -30,7 +30,7 @@ pub fn stats_table(stats: &Stats, simulated: Span, took: Duration) -> String {
     table.extend(stats.hooks.iter().map(|(name, tally)| tallied(name, tally)));
     let quiet = &stats.quiet_sweeps;
     table.extend((quiet.count > 0).then(|| tallied("quiet sweep", quiet)));
-    let (fuel, calls) = (grouped(MOST_FUEL), grouped(MOST_CALLS_PER_HOOK));
+    let (fuel, calls) = (grouped(fuel), grouped(MOST_CALLS_PER_HOOK));
     table += &row(["limit", "", "", &fuel, "", &calls, &megabytes(MOST_MEMORY)]);
     if let Some(fuel) = quiet.total_fuel.checked_div(stats.issues_swept_quietly) {
         table += &format!("fuel per open issue on a quiet sweep: {}\n", grouped(fuel));

@@ -2,6 +2,7 @@
 
 mod config;
 mod expect;
+mod ids;
 mod load;
 mod steps;
 mod validate;

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 
-use super::{
-    AgentEdit, Expect, HOST, How, IssueEdit, NOBODY, PERSON, Scenario, Step, unknown_setting,
-};
+use super::ids::Known;
+use super::{Expect, How, Scenario, Step, unknown_setting};
 use crate::time::Span;
 
 const MOST_TICKS: i64 = 1_000_000;
@@ -41,9 +40,9 @@ pub struct Mistake {
     pub cause: String,
 }
 
-type Checked = Result<(), Mistake>;
+pub type Checked = Result<(), Mistake>;
 
-fn require(holds: bool, place: &str, key: &str, cause: impl std::fmt::Display) -> Checked {
+pub fn require(holds: bool, place: &str, key: &str, cause: impl std::fmt::Display) -> Checked {
     if holds {
         return Ok(());
     }
@@ -52,15 +51,7 @@ fn require(holds: bool, place: &str, key: &str, cause: impl std::fmt::Display) -
 }
 
 pub fn check(scenario: &Scenario) -> Checked {
-    let steps = || scenario.steps.iter();
-    let agents = scenario.agents.iter().chain(steps().flat_map(|step| &step.agent));
-    let issues = scenario.issues.iter().chain(steps().flat_map(|step| &step.issue));
-    let proposed = steps().filter_map(|step| step.propose.as_ref()?.id.as_deref());
-    let known = Known {
-        agents: agents.map(|agent| agent.id.as_str()).collect(),
-        issues: issues.map(|issue| issue.id.as_str()).chain(proposed).collect(),
-        messages: steps().filter_map(|step| step.message.as_ref()?.id.as_deref()).collect(),
-    };
+    let known = Known::of(scenario);
     check_limits(scenario, &known)?;
     check_settings("config", &scenario.config)?;
 
@@ -86,7 +77,7 @@ pub fn check(scenario: &Scenario) -> Checked {
         )?;
         known.check_issue(&place, issue)?;
     }
-    for (index, step) in steps().enumerate() {
+    for (index, step) in scenario.steps.iter().enumerate() {
         let place = format!("steps.{index}");
         check_shape(&place, step, scenario.until)?;
         known.check_step(&place, step)?;
@@ -182,79 +173,4 @@ fn check_subject(place: &str, expect: &Expect) -> Checked {
     }
     let has_agent = expect.instructions.is_none() || expect.agent.is_some();
     require(has_agent, place, "expect", "`instructions` needs `agent`")
-}
-
-/// The ids that the scenario brings in at any time.
-struct Known<'a> {
-    agents: HashSet<&'a str>,
-    issues: HashSet<&'a str>,
-    messages: HashSet<&'a str>,
-}
-
-impl Known<'_> {
-    fn issue(&self, place: &str, key: &str, id: Option<&String>) -> Checked {
-        let Some(id) = id else { return Ok(()) };
-        require(self.issues.contains(id.as_str()), place, key, format_args!("unknown issue `{id}`"))
-    }
-
-    /// An agent's id, or one of `words`.
-    fn agent(&self, place: &str, key: &str, id: Option<&String>, words: &[&str]) -> Checked {
-        let Some(id) = id else { return Ok(()) };
-        let known = self.agents.contains(id.as_str()) || words.contains(&id.as_str());
-        require(known, place, key, format_args!("unknown agent `{id}`"))
-    }
-
-    fn check_agent(&self, place: &str, agent: &AgentEdit) -> Checked {
-        let usable = !["", PERSON, HOST, NOBODY].contains(&agent.id.as_str());
-        require(usable, place, "id", format_args!("`{}` cannot be an agent's id", agent.id))?;
-        self.agent(place, "reportsTo", agent.reports_to.as_ref(), &[NOBODY])
-    }
-
-    fn check_issue(&self, place: &str, issue: &IssueEdit) -> Checked {
-        require(!issue.id.is_empty(), place, "id", "an issue's id cannot be empty")?;
-        self.agent(place, "assignee", issue.assignee.as_ref(), &[PERSON, NOBODY])?;
-        self.agent(place, "reviewer", issue.reviewer.as_ref(), &[PERSON, NOBODY])?;
-        self.agent(place, "by", issue.by.as_ref(), &[PERSON, HOST])?;
-        self.issue(place, "parent", issue.parent.as_ref())?;
-        let mut blockers = issue.blocked_by.iter().flatten().enumerate();
-        blockers.try_for_each(|(n, id)| self.issue(place, &format!("blockedBy.{n}"), Some(id)))
-    }
-
-    fn check_step(&self, place: &str, step: &Step) -> Checked {
-        if let Some(agent) = &step.agent {
-            self.check_agent(&format!("{place}.agent"), agent)?;
-        }
-        if let Some(issue) = &step.issue {
-            self.check_issue(&format!("{place}.issue"), issue)?;
-        }
-        for (key, id) in [
-            ("comment.issue", step.comment.as_ref().map(|it| &it.issue)),
-            ("work.issue", step.work.as_ref().map(|it| &it.issue)),
-            ("run.issue", step.run.as_ref().and_then(|it| it.issue.as_ref())),
-            ("message.issue", step.message.as_ref().and_then(|it| it.issue.as_ref())),
-            ("react.issue", step.react.as_ref().map(|it| &it.issue)),
-            ("deletePost.issue", step.delete_post.as_ref().map(|it| &it.issue)),
-            ("liveWake.issue", step.live_wake.as_ref().map(|it| &it.issue)),
-            ("expect.issue", step.expect.as_ref().and_then(|it| it.issue.as_ref())),
-        ] {
-            self.issue(place, key, id)?;
-        }
-        let expect = step.expect.as_ref();
-        for (key, id, words) in [
-            ("comment.by", step.comment.as_ref().map(|it| &it.by), &[PERSON, HOST][..]),
-            ("work.by", step.work.as_ref().map(|it| &it.by), &[PERSON]),
-            ("run.agent", step.run.as_ref().map(|it| &it.agent), &[]),
-            ("propose.by", step.propose.as_ref().map(|it| &it.by), &[PERSON]),
-            ("request.by", step.request.as_ref().map(|it| &it.by), &[PERSON]),
-            ("expect.assignee", expect.map(|it| &it.assignee), &[PERSON, NOBODY]),
-            ("expect.agent", expect.map(|it| &it.agent), &[]),
-        ] {
-            self.agent(place, key, id.and_then(Option::as_ref), words)?;
-        }
-        let Some(id) = step.message.as_ref().and_then(|it| it.reply_to.as_deref()) else {
-            return Ok(());
-        };
-        let cause = format_args!("unknown message `{id}`");
-        require(self.messages.contains(id), place, "message.replyTo", cause)
-    }
 }

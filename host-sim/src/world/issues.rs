@@ -1,6 +1,6 @@
 //! Issues, as the tracker's reads show them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
 use super::World;
@@ -24,7 +24,7 @@ pub struct Issue {
     pub question_pending: bool,
     pub deleted: bool,
     pub events: Vec<Event>,
-    pub agents_commented_at: HashMap<String, i64>,
+    pub agents_commented_at: BTreeMap<String, i64>,
     pub runs: Vec<usize>,
     pub live_runs: Vec<usize>,
     pub last_run: Option<usize>,
@@ -72,7 +72,7 @@ impl Issue {
             question_pending: false,
             deleted: false,
             events: Vec::new(),
-            agents_commented_at: HashMap::new(),
+            agents_commented_at: BTreeMap::new(),
             runs: Vec::new(),
             live_runs: Vec::new(),
             last_run: None,

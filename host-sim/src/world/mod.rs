@@ -6,6 +6,7 @@ mod files;
 mod issue_edits;
 mod issues;
 mod recovery;
+mod run_endings;
 mod runs;
 mod sabotage;
 mod settings;

@@ -1,0 +1,168 @@
+//! Each checker is shown a Kiki that breaks its rule, played by hand through the real imports.
+
+use serde_json::{Map, Value};
+
+use crate::bindings::slack::Host as _;
+use crate::bindings::state::Host as _;
+use crate::bindings::tracker::{Draft, Host as _, Patch, Status};
+use crate::journal::{Fact, KIKI};
+use crate::scenario::{IssueEdit, React, ScenarioFile};
+use crate::time::{HOUR, MINUTE};
+use crate::world::{Settings, World};
+
+const COMPANY: &str = r#"
+    until = "99h"
+    hostRecovery = false
+    agents = [{ id = "ada" }, { id = "lin" }]
+    issues = [
+      { id = "A", assignee = "ada" },
+      { id = "B", assignee = "lin" },
+      { id = "STUCK", assignee = "ada", status = "blocked" },
+      { id = "DONE", assignee = "ada", status = "done" },
+    ]
+    slack.users = [{ id = "UGUEST", kind = "guest" }]
+    config.proposals = { projectId = "p", channel = "C1", approvers = "*" }
+"#;
+const ACT: &str = "config.reaper.mode = 'act'";
+
+fn broken_rules(more: &str, play: impl FnOnce(&mut World)) -> Vec<&'static str> {
+    let file = ScenarioFile::parse("test.toml", &format!("{COMPANY}{more}")).unwrap();
+    let mut world = World::new(&file.scenario, Settings::new(&file.scenario.config, &Map::new()));
+    world.hook_name = "heartbeat";
+    play(&mut world);
+    super::check(&world, &Value::Null, &file.scenario).iter().map(|it| it.rule).collect()
+}
+
+impl World {
+    fn wait(&mut self, time: i64) {
+        let until = self.clock.elapsed + time;
+        self.fire_timers();
+        while let Some(next) = self.next_timer().filter(|next| *next <= until) {
+            self.clock.advance_to(next);
+            self.fire_timers();
+        }
+        self.clock.advance_to(until);
+        self.hook += 1;
+    }
+
+    fn remind_after(&mut self, time: i64, issue: &str) {
+        self.wait(time);
+        self.wake(issue.into(), "kiki: reminder".into()).unwrap().unwrap();
+    }
+
+    fn patch(&mut self, issue: &str, status: Option<Status>, assignee: Option<&str>) {
+        let patch =
+            Patch { status, assignee: assignee.map(String::from), project: None, mark: None };
+        self.update(issue.into(), patch).unwrap().unwrap();
+    }
+
+    fn post(&mut self, text: &str) {
+        let arguments = vec![("channel".into(), "C1".into()), ("text".into(), text.into())];
+        self.call("chat.postMessage".into(), arguments).unwrap().unwrap();
+    }
+
+    fn propose_and_get_a_tick_from(&mut self, user: &str) {
+        (self.hook_name, self.next_issue_id) = ("proposals", Some("P1".into()));
+        let [title, description, project, mark] = ["t", "d", "p", "m"].map(String::from);
+        self.create(Draft { title, description, project, mark }).unwrap().unwrap();
+        self.post("P1");
+        let react: React =
+            toml::from_str(&format!("issue='P1'\nemoji='+1'\nuser='{user}'")).unwrap();
+        self.react(&react).unwrap();
+    }
+
+    fn show_approved(&mut self) {
+        self.record(
+            KIKI,
+            self.issues.find("P1"),
+            String::new(),
+            Fact::ProposalIs("approved".into()),
+        );
+    }
+}
+
+#[test]
+fn a_fourth_reminder_is_caught_unless_each_cooldown_has_passed() {
+    let reminded_after = |waits: &[i64]| {
+        broken_rules(ACT, |world| {
+            [HOUR; 3].iter().chain(waits).for_each(|wait| world.remind_after(*wait, "A"));
+        })
+    };
+    assert_eq!(reminded_after(&[5 * HOUR]), ["limits"]);
+    assert_eq!(reminded_after(&[6 * HOUR, 11 * HOUR]), ["limits"]);
+    assert!(reminded_after(&[6 * HOUR, 12 * HOUR]).is_empty());
+}
+
+#[test]
+fn a_reminder_is_caught_before_the_issue_has_been_quiet_long_enough() {
+    let rules = broken_rules(ACT, |world| {
+        world.remind_after(HOUR, "A");
+        world.remind_after(29 * MINUTE, "A");
+    });
+    assert_eq!(rules, ["limits"]);
+}
+
+#[test]
+fn a_wake_beyond_the_hourly_budget_is_caught() {
+    let second_after = |wait| {
+        broken_rules("config.reaper = { mode = 'act', wakesPerHour = 1 }", |world| {
+            world.remind_after(HOUR, "A");
+            world.remind_after(wait, "B");
+        })
+    };
+    assert_eq!(second_after(59 * MINUTE), ["budget"]);
+    assert!(second_after(HOUR).is_empty());
+}
+
+#[test]
+fn touching_a_blocked_or_closed_issue_is_caught() {
+    assert_eq!(broken_rules(ACT, |world| world.remind_after(HOUR, "STUCK")), ["hands-off"]);
+    let comment = |world: &mut World| world.comment("DONE".into(), "Hi".into()).unwrap().unwrap();
+    assert_eq!(broken_rules(ACT, comment), ["hands-off"]);
+}
+
+#[test]
+fn any_effect_is_caught_in_observe() {
+    assert_eq!(broken_rules("", |world| world.post("A is stuck")), ["observe"]);
+}
+
+#[test]
+fn an_approval_is_caught_without_an_approver_or_a_moved_issue() {
+    let approved = |user: &str, moves: bool| {
+        broken_rules(ACT, |world| {
+            world.propose_and_get_a_tick_from(user);
+            world.patch("P1", moves.then_some(Status::Todo), None);
+            world.show_approved();
+        })
+    };
+    assert!(approved("UANA", true).is_empty());
+    assert_eq!(approved("UANA", false), ["approvals"]);
+    assert_eq!(approved("UGUEST", true), ["approvals", "approvals"]);
+}
+
+#[test]
+fn a_second_post_of_one_message_is_caught() {
+    assert_eq!(broken_rules(ACT, |world| (0..2).for_each(|_| world.post("A is stuck"))), ["once"]);
+}
+
+#[test]
+fn undoing_a_reassignment_is_caught() {
+    let rules = broken_rules(ACT, |world| {
+        let assignee = Some("lin".into());
+        world.edit_issue(&IssueEdit { id: "A".into(), assignee, ..IssueEdit::default() });
+        world.patch("A", None, Some("ada"));
+    });
+    assert_eq!(rules, ["people"]);
+}
+
+#[test]
+fn state_out_of_proportion_to_the_company_is_caught() {
+    let hoard =
+        |world: &mut World| world.write("log".into(), "x".repeat(200_000)).unwrap().unwrap();
+    assert_eq!(broken_rules(ACT, hoard), ["bounded"]);
+}
+
+#[test]
+fn each_stall_that_nobody_was_told_of_is_caught_in_a_world_that_must_settle() {
+    assert_eq!(broken_rules(&format!("{ACT}\nsettlesAfter = '1h'"), |_| {}), ["settled"; 3]);
+}
