@@ -85,7 +85,6 @@ impl World {
                 issue.agents_commented_at.insert(id.clone(), at);
             }
             (Actor::Person(_), Change::Status(_) | Change::Assignee(_)) => {
-                issue.execution_blocked = false;
                 issue.follow_ups = 0;
             }
             _ => {}

@@ -31,7 +31,8 @@ pub struct Issue {
     pub blocked_by_host: bool,
     /// Runs that the host's recovery has added since anyone else started one.
     pub follow_ups: u32,
-    /// A process adapter's run failed, and wakes are declined until a person acts.
+    /// A process adapter's run failed or was cancelled. Wakes are declined until a person
+    /// resolves that run, which a scenario shows by starting another.
     pub execution_blocked: bool,
     /// When the monitor fires, counted from the start.
     pub monitor_due: Option<i64>,

@@ -44,7 +44,7 @@ impl World {
                     self.park(number, why);
                     self.log_change(number, &Actor::Host, Change::Comment);
                 }
-                Some(Remedy::ParkSilently) => self.park(number, "its run failed"),
+                Some(Remedy::ParkSilently) => self.park(number, "its run stopped"),
             }
         }
     }
@@ -74,9 +74,15 @@ impl World {
         };
         let may_follow_up = issue.follow_ups < FOLLOW_UPS;
         let commented = issue.agents_commented_at.get(&last.agent).copied() >= last.started_at;
+        let mut since_run =
+            issue.events.iter().rev().take_while(|event| Some(event.at) >= last.ended_at);
         match (last.state, status) {
-            (RunState::Failed, Status::InReview) => None,
-            (RunState::Failed, _) if issue.execution_blocked => Some(Remedy::ParkSilently),
+            (RunState::Failed | RunState::Cancelled, Status::InReview) => None,
+            _ if issue.execution_blocked => {
+                let was_parked =
+                    since_run.any(|event| event.change == Change::Status(Status::Blocked));
+                (!was_parked).then_some(Remedy::ParkSilently)
+            }
             (RunState::Failed, _) if issue.follow_ups < RETRIES => {
                 Some(Remedy::FollowUp("retries"))
             }

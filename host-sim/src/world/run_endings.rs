@@ -1,7 +1,7 @@
 //! How a run ends, and what it leaves behind.
 
-use super::World;
 use super::runs::Run;
+use super::{Cause, World};
 use crate::bindings::tracker::{Actor, Change, Status};
 use crate::bindings::types::RunState;
 use crate::journal::Fact;
@@ -47,7 +47,7 @@ impl World {
 
     pub(super) fn end_run(&mut self, number: usize, state: RunState, error: Option<String>) {
         let now = self.clock.wall();
-        let Run { row, issue, plan, .. } = &mut self.runs[number];
+        let Run { row, issue, plan, cause } = &mut self.runs[number];
         if row.ended_at.is_some() {
             return;
         }
@@ -57,6 +57,7 @@ impl World {
         let text = match &error {
             Some(error) => format!("run fails: {error}"),
             None if state == RunState::Cancelled => "run is cancelled".into(),
+            None if *cause == Cause::Scenario => "run succeeds".into(),
             None if idled => "runs and changes nothing".into(),
             None => String::new(),
         };
@@ -77,6 +78,9 @@ impl World {
             self.issues[issue].last_run = Some(number);
             match state {
                 RunState::Failed if is_process => self.issues[issue].execution_blocked = true,
+                RunState::Cancelled if is_process && self.runs[number].cause == Cause::Scenario => {
+                    self.issues[issue].execution_blocked = true;
+                }
                 RunState::Failed => self.schedule_retry(issue),
                 _ => {}
             }

@@ -81,6 +81,7 @@ impl World {
             issue.runs.push(number);
             issue.live_runs.push(number);
             issue.follow_ups = 0;
+            issue.execution_blocked = false;
         }
         self.set_timer(delay, Timer::StartRun(number));
         number

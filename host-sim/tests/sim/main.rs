@@ -1,5 +1,7 @@
 //! host-sim's one integration-test binary, so that the component is compiled once.
 
+mod command;
+mod explore;
 mod scenarios;
 
 use std::path::{Path, PathBuf};

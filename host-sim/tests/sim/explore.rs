@@ -1,0 +1,56 @@
+//! Fixed seeds hold, and bugs that are put in on purpose do not.
+
+use host_sim::explore::Explorer;
+use host_sim::scenario::Sabotage;
+
+use crate::COMPONENT;
+use crate::command::host_sim;
+
+/// About a minute of one core.
+const WORLDS: u64 = 700;
+
+#[test]
+fn every_invariant_holds_in_the_fixed_worlds() {
+    let explorer = Explorer { component: &COMPONENT, sabotage: None };
+    let found = explorer.explore(0, WORLDS, 2, |_| {});
+    if let Some((seed, failure)) = found.failures.first() {
+        panic!(
+            "{} worlds failed. The first:\n{}",
+            found.failures.len(),
+            explorer.shrunk(*seed, failure)
+        );
+    }
+    assert!(
+        found.faults > 10 * WORLDS && found.wakes > 5 * WORLDS && found.approvals > WORLDS / 20
+    );
+}
+
+/// Finds the bug, and checks that the printed scenario fails with it and passes without it.
+fn is_caught(bug: Sabotage, rule: &str) {
+    let explorer = Explorer { component: &COMPONENT, sabotage: Some(bug) };
+    let mut failures = (0..WORLDS).flat_map(|seed| explorer.explore(seed, 1, 1, |_| {}).failures);
+    let (seed, failure) = failures.find(|(_, failure)| failure.rule == rule).expect("not caught");
+    let shrunk = explorer.shrunk(seed, &failure);
+    assert!(shrunk.len() < explorer.scenario(seed).len() / 2, "{shrunk}");
+
+    host_sim("s.toml", &shrunk, &["replay", "s.toml"]).is(1, &format!("invariant {rule}"));
+    let mended = shrunk.replace(&format!("sabotage = \"{bug}\""), "");
+    host_sim("s.toml", mended, &["replay", "s.toml"]).is(0, "ok");
+}
+
+#[test]
+fn waking_before_saving_is_caught_and_shrunk() {
+    is_caught(Sabotage::WakeBeforeSave, "limits");
+}
+
+#[test]
+fn recording_an_approval_before_confirming_it_is_caught_and_shrunk() {
+    is_caught(Sabotage::RecordBeforeConfirm, "approvals");
+}
+
+#[test]
+fn a_seed_gives_the_same_timeline_every_time() {
+    let world = host_sim("none", "", &["explore", "--seed", "7", "--print"]).printed;
+    let replay = || host_sim("s.toml", &world, &["replay", "s.toml", "--full"]);
+    replay().is(0, &replay().printed);
+}
