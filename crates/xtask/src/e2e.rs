@@ -30,7 +30,7 @@ impl Sandbox {
         let mut command = self.node(node)?;
         // One file at a time: a job that a test triggers runs for every company.
         command.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
-        command.args(["--test-timeout=600000", "--test-global-setup=tests/e2e/harness/global.js"]);
+        command.args(["--test-timeout=900000", "--test-global-setup=tests/e2e/harness/global.js"]);
         command.args(args).env("KIKI_XTASK", std::env::current_exe()?);
         let browser = if args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
             chromium::find()

@@ -1,6 +1,7 @@
 //! Puts the package into a running Paperclip on this machine.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use ureq::http::{Method, Request};
 
 use crate::manifest::{Plugin, VERSION};
 use crate::package::{self, copy_folder, remove_folder};
+use crate::process::{Run, command, is_root};
 use crate::setup::node::Node;
 
 #[derive(clap::Args)]
@@ -43,6 +45,12 @@ pub fn run(options: Options) -> Result<()> {
     remove_folder(&staged)?;
     copy_folder(&package.folder, &staged)
         .with_context(|| format!("cannot write to {}", dir.display()))?;
+    if is_root() {
+        // Or Paperclip could not delete the package when it is uninstalled.
+        let owner = fs::metadata(&dir)?;
+        let owner = format!("{}:{}", owner.uid(), owner.gid());
+        command("chown").args(["-R", &owner]).arg(&staged).run()?;
+    }
     if installed.is_some() {
         paperclip.make_way(&id, &staged).inspect_err(|_| drop(remove_folder(&staged)))?;
     }
@@ -53,8 +61,7 @@ pub fn run(options: Options) -> Result<()> {
 
     let done = if installed.is_some() { "Upgraded Kiki to" } else { "Installed Kiki" };
     println!("{done} {VERSION}, in {}", target.display());
-    let plugin_id = plugin["id"].as_str().unwrap_or(&id);
-    println!("Its settings: {}/instance/settings/plugins/{plugin_id}", paperclip.url);
+    println!("Its settings: {}/company/settings/instance/plugins/{id}", paperclip.url);
     Ok(())
 }
 
