@@ -1,6 +1,7 @@
 /** The demo's company: who works there, and what each script does when it is woken. */
 
 import type { Script } from "../sandbox/agents.ts";
+import type { ApiError } from "../sandbox/api.ts";
 import type { Paperclip } from "../sandbox/paperclip.ts";
 
 export const CHANNELS = { alerts: "alerts", proposals: "proposals", team: "engineering" };
@@ -21,6 +22,12 @@ export const PROPOSALS = {
     rationale: "Totals are summed as floats, and no test covers a discount.",
     paths: ["src/checkout.js"],
   },
+  /** There is no room for it until a second analysis. */
+  later: {
+    title: "Pin the base image",
+    rationale: "It follows a moving tag, so two builds of one commit can differ.",
+    paths: ["Dockerfile"],
+  },
 };
 
 const finishes: Script = async ({ spend, update }) => {
@@ -36,7 +43,12 @@ const putsItOff: Script = async ({ spend, update }) => {
 
 const proposes: Script = async ({ api, companyId, data }) => {
   for (const proposal of data as object[]) {
-    await api("POST", "/plugins/kiki/api/proposals", { companyId, ...proposal });
+    await api("POST", "/plugins/kiki/api/proposals", { companyId, ...proposal }).catch(
+      (error: unknown) => {
+        const isRepeatOrNoRoom = (error as ApiError).status === 409;
+        if (!isRepeatOrNoRoom) throw error;
+      },
+    );
   }
 };
 
