@@ -5,6 +5,7 @@ pub mod guidance;
 pub mod health;
 pub mod incidents;
 pub mod names;
+pub mod order;
 pub mod outcomes;
 pub mod proposals;
 pub mod reaper;

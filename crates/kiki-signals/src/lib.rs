@@ -16,7 +16,7 @@ pub use profile::{
 pub use reading::{ChannelKey, Collection, Collector, Counts, Kind};
 pub use rules::{MAX_CONVENTION_CHARS, conventions_in};
 pub use summary::{Area, Convention, Finding, HeatMap, Language, Pattern, Summary, WEEKDAYS};
-pub use text::scrub;
+pub use text::{normalised, scrub};
 
 /// A time zone: the offset from UTC, in seconds, at a Unix time in seconds.
 pub type Zone<'a> = &'a dyn Fn(i64) -> i32;

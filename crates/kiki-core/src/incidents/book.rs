@@ -8,13 +8,14 @@
 //! | any          | no sweep reports its root     | ended                                |
 //! | ended        | it is reported within a day   | as it was, with the same message     |
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Alert, Digest, Report};
 use crate::{
     document::Document,
+    order::{Positions, ranked},
     reaper::{Cause, Finding, Ration, Scene},
     time::{DAY, Instant, readable},
 };
@@ -101,14 +102,18 @@ impl Book {
             self.open(report, now);
         }
 
-        let reported: BTreeSet<&str> = reports.iter().map(|report| report.id.as_str()).collect();
-        let causes: BTreeMap<_, _> = findings.iter().map(|it| (&it.issue.id, it.cause())).collect();
-        for (_, incident) in self.incidents.iter_mut().filter(|(id, _)| !reported.contains(&***id))
+        let reported = Positions::of(reports.iter().map(|report| &report.id));
+        let found = Positions::of(findings.iter().map(|finding| &finding.issue.id));
+        for (_, incident) in self.incidents.iter_mut().filter(|(id, _)| reported.get(id).is_none())
         {
             let ending = match &incident.issue {
                 issue if scene.exemptions.0.contains_key(issue) => Ending::Exempted,
                 // A cause that comes first only hides this one.
-                issue if causes.get(issue).is_some_and(|it| *it <= incident.cause) => {
+                issue
+                    if found
+                        .get(issue)
+                        .is_some_and(|at| findings[at].cause() <= incident.cause) =>
+                {
                     Ending::Superseded
                 }
                 _ => Ending::Resolved,
@@ -153,17 +158,13 @@ impl Book {
     }
 
     fn forget_the_old(&mut self, now: Instant) {
-        let ended_at = |incident: &Incident| incident.ended.map(|(_, at)| at);
-        self.incidents.retain(|_, incident| ended_at(incident).is_none_or(|at| now - at < DAY));
+        let age = |incident: &Incident| incident.ended.map(|(_, at)| now - at);
+        let ages = ranked(self.incidents.values().filter_map(age), |age| [*age, 0, 0, 0]);
         // One that ended just now still has its message to mend.
-        let ended = self.incidents.iter().filter_map(|(id, it)| Some((ended_at(it)?, id.clone())));
-        let ended: BTreeSet<_> = ended.filter(|(at, _)| *at < now).collect();
-        for (_, id) in ended.iter().rev().skip(ENDED_KEPT) {
-            self.incidents.remove(id);
-        }
-        let used: BTreeSet<_> =
-            self.incidents.values().filter_map(|it| it.alert.as_ref()).collect();
-        self.alerts.retain(|key, _| used.contains(key));
+        let too_old = ages.get(ENDED_KEPT).map_or(DAY, |age| (*age).clamp(1, DAY));
+        self.incidents.retain(|_, incident| age(incident).is_none_or(|age| age < too_old));
+        let used = Positions::of(self.incidents.values().filter_map(|it| it.alert.as_ref()));
+        self.alerts.retain(|key, _| used.get(key).is_some());
         self.posts.expire(now);
         self.repeats.expire(now);
     }

@@ -1,6 +1,6 @@
 //! From findings to one report for each root.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use kiki_wit::{
     tracker::{Issue, Party},
@@ -8,6 +8,7 @@ use kiki_wit::{
 };
 
 use crate::{
+    order::{Positions, ranked},
     reaper::{Cause, DeadEnd, Finding, Root, Scene, Wait, Why, wording::name},
     text::one_line,
     time::Instant,
@@ -25,26 +26,31 @@ pub struct Report<'a> {
 
 /// Ranked by the work that each holds up, then by urgency and age.
 pub fn group<'a>(scene: &Scene, findings: &'a [Finding<'a>]) -> Vec<Report<'a>> {
-    let by_issue: BTreeMap<&str, &Finding> =
-        findings.iter().map(|finding| (finding.issue.id.as_str(), finding)).collect();
+    let positions = Positions::of(findings.iter().map(|finding| &finding.issue.id));
     let mut groups: BTreeMap<String, Vec<&Finding>> = BTreeMap::new();
     for finding in findings {
-        let source = stuck_blocker(finding).map_or(Some(&finding), |id| by_issue.get(id));
+        let source = match stuck_blocker(finding) {
+            Some(id) => positions.get(id).map(|at| &findings[at]),
+            None => Some(finding),
+        };
         if let Some(id) = source.and_then(|source| root_of(scene, source)) {
             groups.entry(id).or_default().push(finding);
         }
     }
-    let reports = groups.into_iter().map(|(id, mut held)| {
-        held.sort_by_key(|it| {
+    let reports = groups.into_iter().map(|(id, held)| {
+        let held = ranked(held, |it| {
             let queued =
                 it.issue.live_run.as_ref().is_some_and(|run| run.state == RunState::Queued);
-            (stuck_blocker(it).is_some(), it.cause(), queued, it.issue.created_at, &it.issue.id)
+            [
+                stuck_blocker(it).is_some().into(),
+                it.cause() as i64,
+                queued.into(),
+                it.issue.created_at,
+            ]
         });
         Report { id, lead: held[0], held }
     });
-    let mut reports: Vec<_> = reports.collect();
-    reports.sort_by_key(|it| (Reverse(it.held.len()), it.lead.issue.priority, it.lead.since));
-    reports
+    ranked(reports, |it| [-(it.held.len() as i64), it.lead.issue.priority as i64, it.lead.since, 0])
 }
 
 fn stuck_blocker<'a>(finding: &Finding<'a>) -> Option<&'a str> {

@@ -1,12 +1,11 @@
 //! Incidents in Slack's markup and in the activity log's plain text.
 
-use std::collections::BTreeMap;
-
 use kiki_slack::text::{MAX_BYTES, fit, line, link};
 use kiki_wit::tracker::Issue;
 
 use super::{Attention, Book, Ending, Incident, Report};
 use crate::{
+    order::{Positions, ranked},
     reaper::{Scene, explain::explain},
     settings::Settings,
     text::{count, dollars, one_line},
@@ -42,12 +41,11 @@ pub fn outdated(
     book: &Book,
     reports: &[Report],
 ) -> Vec<(String, String)> {
-    let ranks: BTreeMap<&str, usize> =
-        reports.iter().enumerate().map(|(rank, report)| (report.id.as_str(), rank)).collect();
+    let ranks = Positions::of(reports.iter().map(|report| &report.id));
     let texts = book.by_alert().into_iter().filter_map(|(key, incidents)| {
         let alert = book.alerts.get(key)?;
-        let live = incidents.iter().filter_map(|(id, it)| Some((*ranks.get(id)?, &it.attention)));
-        let live: BTreeMap<_, _> = live.collect();
+        let live = incidents.iter().filter_map(|(id, it)| Some((ranks.get(id)?, &it.attention)));
+        let live = ranked(live, |(rank, _)| [*rank as i64, 0, 0, 0]);
         let live: Vec<_> = live.into_iter().map(|(rank, it)| (&reports[rank], it)).collect();
         let resolved = |(_, it): &(_, &Incident)| matches!(it.ended, Some((Ending::Resolved, _)));
         let text = match live.first() {
@@ -57,10 +55,9 @@ pub fn outdated(
             Some((report, attention)) => open(scene, settings, report, attention),
             None => ended(incidents[0].1, incidents[0].1.ended?.0),
         };
-        let is_edit = alert.delivery.sent().is_some();
-        (!alert.delivery.shows(&text)).then(|| ((is_edit, key), (key.to_owned(), text)))
+        (!alert.delivery.shows(&text)).then(|| (key.to_owned(), text))
     });
-    texts.collect::<BTreeMap<_, _>>().into_values().collect()
+    ranked(texts, |(key, _)| [book.alerts[key].delivery.sent().is_some().into(), 0, 0, 0])
 }
 
 fn open(scene: &Scene, settings: &Settings, report: &Report, attention: &Attention) -> String {

@@ -1,7 +1,7 @@
 //! The mark on a proposal's issue: a digest of its title and of each path. The tracker keeps it
 //! for good, so a repeat is known after the ledger has forgotten it or a person has retitled it.
 
-use unicode_normalization::UnicodeNormalization;
+use kiki_signals::normalised;
 
 use crate::slack::fingerprint;
 
@@ -24,5 +24,5 @@ pub fn repeats(one: &str, other: &str) -> bool {
 
 /// A title without its letter case, spacing and punctuation.
 pub fn essence(title: &str) -> String {
-    title.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+    normalised(title).chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
 }

@@ -1,8 +1,7 @@
 //! What a board member may ask about one issue.
 
-use std::collections::BTreeSet;
-
 use kiki_core::{
+    order::Positions,
     outcomes::{Kind, News},
     reaper::{Exemption, Exemptions, WakeAnswer, plan::objection_to_wake, wording::name},
     settings::Mode,
@@ -67,8 +66,9 @@ pub fn exempt(session: &Session, request: &Request) -> Answer {
 /// At the limit, the exemptions of issues that are no longer open go.
 fn make_room(survey: &mut Survey) -> Result<(), Failure> {
     if survey.exemptions.0.len() >= Exemptions::LIMIT {
-        let open: BTreeSet<String> = survey.open_issues()?.into_iter().map(|it| it.id).collect();
-        survey.exemptions.0.retain(|id, _| open.contains(id));
+        let issues = survey.open_issues()?;
+        let open = Positions::of(issues.iter().map(|issue| &issue.id));
+        survey.exemptions.0.retain(|id, _| open.get(id).is_some());
     }
     if survey.exemptions.0.len() >= Exemptions::LIMIT {
         let full = format!("{} open issues are exempt, which is the limit.", Exemptions::LIMIT);

@@ -1,11 +1,10 @@
 //! Recovery's part of the status, and one issue's history. Both diagnose afresh and write nothing.
 
-use std::collections::BTreeMap;
-
 use kiki_core::{
     health::{Feature, Health},
     incidents::{self, Book, group},
     names,
+    order::{Positions, ranked},
     outcomes::{Entry, Journal, Pulse, Totals},
     reaper::{diagnose, view, wording::name},
     settings::{Mode, Reaper},
@@ -77,14 +76,17 @@ fn report_stalls(
     let survey = Survey::open(session)?;
     let (scene, mut ledger, issues) = (survey.scene(), survey.ledger()?, survey.open_issues()?);
     ledger.observe(&scene, &issues);
-    let mut findings = diagnose(&scene, &ledger, &issues);
-    findings.sort_by_key(|finding| (finding.issue.priority, finding.since));
+    let findings = diagnose(&scene, &ledger, &issues);
     let reports = group(&scene, &findings);
 
     let held = reports.iter().flat_map(|it| it.held.iter().map(|held| (&held.issue.id, &*it.id)));
-    let incident_of: BTreeMap<_, _> = held.collect();
-    let stalls = findings.iter().filter(|finding| wanted(&finding.issue.id)).map(|finding| {
-        view::stall(&scene, &ledger, finding, incident_of.get(&finding.issue.id).copied())
+    let (held, incident_ids): (Vec<_>, Vec<_>) = held.unzip();
+    let held = Positions::of(held);
+    let stalls = findings.iter().filter(|finding| wanted(&finding.issue.id));
+    let stalls = ranked(stalls, |it| [it.issue.priority as i64, it.since, 0, 0]);
+    let stalls = stalls.into_iter().map(|finding| {
+        let incident = held.get(&finding.issue.id).map(|at| incident_ids[at]);
+        view::stall(&scene, &ledger, finding, incident)
     });
     status.set("stalls", &stalls.collect::<Vec<_>>());
     status.set("watched", &issues.iter().filter(|issue| scene.watched(issue).is_some()).count());

@@ -53,10 +53,10 @@ pub(crate) fn is_cjk(c: char) -> bool {
 
 /// Composes the accents, Hangul and kana that some systems send in parts, and gives half-width
 /// kana and full-width letters their usual form.
-pub(crate) fn normalised(text: &str) -> Cow<'_, str> {
+pub fn normalised(text: &str) -> Cow<'_, str> {
     let is_unusual = |c| {
         matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}'..='\u{309a}')
-            || matches!(c, 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '\u{ff66}'..='\u{ff9f}')
+            || matches!(c, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '\u{ff66}'..='\u{ff9f}')
     };
     if !text.is_ascii() && text.chars().any(is_unusual) {
         text.chars().map(usual_width).nfc().collect::<String>().into()

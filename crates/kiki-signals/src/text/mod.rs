@@ -7,7 +7,8 @@ mod matcher;
 mod scrub;
 
 pub(crate) use cues::{Cues, spellings};
-pub(crate) use fold::{Script, Word, fold, is_cjk, normalised};
+pub use fold::normalised;
+pub(crate) use fold::{Script, Word, fold, is_cjk};
 pub(crate) use markup::{Piece, pieces};
 pub(crate) use matcher::Matcher;
 pub use scrub::scrub;
