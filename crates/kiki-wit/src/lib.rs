@@ -2,6 +2,7 @@
 
 // A public export macro cannot be generated at a crate's root.
 #[doc(hidden)]
+#[allow(clippy::too_many_arguments, reason = "the generated glue flattens records")]
 pub mod bindings {
     wit_bindgen::generate!({
         path: "../../wit",
