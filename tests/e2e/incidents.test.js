@@ -19,7 +19,7 @@ echo '{"type":"result","subtype":"success","session_id":"s","is_error":'$failed'
 
 describe("incidents", { concurrency: true }, () => {
   test("three agents that fail on a rate limit are one outage, which one success ends", async (t) => {
-    const { company, watch, sweepUntil, onlyPost } = await newWard(t);
+    const { company, watch, onlyPost } = await newWard(t);
     const cwd = paperclip.folder({ claude: CLAUDE, outage: "API Error: 429 rate_limit_error" });
     chmodSync(join(cwd, "claude"), 0o755);
     const adapterConfig = { engine: "cli", command: join(cwd, "claude"), cwd };

@@ -72,7 +72,6 @@ test("a company that never had Kiki can be backtested, with who did what", async
   for (const issue of [blocker, stalled, waiting]) await company.backdate(issue, "3 hours");
   await company.api("PATCH", `/issues/${blocker.id}`, { status: "cancelled" });
   await company.api("POST", `/agents/${broken.id}/pause`);
-  
 
   const { replay, wakes } = await recordAndReplay(t, company, "--set", "reaper.stallAfter=2h");
 

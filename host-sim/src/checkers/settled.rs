@@ -40,7 +40,8 @@ pub fn check(world: &World, status: &Value, promised: &Promised) -> Vec<(String,
         let cause = stall.and_then(|stall| stall["cause"].as_str());
         let rests =
             matches!(cause, None | Some("waiting")) && has_something_to_wait_for(world, number);
-        if !rests && !(has_told && incidents.iter().any(names)) {
+        let is_reported = has_told && incidents.iter().any(names);
+        if !rests && !is_reported {
             let cause = cause.unwrap_or("none");
             left.push((
                 id.clone(),
