@@ -41,6 +41,8 @@ pub fn build(node: &Node) -> Result<Package> {
     esbuild(node, &folder)
         .args(["worker=paperclip/worker/main.ts", "thread=paperclip/worker/bridge/thread.ts"])
         .args(["--platform=node", "--target=node24", &format!("--banner:js={REQUIRE}")])
+        // The SDK would load all of Paperclip's schemas: unused, and half an idle worker's memory.
+        .arg("--alias:@paperclipai/shared=@paperclipai/shared/constants")
         .run_aside()?;
     if plugin.has_ui() {
         // Paperclip's page supplies these.
@@ -62,6 +64,12 @@ pub fn transpile(node: &Node, component: &Path, folder: &Path) -> Result<()> {
         .args(["transpile", "--name=kiki", "--instantiation=sync", "--quiet"])
         .args(["--no-wasi-shim", "--no-typescript", "--out-dir"])
         .args([folder, component])
+        .run_aside()?;
+    // As written, it reads the environment for every string that it hands to the component.
+    node.command("esbuild")
+        .current_dir(folder)
+        .args(["kiki.js", "--outfile=kiki.js", "--allow-overwrite", "--log-level=warning"])
+        .args(["--minify", "--define:globalThis.process.env.JCO_DEBUG=undefined"])
         .run_aside()
 }
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { toHostError } from "../errors.ts";
 import type { Exports } from "../wit.ts";
+import { collectGarbageSoon } from "./garbage.ts";
 import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
 import { Slots } from "./slots.ts";
 
@@ -48,6 +49,7 @@ export class Bridge {
       .finally(release);
     if (this.#idle.length < THREADS_KEPT) this.#idle.push(thread);
     else thread.end();
+    collectGarbageSoon();
     if (outcome.kind === "failed") throw new Error(outcome.message);
     return outcome.value as ReturnType<Exports[Name]>;
   }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import { collectGarbageSoon } from "./garbage.ts";
 import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
 import { inertWasi } from "./wasi.ts";
 
@@ -61,4 +62,5 @@ function runHook({ hook, args }: Start): FromThread {
 
 parentPort?.on("message", (start: Start) => {
   tell(runHook(start));
+  collectGarbageSoon();
 });

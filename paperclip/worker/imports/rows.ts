@@ -6,11 +6,15 @@ import type { Types } from "../wit.ts";
 /** The company, hidden from the planner, which would take a new one for empty and pick any index. */
 export const COMPANY = "(select $1::uuid)";
 
-export function instant(time: string | Date): bigint {
+/** A time as milliseconds: a large sweep would spend a third of its bytes and time on dates. */
+export const millis = (time: string) =>
+  `round(date_part('epoch', date_trunc('milliseconds', ${time})) * 1000)`;
+
+export function instant(time: number | string | Date): bigint {
   return BigInt(new Date(time).getTime());
 }
 
-export function optionalInstant(time: string | null): bigint | undefined {
+export function optionalInstant(time: number | string | null): bigint | undefined {
   return time === null ? undefined : instant(time);
 }
 
@@ -31,17 +35,18 @@ export const LISTED_IDS = "any(string_to_array($2, ',')::uuid[])";
 
 /** Run `r` as a `RunRow`. Its names would be a third of a large sweep's bytes. */
 export const RUN = `json_build_array(
-  r.id, r.agent_id, r.status, r.created_at, r.started_at, r.last_output_at, r.finished_at,
+  r.id, r.agent_id, r.status, ${millis("r.created_at")}, ${millis("r.started_at")},
+  ${millis("r.last_output_at")}, ${millis("r.finished_at")},
   nullif(left(concat_ws(': ', r.error_code, r.error), 300), ''))`;
 
 export type RunRow = [
   id: string,
   agent: string,
   status: string,
-  createdAt: string,
-  startedAt: string | null,
-  lastOutputAt: string | null,
-  finishedAt: string | null,
+  createdAt: number,
+  startedAt: number | null,
+  lastOutputAt: number | null,
+  finishedAt: number | null,
   error: string | null,
 ];
 

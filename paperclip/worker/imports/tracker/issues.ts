@@ -2,7 +2,16 @@
 
 import type { Company } from "../../company.ts";
 import type { Tracker } from "../../wit.ts";
-import { COMPANY, idList, instant, LISTED_IDS, optionalInstant, RUN, toRun } from "../rows.ts";
+import {
+  COMPANY,
+  idList,
+  instant,
+  LISTED_IDS,
+  millis,
+  optionalInstant,
+  RUN,
+  toRun,
+} from "../rows.ts";
 import type { RunRow } from "../rows.ts";
 import { IS_VISIBLE, toParty, toStatus } from "./fields.ts";
 import { noteRecentWork } from "./history.ts";
@@ -20,13 +29,15 @@ const IS_BY_A_PERSON = `c.author_user_id is not null and c.author_agent_id is nu
 const selectIssues = (condition: string, runsSince: string) => `
   select json_build_array(
     i.id, i.identifier, i.title, i.status, i.status_version, i.priority,
-    i.assignee_agent_id, i.assignee_user_id, i.parent_id, i.created_at, i.updated_at, i.started_at,
-    blockers.open, blockers.resolved_at, comments.assignee_at, comments.person_at,
+    i.assignee_agent_id, i.assignee_user_id, i.parent_id,
+    ${millis("i.created_at")}, ${millis("i.updated_at")}, ${millis("i.started_at")},
+    blockers.open, ${millis("blockers.resolved_at")},
+    ${millis("comments.assignee_at")}, ${millis("comments.person_at")},
     i.id in (select l.issue_id from public.issue_approvals l
       join public.approvals a on a.id = l.approval_id
       where l.company_id = $1 and a.status = 'pending'),
     case when i.execution_state->>'status' = 'pending' then i.execution_state->'currentParticipant' end,
-    i.monitor_next_check_at,
+    ${millis("i.monitor_next_check_at")},
     (select ${RUN} from public.heartbeat_runs r where r.id = runs.live),
     (select ${RUN} from public.heartbeat_runs r where r.id = runs.last),
     runs.recent) as issue
@@ -70,16 +81,16 @@ type IssueRow = [
   assigneeAgentId: string | null,
   assigneeUserId: string | null,
   parent: string | null,
-  createdAt: string,
-  updatedAt: string,
-  startedAt: string | null,
+  createdAt: number,
+  updatedAt: number,
+  startedAt: number | null,
   blockedBy: string[] | null,
-  blockerResolvedAt: string | null,
-  assigneeCommentedAt: string | null,
-  personCommentedAt: string | null,
+  blockerResolvedAt: number | null,
+  assigneeCommentedAt: number | null,
+  personCommentedAt: number | null,
   approvalPending: boolean,
   reviewer: { agentId?: string | null; userId?: string | null } | null,
-  nextCheckAt: string | null,
+  nextCheckAt: number | null,
   liveRun: RunRow | null,
   lastRun: RunRow | null,
   recentRuns: number,
