@@ -1,13 +1,11 @@
 //! Follows each stall to its progress, and each wake to its run and its response.
 
-use std::collections::BTreeMap;
-
 use kiki_wit::tracker::{BilledRun, Issue, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, News, Totals};
 use crate::{
-    reaper::{Cause, Episode, Finding, Ledger, Memo, Scene, Stall},
+    reaper::{ById, Cause, Episode, Finding, Ledger, Memo, Scene, Stall},
     time::{DAY, Instant, SECOND, Span},
 };
 
@@ -79,7 +77,7 @@ impl Ledger {
     }
 
     /// The departed issues whose fate matters for the totals.
-    pub fn awaited(&self, departed: &BTreeMap<String, Memo>) -> Vec<String> {
+    pub fn awaited(&self, departed: &ById<String, Memo>) -> Vec<String> {
         let awaited = departed.iter().filter(|(id, memo)| {
             memo.episode.is_some_and(|episode| episode.helped)
                 || self.followed.iter().any(|wake| wake.issue == **id)
@@ -88,7 +86,7 @@ impl Ledger {
     }
 
     /// An issue that was cancelled or sent to the backlog has not recovered.
-    pub fn close(&mut self, departed: &BTreeMap<String, Memo>, issues: &[Issue], news: &mut News) {
+    pub fn close(&mut self, departed: &ById<String, Memo>, issues: &[Issue], news: &mut News) {
         for issue in issues.iter().filter(|issue| issue.status == Status::Done) {
             let wakes = self.followed.iter_mut().filter(|wake| wake.issue == issue.id);
             wakes.for_each(|wake| wake.progressed |= !wake.superseded);

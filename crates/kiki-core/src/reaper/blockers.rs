@@ -1,8 +1,8 @@
 //! Follows blockers to the root of a chain, visiting each issue and each link once.
 
-use std::collections::BTreeMap;
-
 use kiki_wit::tracker::{Issue, Party, Status};
+
+use super::ById;
 
 /// The issue at the end of a chain that will not move by itself.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ enum Mark<'a> {
 
 pub(super) struct Walk<'a, 'b> {
     issues: &'a [Issue],
-    positions: &'b BTreeMap<&'a str, usize>,
+    positions: &'b ById<&'a str, usize>,
     stuck: &'b [bool],
     marks: Vec<Mark<'a>>,
 }
@@ -45,7 +45,7 @@ pub(super) struct Walk<'a, 'b> {
 impl<'a, 'b> Walk<'a, 'b> {
     pub fn new(
         issues: &'a [Issue],
-        positions: &'b BTreeMap<&'a str, usize>,
+        positions: &'b ById<&'a str, usize>,
         stuck: &'b [bool],
     ) -> Self {
         Self { issues, positions, stuck, marks: vec![Mark::Unseen; issues.len()] }

@@ -1,7 +1,5 @@
 //! Gives each issue that is not moving its one cause.
 
-use std::collections::BTreeMap;
-
 use kiki_wit::{
     agents::{Agent, Availability},
     tracker::{Issue, Party, Status},
@@ -9,8 +7,8 @@ use kiki_wit::{
 };
 
 use super::{
-    Cause, Finding, Ledger, Memo, Scene, Tally, Wait, Why, blockers::Walk, evidence::heard_at,
-    scene::is_active,
+    ById, Cause, Finding, Ledger, Memo, Scene, Tally, Wait, Why, blockers::Walk,
+    evidence::heard_at, scene::is_active,
 };
 
 /// The ledger must have observed these issues.
@@ -24,7 +22,7 @@ pub fn diagnose<'a>(scene: &Scene<'a>, ledger: &Ledger, issues: &'a [Issue]) -> 
     if blocked.is_empty() && findings.iter().all(Option::is_none) {
         return Vec::new();
     }
-    let positions: BTreeMap<&str, usize> =
+    let positions: ById<&str, usize> =
         issues.iter().enumerate().map(|(at, issue)| (issue.id.as_str(), at)).collect();
 
     for (parent, child) in parents_of_healthy_children(issues, &positions, &findings) {
@@ -61,7 +59,7 @@ pub(super) fn diagnose_alone<'a>(
 /// A child that reminders may still cure counts as healthy: waking its parent too is a waste.
 fn parents_of_healthy_children<'a>(
     issues: &'a [Issue],
-    positions: &BTreeMap<&str, usize>,
+    positions: &ById<&str, usize>,
     findings: &[Option<Box<Finding>>],
 ) -> Vec<(usize, &'a Issue)> {
     let pairs = issues.iter().zip(findings).filter_map(|(child, finding)| {

@@ -1,6 +1,6 @@
 //! Signs of life, responses and progress, from the issue list and from an issue's history.
 
-use std::{collections::BTreeMap, mem};
+use std::mem;
 
 use kiki_wit::{
     agents::{Agent, Availability},
@@ -9,7 +9,7 @@ use kiki_wit::{
 };
 
 use super::{
-    Ledger, Memo, Scene,
+    ById, Ledger, Memo, Scene,
     ledger::{Case, Parked, RecentRuns},
     outage::failed_on_provider,
     scene::assigned_agent,
@@ -21,18 +21,19 @@ const RUNS_IN_A_HISTORY: usize = 200;
 
 impl Ledger {
     /// Takes in the open issues, and returns the memos of those that are open no longer.
-    pub fn observe(&mut self, scene: &Scene, issues: &[Issue]) -> BTreeMap<String, Memo> {
+    pub fn observe(&mut self, scene: &Scene, issues: &[Issue]) -> ById<String, Memo> {
         for ration in [&mut self.wakes, &mut self.warnings, &mut self.escalations] {
             ration.expire(scene.now);
         }
         self.follow_outage(scene);
 
-        let mut departed = mem::take(&mut self.issues);
-        let mut open = Vec::with_capacity(issues.len());
+        let open = ById::with_capacity_and_hasher(issues.len(), Default::default());
+        let mut departed = mem::replace(&mut self.issues, open);
         for issue in issues.iter().filter(|issue| issue.status != Status::Cancelled) {
-            let agent = scene.watched(issue);
-            let first_sight = || agent.map(|_| (issue.id.clone(), Memo::first_sight(issue)));
-            let Some((id, mut memo)) = departed.remove_entry(&issue.id).or_else(first_sight) else {
+            let agent = || scene.watched(issue);
+            let first_sight = || agent().map(|_| (issue.id.clone(), Memo::first_sight(issue)));
+            let Some((id, mut memo)) = departed.swap_remove_entry(&issue.id).or_else(first_sight)
+            else {
                 continue;
             };
             if memo.stage != issue.status_version {
@@ -42,14 +43,13 @@ impl Ledger {
             if let Some(case) = &mut memo.case {
                 case.forget_the_future(scene.now);
                 case.take_listing(issue);
-                if let Some(agent) = agent {
+                if let Some(agent) = agent() {
                     case.excuse(issue, agent, self.is_in_outage(agent));
                 }
             }
             memo.shed_idle_case(scene, issue);
-            open.push((id, memo));
+            self.issues.insert(id, memo);
         }
-        self.issues = open.into_iter().collect();
         departed
     }
 

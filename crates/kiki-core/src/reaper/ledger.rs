@@ -1,17 +1,15 @@
 //! All that recovery remembers. `act` and `observe` keep one ledger each.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Tally, outage::Outage, ration::Ration};
+use super::{ById, Cause, Tally, outage::Outage, ration::Ration};
 use crate::{document::Document, outcomes::FollowedWake, settings::Mode, time::Instant};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ledger {
     /// By id. A memo goes when its issue leaves the open statuses.
-    pub issues: BTreeMap<String, Memo>,
+    pub issues: ById<String, Memo>,
     pub wakes: Ration,
     pub warnings: Ration,
     pub escalations: Ration,

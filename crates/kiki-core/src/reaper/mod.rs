@@ -26,3 +26,7 @@ pub use ration::Ration;
 pub use scene::{Exemption, Exemptions, Scene};
 pub use steps::{Attempt, WakeAnswer};
 pub use tally::{Phase, Tally};
+
+/// For what a sweep looks up once per issue: a tree spent half of a quiet sweep comparing ids.
+/// It keeps the order of insertion, so decisions and stored text stay deterministic.
+pub type ById<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

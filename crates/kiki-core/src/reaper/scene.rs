@@ -8,6 +8,7 @@ use kiki_wit::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::ById;
 use crate::{document::Document, settings::Reaper, time::Instant};
 
 /// Issues that a board member told Kiki to leave alone, by id. They hold in every mode.
@@ -34,7 +35,7 @@ pub struct Scene<'a> {
     pub settings: &'a Reaper,
     pub agents: &'a [Agent],
     pub exemptions: &'a Exemptions,
-    by_id: BTreeMap<&'a str, &'a Agent>,
+    by_id: ById<&'a str, &'a Agent>,
 }
 
 impl<'a> Scene<'a> {
