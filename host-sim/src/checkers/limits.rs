@@ -34,7 +34,10 @@ struct Reminders {
     total: usize,
     cooldowns: u32,
     last_tried: Option<i64>,
-    awaits_run: bool,
+    last_admitted: Option<i64>,
+    /// No probe has followed the latest reminder, so a run that fails may be that reminder's.
+    refundable: bool,
+    run_failed: bool,
 }
 
 impl Checker for Limits {
@@ -45,7 +48,7 @@ impl Checker for Limits {
         match &entry.fact {
             Fact::StateReplaced => self.issues.clear(),
             Fact::RunEnded { agent, error: Some(_) } => {
-                _ = self.failing_agents.insert(agent.clone())
+                self.failing_agents.insert(agent.clone());
             }
             _ => {}
         }
@@ -74,19 +77,15 @@ impl Checker for Limits {
             ) => lives(),
             (Fact::RunEnded { error, .. }, _) => {
                 lives();
-                let outage = error.is_some() && self.failing_agents.len() >= AGENTS_IN_AN_OUTAGE;
-                if outage && reminders.awaits_run {
-                    reminders.refund();
-                }
-                // The outage may be known only after this run has failed.
-                reminders.awaits_run &= error.is_some() && !outage;
+                reminders.run_failed |= error.is_some() && reminders.refundable;
             }
+            (_, Some((Purpose::Probe, _))) => reminders.refundable = false,
             (Fact::Updated { assignee: Some(_), .. }, _) if entry.hook_name == "heartbeat" => {
                 let again = std::mem::replace(&mut pursuit.handed_over, true);
                 return again.then(|| "handed over twice without progress".into());
             }
             (_, Some((purpose @ (Purpose::Reminder | Purpose::HandOver), admitted))) => {
-                if reminders.awaits_run && self.failing_agents.len() >= AGENTS_IN_AN_OUTAGE {
+                if reminders.run_failed && self.failing_agents.len() >= AGENTS_IN_AN_OUTAGE {
                     reminders.refund();
                 }
                 let quiet = self.last_life.get(&issue.id).map(|at| entry.clock - at);
@@ -105,22 +104,24 @@ impl Checker for Limits {
 impl Reminders {
     fn add(&mut self, now: i64, admitted: bool, promised: &Promised) -> Option<String> {
         let spent = self.unanswered >= promised.limit || self.total >= promised.no_progress_limit;
-        let wait = if spent {
-            promised.cooldown.saturating_mul(1 << self.cooldowns.min(32)).min(LONGEST_COOLDOWN)
-        } else {
-            promised.stall_after.min(promised.cooldown)
-        };
-        let waited = self.last_tried.replace(now).map(|last| now - last);
-        let complaint = waited.filter(|waited| waited + LEEWAY < wait).map(|waited| {
-            let (waited, wait, Reminders { total, unanswered, .. }) =
-                (Span(waited), Span(wait), &*self);
-            format!(
-                "a reminder {waited} after the last, where {wait} is due after {total} without \
+        let cooldown = promised.cooldown.saturating_mul(1 << self.cooldowns.min(32));
+        let waits = [
+            (self.last_admitted.filter(|_| spent), cooldown.min(LONGEST_COOLDOWN)),
+            // Even a wake that the host refused is not tried again at once.
+            (self.last_tried.replace(now), promised.stall_after.min(promised.cooldown)),
+        ];
+        let mut waits = waits.into_iter().filter_map(|(last, wait)| Some((now - last?, wait)));
+        let complaint =
+            waits.find(|(waited, wait)| waited + LEEWAY < *wait).map(|(waited, wait)| {
+                let (waited, wait, Reminders { total, unanswered, .. }) =
+                    (Span(waited), Span(wait), &*self);
+                format!(
+                    "a reminder {waited} after the last, where {wait} is due after {total} without \
                  progress, {unanswered} of them unanswered"
-            )
-        });
-        self.awaits_run = admitted;
+                )
+            });
         if admitted {
+            (self.last_admitted, self.refundable, self.run_failed) = (Some(now), true, false);
             self.unanswered += 1;
             self.total += 1;
             self.cooldowns += u32::from(spent);
@@ -130,6 +131,7 @@ impl Reminders {
 
     /// A run that failed in an outage costs the agent nothing.
     fn refund(&mut self) {
+        (self.refundable, self.run_failed) = (false, false);
         self.unanswered = self.unanswered.saturating_sub(1);
         self.total = self.total.saturating_sub(1);
         self.cooldowns = self.cooldowns.saturating_sub(1);

@@ -6,17 +6,11 @@ use super::company::span;
 use super::{Failure, attempt};
 use crate::component::Component;
 
+/// At the default of a minute, a slow world would take hundreds of times as long to try.
+const SCHEDULES: [&str; 2] = ["/heartbeat", "/jobInterval"];
 /// Without these a world would lack the time to settle, which would look like the same failure.
-const PACING: [&str; 8] = [
-    "heartbeat",
-    "jobInterval",
-    "settlesAfter",
-    "stallAfter",
-    "stageWarnAfter",
-    "noProgressLimit",
-    "limit",
-    "cooldown",
-];
+const PACING: [&str; 6] =
+    ["settlesAfter", "stallAfter", "stageWarnAfter", "noProgressLimit", "limit", "cooldown"];
 
 struct Shrinker<'a> {
     component: &'a Component,
@@ -92,7 +86,7 @@ impl Shrinker<'_> {
             else {
                 continue;
             };
-            if self.must_settle() && is_pacing {
+            if SCHEDULES.contains(&pointer.as_str()) || (self.must_settle() && is_pacing) {
                 continue;
             }
             let is_frame = ["/steps", "/config", "/config/reaper"].contains(&pointer.as_str());
