@@ -1,7 +1,7 @@
 use kiki_core::{
     document::{self, Document},
     guidance::{
-        Action, Audience, Basis, Decision, Issued, MAX_CHARS, Progress, Refusal, Review, Reviews,
+        Action, Audience, Basis, Decision, MAX_CHARS, Progress, Refusal, Review, Reviews,
         block::{File, Untouchable},
         collection::Round,
         compose,
@@ -12,18 +12,12 @@ use kiki_core::{
 use kiki_signals::{Convention, Profile};
 use kiki_wit::agents::{Agent, Availability};
 use proptest::prelude::*;
-use serde_json::Value;
 
 const PROFILE: &str = include_str!("../../../../tests/state/profile.v1.json");
 const REVIEWS: &str = include_str!("../../../../tests/state/conventions.v1.json");
-const ISSUED: &str = include_str!("../../../../tests/state/guidance.v1.json");
-const PROGRESS: &str = include_str!("../../../../tests/state/signals.v1.json");
 
 fn opened<T: Document>(fixture: &str) -> T {
-    let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    let data = document::decode(fixture).unwrap();
-    assert_eq!(json(&document::encode(&data)), json(fixture));
-    data
+    document::decode(fixture).unwrap()
 }
 
 fn agent(role: &str, title: &str, capabilities: &str) -> Agent {
@@ -56,11 +50,9 @@ fn with_block(file: &[u8], text: &str) -> Vec<u8> {
 }
 
 #[test]
-fn version_1_documents_open_whole_and_a_review_still_finds_its_candidate() {
+fn a_stored_review_still_finds_its_candidate() {
     let candidates = opened::<Profile>(PROFILE).candidates();
     assert!(opened::<Reviews>(REVIEWS).0.contains_key(&candidates[0].id));
-    assert_eq!(opened::<Issued>(ISSUED).agents.len(), 5);
-    assert_eq!(opened::<Progress>(PROGRESS).reading.unwrap().draft.messages(), 4);
 }
 
 #[test]

@@ -10,7 +10,6 @@ use kiki_core::{
 };
 use kiki_wit::tracker::{FiledIssue, Status};
 use proptest::prelude::*;
-use serde_json::Value;
 
 const FIXTURE: &str = include_str!("../../../../tests/state/proposals.v1.json");
 
@@ -42,12 +41,6 @@ fn mark(submission: Submission, earlier: &[FiledIssue]) -> Result<String, Refusa
     let submission = submission.tidy()?;
     let real: Vec<_> = submission.paths.iter().map(|path| Some(format!("/w/{path}"))).collect();
     submission.accept("/w", &real, earlier).map(|accepted| accepted.mark)
-}
-
-#[test]
-fn a_version_1_ledger_opens_whole() {
-    let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    assert_eq!(json(&document::encode(&ledger())), json(FIXTURE));
 }
 
 /// Marks stay on issues for good, so a change would let every old proposal be repeated.

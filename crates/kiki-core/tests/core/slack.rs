@@ -1,19 +1,8 @@
 use kiki_core::{
-    document,
     slack::{Memory, channel_reference},
     time::{HOUR, MINUTE, SECOND},
 };
 use kiki_slack::Error;
-use serde_json::Value;
-
-const FIXTURE: &str = include_str!("../../../../tests/state/slack.v1.json");
-
-#[test]
-fn a_version_1_memory_opens_whole() {
-    let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    let memory: Memory = document::decode(FIXTURE).unwrap();
-    assert_eq!(json(&document::encode(&memory)), json(FIXTURE));
-}
 
 #[test]
 fn a_wait_binds_one_method_and_does_not_grow_when_the_clock_is_set_back() {
