@@ -73,6 +73,8 @@ impl Ledger {
             outage.probed_at = now;
             outage.probes += 1;
         }
+        // A run that fails from here on is the probe's, and must not refund the reminder before it.
+        self.case(issue).tallies.iter_mut().for_each(|tally| tally.refunded = true);
         self.begin_wake(issue, now)
     }
 

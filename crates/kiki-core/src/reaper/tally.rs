@@ -36,7 +36,7 @@ pub struct Tally {
     pub reminders: u32,
     /// The latest reminder or escalation.
     pub last_at: Instant,
-    /// The latest reminder has been taken back, because an outage spoiled its run.
+    /// An outage can no longer take the latest reminder back: it has, or a probe has followed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refunded: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -18,10 +18,14 @@ pub use survey::Survey;
 use crate::{Failure, Session, store::Stored};
 
 pub fn heartbeat(session: &Session) -> Result<(), Failure> {
-    // The status names an invalid setting.
-    let Some(settings) = session.settings.reaper.as_ref().ok().filter(|it| it.mode != Mode::Off)
-    else {
-        return Ok(());
+    let settings = match &session.settings.reaper {
+        Ok(settings) if settings.mode != Mode::Off => settings,
+        Ok(_) => return Ok(()),
+        // The job serves every company, so one's mistake does not fail it.
+        Err(invalid) => {
+            context::log(&format!("Recovery does nothing: {invalid}"));
+            return Ok(());
+        }
     };
     let mut pulse = Stored::<Pulse>::load()?;
     let mut news = News::new(session.now, settings.mode == Mode::Observe);
