@@ -186,6 +186,9 @@ describe("causes", { concurrency: true }, () => {
   });
 
   test("a wake that is declined after a failed run is no non-response, and is not repeated", async (t) => {
+    if (process.env.KIKI_PAPERCLIP.includes("2026.831")) {
+      return t.skip("this version of Paperclip declines no wake after a failed run");
+    }
     const { company, watch, sweep, sweepUntil, onlyPost, stallOf, becomes, edit } =
       await newWard(t);
     const lin = await company.agent("Lin");

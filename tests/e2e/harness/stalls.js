@@ -65,7 +65,7 @@ export async function newWard(t) {
     kikiComments: async (issue) =>
       (await company.comments(issue))
         .map(({ body }) => body)
-        .filter((body) => /^\*\*Kiki/.test(body)),
+        .filter((body) => body.startsWith("Kiki, ")),
 
     /** Waits for a message that matches, and checks that a further sweep leaves it the only one. */
     async onlyPost(pattern) {
