@@ -57,11 +57,14 @@ pub fn blocked(size: usize, shape: Blockers) -> Value {
     company("2m", (0..size).map(waiter).chain(end).collect(), Vec::new())
 }
 
-/// Of 100 issues, 90 have a run and a comment every hour, and 10 stall and are escalated.
-pub fn week() -> Value {
+/// Of 100 issues, some stall and stay open incidents. The rest have a run and a comment every hour.
+pub fn week(stalled: usize) -> Value {
     let issues = (0..100).map(|number| issue(number, json!({})));
-    let steps = (0..90).map(|number| work(number, number % 10));
-    company("7d", issues.collect(), steps.collect())
+    let steps = (stalled..100).map(|number| work(number, number % 10));
+    let mut week = company("7d", issues.collect(), steps.collect());
+    // As in a recording, which holds nothing for the other jobs to do.
+    week["jobInterval"] = "1d".into();
+    week
 }
 
 fn company(until: &str, issues: Vec<Value>, steps: Vec<Value>) -> Value {

@@ -13,7 +13,7 @@ use crate::process::{Run, cargo, command};
 use crate::{component, root};
 
 const MEASURED_SWEEPS: u32 = 30;
-const REPLAYS: usize = 5;
+const REPLAYS: usize = 3;
 const SECONDS_IN_A_WEEK: f64 = 7.0 * 86_400.0;
 
 pub fn fuel() -> Result<Vec<Figure>> {
@@ -54,20 +54,22 @@ pub fn blockers() -> Result<Vec<Figure>> {
 }
 
 pub fn replay() -> Result<Vec<Figure>> {
-    let (simulator, week) = (Simulator::build()?, scenarios::week());
-    let mut seconds = Samples::default();
-    for _ in 0..REPLAYS {
-        let (report, took) = simulator.replay("week", &week)?;
-        let watched = number(&report, "/status/watched")?;
-        let sweeps = number(&report, "/stats/hooks/heartbeat/count")?;
-        ensure!(watched == 100.0 && sweeps > 10_000.0, "{sweeps} sweeps of {watched} issues");
-        seconds.0.push(took);
+    let simulator = Simulator::build()?;
+    let mut figures = Vec::new();
+    for stalled in [0, 10] {
+        let (week, mut seconds) = (scenarios::week(stalled), Samples::default());
+        for _ in 0..REPLAYS {
+            let (report, took) = simulator.replay(&format!("week-{stalled}"), &week)?;
+            let watched = number(&report, "/status/watched")?;
+            let sweeps = number(&report, "/stats/hooks/heartbeat/count")?;
+            ensure!(watched == 100.0 && sweeps > 10_000.0, "{sweeps} sweeps of {watched} issues");
+            seconds.0.push(took);
+        }
+        let (seconds, what) = (seconds.median(), format!("100 open issues, {stalled} stalled"));
+        let speed = Figure::new("  against real time", SECONDS_IN_A_WEEK / seconds, "times");
+        figures.extend([Figure::new(what, seconds, "s"), speed.at_least(100_000.0)]);
     }
-    let speed = SECONDS_IN_A_WEEK / seconds.median();
-    Ok(vec![
-        Figure::new("A week with 100 open issues", seconds.median(), "s"),
-        Figure::new("  against real time", speed, "times").at_least(100_000.0),
-    ])
+    Ok(figures)
 }
 
 struct Simulator {
