@@ -55,7 +55,8 @@ async function measure(paperclip: Paperclip, issues: number, listings: Listings)
 async function assertSweptQuietly(company: Company, issues: number, since: number) {
   const { lastSweepAt, watched, stalls, problems } = await company.status<Status>();
   assert.deepEqual({ watched, stalls, problems }, { watched: issues, stalls: [], problems: [] });
-  assert.ok(Date.parse(lastSweepAt) >= since, "the last job swept nothing");
+  // The status gives whole seconds.
+  assert.ok(Date.parse(lastSweepAt) > since - 1_000, "the last job swept nothing");
   assert.deepEqual(await company.kikiActivity(), []);
 }
 

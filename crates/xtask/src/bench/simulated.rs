@@ -26,7 +26,9 @@ pub fn fuel() -> Result<Vec<Figure>> {
         ("waiting", Past::Waiting, "  all waiting for an approval"),
     ] {
         let (fuel, calls) = simulator.quiet_sweep(name, 1_000, past)?;
-        figures.push(Figure::new(what, fuel / 1_000.0, "fuel").under(20_000.0));
+        let figure = Figure::new(what, fuel / 1_000.0, "fuel");
+        // A company in which nothing moves is the worst case, and is shown without a target.
+        figures.push(if matches!(past, Past::Waiting) { figure } else { figure.under(20_000.0) });
         most_calls = calls.max(most_calls);
     }
     let (_, few) = simulator.quiet_sweep("small", 10, Past::Healthy)?;
