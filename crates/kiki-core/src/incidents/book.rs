@@ -30,6 +30,8 @@ pub struct Book {
     pub alerts: BTreeMap<String, Alert>,
     pub posts: Ration,
     pub repeats: Ration,
+    /// Lines for the activity log that got no answer.
+    pub doubtful_lines: Ration,
     pub digest: Option<Digest>,
 }
 
@@ -167,6 +169,7 @@ impl Book {
         self.alerts.retain(|key, _| used.get(key).is_some());
         self.posts.expire(now);
         self.repeats.expire(now);
+        self.doubtful_lines.expire(now);
     }
 
     pub fn open_incident(&mut self, id: &str) -> Option<&mut Incident> {

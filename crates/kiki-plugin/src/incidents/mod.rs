@@ -16,6 +16,8 @@ use crate::{Failure, Session, failure::Attempt, store::Stored};
 
 /// More new incidents than this share one line of the activity log.
 const LINES_PER_SWEEP: usize = 10;
+/// Without Slack the line is a person's only notice, so one in doubt is written again, sparingly.
+const DOUBTFUL_LINES_PER_HOUR: u32 = 2;
 
 pub fn tell(
     session: &Session,
@@ -47,6 +49,9 @@ fn log_new(
     reports: &[Report],
     news: &mut News,
 ) -> Result<(), Failure> {
+    if book.doubtful_lines.left(DOUBTFUL_LINES_PER_HOUR) == 0 {
+        return Ok(());
+    }
     let is_new = |report: &&Report| book.incidents.get(&report.id).is_some_and(|it| !it.logged);
     let new: Vec<&Report> = reports.iter().filter(is_new).collect();
     let batches = new.chunks(if new.len() > LINES_PER_SWEEP { new.len() } else { 1 });
@@ -62,13 +67,11 @@ fn log_new(
             [report] => (Some(report.lead.issue), message::log_line(scene, report)),
             many => (None, message::log_summary(many)),
         };
-        match tracker::log_activity(issue.map(|issue| issue.id.as_str()), &line) {
-            Ok(()) | Err(HostError::OutcomeUnknown(_)) => {}
-            refused => {
-                mark(book, false);
-                return refused.could_not("write to the activity log");
-            }
+        let written = tracker::log_activity(issue.map(|issue| issue.id.as_str()), &line);
+        if matches!(written, Err(HostError::OutcomeUnknown(_))) {
+            book.doubtful_lines.spend(scene.now);
         }
+        written.inspect_err(|_| mark(book, false)).could_not("write to the activity log")?;
         if let Some(issue) = issue {
             news.note(issue, Kind::Incident, format!("Reported: {line}"));
         }
