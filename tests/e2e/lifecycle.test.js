@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -30,6 +30,12 @@ test("Kiki keeps its counts, settings and secrets through upgrades and a server 
     assert.match((await install(server.url, plugins)).stdout, /^Upgraded Kiki/);
     assert.equal((await server.api("GET", "/plugins/kiki")).packagePath, join(plugins, "kiki"));
     assert.ok((await stallOf(company, issue)).nonResponses >= 1);
+  });
+
+  await t.test("the package carries the licences of its Rust and npm libraries", () => {
+    const notices = readFileSync(join(plugins, "kiki/THIRD-PARTY-NOTICES"), "utf8");
+    assert.match(notices, /^==== .*serde_json-1/m);
+    assert.match(notices, /^==== .*@slack\/socket-mode.*\n\n.*MIT/m);
   });
 
   await t.test("after a restart the schedule sends the next reminder by itself", async () => {

@@ -1,6 +1,6 @@
 //! Building `kiki.wasm`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -17,16 +17,31 @@ pub fn build() -> Result<PathBuf> {
 
 /// Like [`build`], for any component in the workspace.
 pub fn build_package(package: &str) -> Result<PathBuf> {
+    artifacts(package)?
+        .iter()
+        .filter_map(|artifact| artifact["filenames"][0].as_str().map(PathBuf::from))
+        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"))
+        .with_context(|| format!("building {package} gave no .wasm file"))
+}
+
+/// The folders of other people's crates that are linked into the component.
+pub fn libraries() -> Result<Vec<PathBuf>> {
+    let artifacts = artifacts("kiki-plugin")?;
+    let folders = artifacts.iter().filter_map(|artifact| {
+        let linked = artifact["filenames"][0].as_str()?.contains(wasm_target::NAME);
+        let published = artifact["package_id"].as_str()?.starts_with("registry+");
+        let folder = Path::new(artifact["manifest_path"].as_str()?).parent()?;
+        (linked && published).then(|| folder.to_owned())
+    });
+    Ok(folders.collect())
+}
+
+fn artifacts(package: &str) -> Result<Vec<Value>> {
     let messages = cargo_for_wasm("build")?
         .args(["--package", package, "--profile", "component"])
         .args(["--quiet", "--message-format", "json-render-diagnostics"])
         .read()?;
-    messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter_map(|message| message["filenames"][0].as_str().map(PathBuf::from))
-        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"))
-        .with_context(|| format!("building {package} gave no .wasm file"))
+    Ok(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
 }
 
 /// `cargo SUBCOMMAND` for the component's target, which is set up first if need be.

@@ -7,6 +7,7 @@ pub mod component;
 pub mod e2e;
 pub mod install;
 mod manifest;
+mod notices;
 pub mod package;
 pub mod process;
 pub mod setup;

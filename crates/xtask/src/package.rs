@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::manifest::Plugin;
 use crate::process::Run;
 use crate::setup::node::Node;
-use crate::{component, root};
+use crate::{component, notices, root};
 
 /// Bundled CommonJS libraries call `require` for Node's own modules.
 const REQUIRE: &str = "import { createRequire as kikiRequire } from 'node:module'; \
@@ -38,12 +38,16 @@ pub fn build(node: &Node) -> Result<Package> {
     fs::write(folder.join("package.json"), format!("{:#}\n", plugin.package_json()))?;
 
     transpile(node, &component, &folder.join("component"))?;
+    let metafile = tempfile::NamedTempFile::new()?;
     esbuild(node, &folder)
+        .arg(format!("--metafile={}", metafile.path().display()))
         .args(["worker=paperclip/worker/main.ts", "thread=paperclip/worker/bridge/thread.ts"])
         .args(["--platform=node", "--target=node24", &format!("--banner:js={REQUIRE}")])
         // The SDK would load all of Paperclip's schemas: unused, and half an idle worker's memory.
         .arg("--alias:@paperclipai/shared=@paperclipai/shared/constants")
         .run_aside()?;
+    let libraries = component::libraries()?.into_iter().chain(notices::bundled(metafile.path())?);
+    fs::write(folder.join("THIRD-PARTY-NOTICES"), notices::gather(libraries)?)?;
     if plugin.has_ui() {
         // Paperclip's page supplies these.
         let supplied = ["react", "react-dom", "@paperclipai/plugin-sdk/ui"];
