@@ -68,12 +68,11 @@ test("open issues come with their blockers, and without hidden, closed or foreig
 });
 
 test("a chat with an agent is no issue", async (t) => {
+  if (process.env.KIKI_PAPERCLIP.includes("2026.831")) {
+    return t.skip("this version of Paperclip has no chats");
+  }
   const { company, tracker } = await setUp(t);
   const chat = await company.stalledIssue("Chat", await company.agent("Ada"));
-  const [hasChats] = await paperclip.sql(
-    "select 1 from information_schema.columns where column_name = 'conversation_agent_id'",
-  );
-  if (!hasChats) return t.skip("this version of Paperclip has no chats");
   assert.equal((await tracker.openIssues(0n)).length, 1);
   await paperclip.sql(
     `update issues set conversation_agent_id = assignee_agent_id,
