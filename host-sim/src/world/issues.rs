@@ -26,6 +26,8 @@ pub struct Issue {
     pub events: Vec<Event>,
     pub agents_commented_at: BTreeMap<String, i64>,
     pub runs: Vec<usize>,
+    /// When they were created, sorted: the clock may have been set back between two.
+    pub run_times: Vec<i64>,
     pub live_runs: Vec<usize>,
     pub last_run: Option<usize>,
     pub blocked_by_host: bool,
@@ -75,6 +77,7 @@ impl Issue {
             events: Vec::new(),
             agents_commented_at: BTreeMap::new(),
             runs: Vec::new(),
+            run_times: Vec::new(),
             live_runs: Vec::new(),
             last_run: None,
             blocked_by_host: false,
@@ -186,8 +189,8 @@ impl World {
             issue.agent().and_then(|id| issue.agents_commented_at.get(id)).copied();
         row.live_run = self.live_run(number).map(|run| self.run_row(run));
         row.last_run = issue.last_run.map(|run| self.run_row(run));
-        let recent = issue.runs.iter().filter(|run| self.runs[**run].row.created_at >= runs_since);
-        row.recent_runs = recent.count() as u32;
+        let earlier = issue.run_times.partition_point(|at| *at < runs_since);
+        row.recent_runs = (issue.run_times.len() - earlier) as u32;
         row
     }
 

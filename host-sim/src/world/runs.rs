@@ -63,12 +63,12 @@ impl World {
         cause: Cause,
         delay: i64,
     ) -> usize {
-        let number = self.runs.len();
+        let (number, created_at) = (self.runs.len(), self.clock.wall());
         let row = types::Run {
             id: format!("run-{number}"),
             agent: agent.into(),
             state: if delay > 0 { RunState::Scheduled } else { RunState::Queued },
-            created_at: self.clock.wall(),
+            created_at,
             started_at: None,
             last_output_at: None,
             ended_at: None,
@@ -79,6 +79,8 @@ impl World {
         if let Some(issue) = issue {
             let issue = &mut self.issues[issue];
             issue.runs.push(number);
+            issue.run_times.push(created_at);
+            issue.run_times.sort();
             issue.live_runs.push(number);
             issue.follow_ups = 0;
             issue.execution_blocked = false;
