@@ -128,6 +128,15 @@ fn escaped_text_holds_no_mention_or_link_and_reads_back_the_same() {
 }
 
 #[test]
+fn a_line_is_tidied_whichever_one_thing_is_wrong_with_it() {
+    for untidy in ["a b", " a b", "a b ", "a  b", "a\tb", "a\u{a0}b", "a b\u{7f}", "a b\u{202e}"] {
+        assert_eq!(text::line(untidy), "a b", "{untidy:?}");
+    }
+    let lines = ["a&b", "a<b", "a>b", ""].map(text::line);
+    assert_eq!(lines, ["a&amp;b", "a&lt;b", "a&gt;b", ""]);
+}
+
+#[test]
 fn a_cut_never_splits_a_character_an_entity_or_a_link() {
     assert_eq!(text::fit("ab &amp; cd", 9), "ab …");
     assert_eq!(text::fit("ab <http://a|b> cd", 14), "ab …");
