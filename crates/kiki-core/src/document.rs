@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// What Kiki keeps under one key of the host's state. The default is a key never written.
-pub trait Document: Serialize + DeserializeOwned + Default {
+pub trait Document: Serialize + DeserializeOwned + Default + Clone + PartialEq {
     const KEY: &'static str;
     const VERSION: u32 = 1;
 }

@@ -1,5 +1,5 @@
-//! `memcmp` for the component. That of WASI's libc takes one byte at a time, which made comparing
-//! ids and stored text the largest single cost of a sweep.
+//! `memcmp` for the component. That of WASI's libc takes one byte at a time, and comparing ids
+//! that way costs a sweep 3,000 more instructions for each issue.
 
 /// The difference of the first two bytes that differ, or zero.
 ///

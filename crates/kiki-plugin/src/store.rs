@@ -10,8 +10,16 @@ use crate::failure::{Attempt, Failure};
 pub struct Stored<T> {
     key: &'static str,
     data: T,
-    /// What the host holds. None after a failed write, which may or may not have been applied.
-    held: Option<String>,
+    held: Held<T>,
+}
+
+/// What the host holds. Most sweeps change nothing, and comparing is far cheaper than encoding.
+enum Held<T> {
+    TheSame,
+    /// A copy from before `data` was first lent out for changing.
+    Copy(T),
+    /// A write failed, and may or may not have been applied.
+    Unknown,
 }
 
 impl<T: Document> Stored<T> {
@@ -20,21 +28,22 @@ impl<T: Document> Stored<T> {
     }
 
     pub fn load_from(key: &'static str) -> Result<Self, Failure> {
-        let Some(text) = read(key)? else {
-            let data = T::default();
-            return Ok(Self { key, held: Some(document::encode(&data)), data });
-        };
-        let data = document::decode(&text).map_err(|why| unreadable(key, &why))?;
-        Ok(Self { key, data, held: Some(text) })
+        let data = read(key)?.map_or_else(|| Ok(T::default()), |text| document::decode(&text));
+        Ok(Self { key, data: data.map_err(|why| unreadable(key, &why))?, held: Held::TheSame })
     }
 
     /// Writes the document if it changed. On an error, take no action that depended on it.
     pub fn save(&mut self) -> Result<(), Failure> {
-        let text = document::encode(&self.data);
-        if self.held.take().as_ref() != Some(&text) {
-            write(self.key, &text)?;
+        let changed = match &self.held {
+            Held::TheSame => false,
+            Held::Copy(copy) => *copy != self.data,
+            Held::Unknown => true,
+        };
+        if changed {
+            self.held = Held::Unknown;
+            write(self.key, &document::encode(&self.data))?;
+            self.held = Held::TheSame;
         }
-        self.held = Some(text);
         Ok(())
     }
 }
@@ -47,8 +56,11 @@ impl<T> Deref for Stored<T> {
     }
 }
 
-impl<T> DerefMut for Stored<T> {
+impl<T: Clone> DerefMut for Stored<T> {
     fn deref_mut(&mut self) -> &mut T {
+        if matches!(self.held, Held::TheSame) {
+            self.held = Held::Copy(self.data.clone());
+        }
         &mut self.data
     }
 }

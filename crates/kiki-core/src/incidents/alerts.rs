@@ -20,7 +20,7 @@ const REPEATS: u32 = 2;
 const POLLS_PER_JOB: usize = 10;
 const REACTIONS_KEPT: usize = 20;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Alert {
     pub is_summary: bool,
@@ -35,7 +35,7 @@ pub struct Alert {
     pub reactions: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Digest {
     pub due_at: Instant,

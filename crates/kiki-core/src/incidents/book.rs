@@ -22,7 +22,7 @@ use crate::{
 
 const ENDED_KEPT: usize = 500;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Book {
     pub incidents: BTreeMap<String, Incident>,
@@ -39,7 +39,7 @@ impl Document for Book {
     const KEY: &'static str = "incidents";
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Incident {
     pub cause: Cause,

@@ -15,7 +15,7 @@ const NAMED_RECOVERIES: usize = 20;
 /// A run's cost is recorded a moment after its end.
 const BILLING_LAG: i64 = 10 * SECOND;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FollowedWake {
     issue: String,
     /// None if the host's answer was lost.

@@ -15,7 +15,7 @@ use crate::{
 const ENTRIES: usize = 300;
 const DAYS: usize = 90;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Journal {
     /// Oldest first.
     pub entries: Vec<Entry>,
@@ -27,7 +27,7 @@ impl Document for Journal {
     const KEY: &'static str = "journal";
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub at: Instant,

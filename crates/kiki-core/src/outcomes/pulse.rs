@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{document::Document, time::Instant};
 
 /// It changes every minute, so it is kept apart from the ledger.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Pulse {
     /// The last sweep that ran to its end.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ById, Cause, Tally, outage::Outage, ration::Ration};
 use crate::{document::Document, outcomes::FollowedWake, settings::Mode, time::Instant};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ledger {
     /// By id. A memo goes when its issue leaves the open statuses.
@@ -32,7 +32,7 @@ impl Ledger {
 }
 
 /// For a healthy issue this is two numbers, since every sweep reads all memos.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Memo {
     /// The issue's status version.
@@ -58,14 +58,14 @@ pub enum Warning {
     FailedAt(Instant),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stall {
     pub cause: Cause,
     pub since: Instant,
 }
 
 /// From noticing a stall until progress, however often the issue stirs in between.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Episode {
     pub noticed_at: Instant,
@@ -74,7 +74,7 @@ pub struct Episode {
 }
 
 /// What the issue's own history showed, and what Kiki did about it. A time of zero is never.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Case {
     pub read_at: Instant,

@@ -13,7 +13,7 @@ use crate::time::Instant;
 
 const AGENTS_THAT_MAKE_AN_OUTAGE: usize = 3;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outage {
     pub since: Instant,

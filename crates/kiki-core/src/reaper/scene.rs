@@ -12,7 +12,7 @@ use super::ById;
 use crate::{document::Document, settings::Reaper, time::Instant};
 
 /// Issues that a board member told Kiki to leave alone, by id. They hold in every mode.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exemptions(pub BTreeMap<String, Exemption>);
 
 impl Document for Exemptions {
@@ -23,7 +23,7 @@ impl Exemptions {
     pub const LIMIT: usize = 1000;
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exemption {
     pub identifier: String,
     pub by: String,

@@ -35,7 +35,6 @@ const DOCUMENTS: &[Kind] = &[
     kind::<Book>(Book::KEY),
     kind::<Journal>(Journal::KEY),
     kind::<Pulse>(Pulse::KEY),
-    // One line for each: kind::<Type>(Type::KEY),
     kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
     kind::<kiki_core::proposals::Ledger>(kiki_core::proposals::Ledger::KEY),
     kind::<kiki_signals::Profile>(kiki_signals::Profile::KEY),
