@@ -73,10 +73,11 @@ fn compare(collector: &Path, shape: Shape) -> Result<bool> {
     let (wall, cpu) = (ours.wall / theirs.wall, ours.cpu / theirs.cpu);
     println!("  {shape}: {} files, {} MB", written.files, written.bytes / 1_000_000);
     for (who, cost) in [("collector", &ours), ("Python", &theirs)] {
-        let Cost { wall, cpu, megabytes } = cost;
-        println!("    {who:<9} {wall:6.2} s wall {cpu:6.2} s CPU {megabytes:5.0} MB at peak");
+        println!("    {who:<9} {:6.2} s wall {:6.2} s CPU", cost.wall, cost.cpu);
     }
     println!("    ratio     {wall:6.2}   wall {cpu:6.2}   CPU");
+    // Linux starts a child's peak at its parent's, which earlier benchmarks may have raised.
+    println!("    the collector's peak memory is at most {:.0} MB", ours.megabytes);
     Ok(wall <= MAX_RATIO && ours.megabytes < MAX_MEGABYTES)
 }
 
