@@ -108,7 +108,8 @@ fn with_wit_types() -> Result<Node> {
 
 fn worker_tests(node: &Node) -> Result<()> {
     let faulty = tempfile::tempdir()?;
-    package::transpile(node, &component::build_package("faulty-component")?, faulty.path())?;
+    let wasm = component::build_package("faulty-component")?.wasm;
+    package::transpile(node, &wasm, faulty.path())?;
     node.command("node")
         .args(["--test", "--test-reporter=spec", "--test-timeout=120000", "tests/worker/*.test.js"])
         .env("KIKI_FAULTY_COMPONENT", faulty.path())

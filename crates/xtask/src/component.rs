@@ -9,39 +9,41 @@ use serde_json::Value;
 use crate::process::{Run, cargo};
 use crate::setup::wasm_target;
 
+pub const PLUGIN: &str = "kiki-plugin";
+
+pub struct Built {
+    pub wasm: PathBuf,
+    /// The folders of other people's crates that are linked into it.
+    pub libraries: Vec<PathBuf>,
+}
+
 /// Builds the component if it is out of date and returns its path. Processes may call this at the
 /// same time: the cache and cargo both lock.
 pub fn build() -> Result<PathBuf> {
-    build_package("kiki-plugin")
+    Ok(build_package(PLUGIN)?.wasm)
 }
 
 /// Like [`build`], for any component in the workspace.
-pub fn build_package(package: &str) -> Result<PathBuf> {
-    artifacts(package)?
-        .iter()
-        .filter_map(|artifact| artifact["filenames"][0].as_str().map(PathBuf::from))
-        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"))
-        .with_context(|| format!("building {package} gave no .wasm file"))
-}
-
-/// The folders of other people's crates that are linked into the component.
-pub fn libraries() -> Result<Vec<PathBuf>> {
-    let artifacts = artifacts("kiki-plugin")?;
-    let folders = artifacts.iter().filter_map(|artifact| {
-        let linked = artifact["filenames"][0].as_str()?.contains(wasm_target::NAME);
-        let published = artifact["package_id"].as_str()?.starts_with("registry+");
-        let folder = Path::new(artifact["manifest_path"].as_str()?).parent()?;
-        (linked && published).then(|| folder.to_owned())
-    });
-    Ok(folders.collect())
-}
-
-fn artifacts(package: &str) -> Result<Vec<Value>> {
+pub fn build_package(package: &str) -> Result<Built> {
     let messages = cargo_for_wasm("build")?
         .args(["--package", package, "--profile", "component"])
         .args(["--quiet", "--message-format", "json-render-diagnostics"])
         .read()?;
-    Ok(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
+    let artifacts: Vec<Value> =
+        messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let wasm = artifacts
+        .iter()
+        .filter_map(|artifact| artifact["filenames"][0].as_str().map(PathBuf::from))
+        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"))
+        .with_context(|| format!("building {package} gave no .wasm file"))?;
+    Ok(Built { wasm, libraries: artifacts.iter().filter_map(linked_library).collect() })
+}
+
+fn linked_library(artifact: &Value) -> Option<PathBuf> {
+    let linked = artifact["filenames"][0].as_str()?.contains(wasm_target::NAME);
+    let published = artifact["package_id"].as_str()?.starts_with("registry+");
+    let folder = Path::new(artifact["manifest_path"].as_str()?).parent()?;
+    (linked && published).then(|| folder.to_owned())
 }
 
 /// `cargo SUBCOMMAND` for the component's target, which is set up first if need be.

@@ -22,14 +22,14 @@ pub struct Package {
 
 pub fn build(node: &Node) -> Result<Package> {
     let plugin = Plugin::read()?;
-    let component = component::build()?;
+    let component = component::build_package(component::PLUGIN)?;
     let dist = root().join("dist");
     let folder = dist.join(&plugin.id);
     eprintln!("Packaging, into {}", dist.display());
     remove_folder(&folder)?;
     fs::create_dir_all(&folder)?;
 
-    fs::copy(&component, folder.join("kiki.wasm"))?;
+    fs::copy(&component.wasm, folder.join("kiki.wasm"))?;
     for file in ["plugin.toml", "LICENSE-APACHE", "LICENSE-MIT"] {
         fs::copy(root().join(file), folder.join(file))?;
     }
@@ -37,7 +37,7 @@ pub fn build(node: &Node) -> Result<Package> {
     fs::write(folder.join("manifest.js"), format!("export default {:#};\n", plugin.manifest()?))?;
     fs::write(folder.join("package.json"), format!("{:#}\n", plugin.package_json()))?;
 
-    transpile(node, &component, &folder.join("component"))?;
+    transpile(node, &component.wasm, &folder.join("component"))?;
     let metafile = tempfile::NamedTempFile::new()?;
     esbuild(node, &folder)
         .arg(format!("--metafile={}", metafile.path().display()))
@@ -46,7 +46,7 @@ pub fn build(node: &Node) -> Result<Package> {
         // The SDK would load all of Paperclip's schemas: unused, and half an idle worker's memory.
         .arg("--alias:@paperclipai/shared=@paperclipai/shared/constants")
         .run_aside()?;
-    let libraries = component::libraries()?.into_iter().chain(notices::bundled(metafile.path())?);
+    let libraries = component.libraries.into_iter().chain(notices::bundled(metafile.path())?);
     fs::write(folder.join("THIRD-PARTY-NOTICES"), notices::gather(libraries)?)?;
     if plugin.has_ui() {
         // Paperclip's page supplies these.
