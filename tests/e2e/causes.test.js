@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { until } from "./harness/index.js";
+import { isOlderPaperclip, until } from "./harness/index.js";
 import { newWard } from "./harness/stalls.js";
 
 describe("causes", { concurrency: true }, () => {
@@ -186,7 +186,7 @@ describe("causes", { concurrency: true }, () => {
   });
 
   test("a wake that is declined after a failed run is no non-response, and is not repeated", async (t) => {
-    if (process.env.KIKI_PAPERCLIP.includes("2026.831")) {
+    if (isOlderPaperclip) {
       return t.skip("this version of Paperclip declines no wake after a failed run");
     }
     const { company, watch, sweep, sweepUntil, onlyPost, stallOf, becomes, edit } =

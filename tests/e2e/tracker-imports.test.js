@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, test } from "node:test";
 import { apiAt } from "../../paperclip/sandbox/api.ts";
-import { newCompany, paperclip, until } from "./harness/index.js";
+import { isOlderPaperclip, newCompany, paperclip, until } from "./harness/index.js";
 import { importsOf, installProbe } from "./harness/probe.js";
 
 after(await installProbe());
@@ -68,7 +68,7 @@ test("open issues come with their blockers, and without hidden, closed or foreig
 });
 
 test("a chat with an agent is no issue", async (t) => {
-  if (process.env.KIKI_PAPERCLIP.includes("2026.831")) {
+  if (isOlderPaperclip) {
     return t.skip("this version of Paperclip has no chats");
   }
   const { company, tracker } = await setUp(t);

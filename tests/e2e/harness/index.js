@@ -31,3 +31,6 @@ export async function newSlack(t, workspace) {
   t.after(() => slack.stop());
   return slack;
 }
+
+/** Paperclip 2026.831 lacks some of what the tests bring about. */
+export const isOlderPaperclip = process.env.KIKI_PAPERCLIP.includes("2026.831");
