@@ -30,7 +30,7 @@ pub fn line(text: &str) -> String {
 }
 
 /// ASCII words with one space between them, and no markup. Every sweep words its open incidents,
-/// and this test costs a tenth of tidying such text.
+/// and this test is cheaper than tidying such text.
 pub fn is_plain_line(text: &str) -> bool {
     let mut after_word = false;
     for &byte in text.as_bytes() {
