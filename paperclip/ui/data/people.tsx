@@ -2,19 +2,18 @@
 
 import { createContext, use } from "react";
 import type { ReactNode } from "react";
-import { useCompanyId, useResource } from "./resource.ts";
+import { RARELY, useCompanyId, useResource } from "./resource.ts";
 
 interface Member {
   principalId: string;
   user: { name: string | null } | null;
 }
 
-const EVERY_MS = 600_000;
 const Members = createContext<Member[]>([]);
 
 export function PeopleProvider({ children }: { children: ReactNode }) {
   const url = `/api/companies/${useCompanyId()}/user-directory`;
-  const { data } = useResource<{ users: Member[] }>(url, EVERY_MS);
+  const { data } = useResource<{ users: Member[] }>(url, RARELY);
   return <Members value={data?.users ?? []}>{children}</Members>;
 }
 

@@ -15,10 +15,14 @@ export class RequestError extends Error {
   }
 }
 
-/** A GET, or a POST of `body`. Resolves only on a 2xx answer that is JSON. */
-export async function request<Answer>(url: string, body?: object): Promise<Answer> {
+/** By default a GET, or a POST of `body`. Resolves only on a 2xx answer that is JSON. */
+export async function request<Answer>(
+  url: string,
+  body?: object,
+  method = body ? "POST" : "GET",
+): Promise<Answer> {
   const response = await fetch(url, {
-    method: body ? "POST" : "GET",
+    method,
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -13,6 +13,7 @@ export interface Loaded<Data> {
 /** How often to ask again: for what a person is looking at, and for what is only on the side. */
 export const OFTEN = 10_000;
 export const SELDOM = 60_000;
+export const RARELY = 600_000;
 
 const NOTHING: Loaded<never> = {};
 const resources = new Map<string, Resource>();

@@ -1,7 +1,8 @@
 import { Spinner } from "@paperclipai/plugin-sdk/ui";
-import type { ComponentProps } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { useAsk } from "../data/ask.ts";
 import type { Ask } from "../data/ask.ts";
+import { useViewer } from "../data/viewer.ts";
 
 interface Props extends ComponentProps<"button"> {
   look?: "primary" | "outline" | "quiet";
@@ -27,8 +28,17 @@ export function Button({ look = "outline", busy, inactive, onClick, children, ..
   );
 }
 
-/** A button that sends one request to the component. */
+/** Hides controls from a viewer, whom Paperclip lets change nothing. */
+export function IfMayAct({ children }: { children: ReactNode }) {
+  return useViewer().mayAct && children;
+}
+
+/** A button that sends one request to the component. A viewer does not see it. */
 export function AskButton({ ask: asked, ...rest }: Props & { ask: Ask }) {
   const { ask, busy } = useAsk();
-  return <Button busy={busy} onClick={() => void ask(asked)} {...rest} />;
+  return (
+    <IfMayAct>
+      <Button busy={busy} onClick={() => void ask(asked)} {...rest} />
+    </IfMayAct>
+  );
 }

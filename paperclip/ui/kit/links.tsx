@@ -1,6 +1,5 @@
 import { useHostLocation, useHostNavigation } from "@paperclipai/plugin-sdk/ui";
 import type { ComponentProps, ReactNode } from "react";
-import type { IssueRef } from "../data/status.ts";
 
 /** The address's segments: the company's prefix, then for example `kiki` and `results`. */
 export function useSegments() {
@@ -23,7 +22,13 @@ export function SettingsLink({ look = "outline", children = "Open settings" }) {
   );
 }
 
-export function IssueLink({ issue }: { issue: Omit<IssueRef, "title"> & { title?: string } }) {
+interface Named {
+  issueId: string;
+  identifier: string;
+  title?: string;
+}
+
+export function IssueLink({ issue }: { issue: Named }) {
   return (
     <Link to={`/issues/${issue.identifier || issue.issueId}`} className="kiki-issue">
       <span className="kiki-identifier">{issue.identifier}</span> <bdi>{issue.title}</bdi>

@@ -9,13 +9,19 @@ import slots from "../styles/slots.css" with { type: "text" };
 
 const STYLES = [base, controls, lists, charts, slots].join("\n");
 
-/** React keeps one copy of the style sheet, however many slots are on show. */
+/** React keeps one copy of each named style sheet, however many views show it. */
+export function Styles({ name, css }: { name: string; css: string }) {
+  return (
+    <style href={name} precedence="plugin">
+      {css}
+    </style>
+  );
+}
+
 export function Root({ className = "", children }: { className?: string; children?: ReactNode }) {
   return (
     <div className={`kiki ${className}`}>
-      <style href="kiki" precedence="plugin">
-        {STYLES}
-      </style>
+      <Styles name="kiki" css={STYLES} />
       {children}
     </div>
   );

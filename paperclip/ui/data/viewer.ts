@@ -1,0 +1,40 @@
+/** What Paperclip lets the person at the screen do, so that no control is shown only to be refused. */
+
+import { RARELY, useCompanyId, useResource } from "./resource.ts";
+
+/** Paperclip's answer about the session. */
+interface Session {
+  source: string;
+  isInstanceAdmin: boolean;
+  memberships: { companyId: string; membershipRole: string | null; status: string }[];
+}
+
+export interface Viewer {
+  /** Until Paperclip has answered, every right is false. */
+  isKnown: boolean;
+  /** May change things: every member but a viewer. */
+  mayAct: boolean;
+  /** May pause and resume agents: the company's owners and admins. */
+  mayManageAgents: boolean;
+  /** May save a plugin's settings: instance admins. */
+  maySaveSettings: boolean;
+}
+
+export function useViewer(): Viewer {
+  const companyId = useCompanyId();
+  const { data, error } = useResource<Session>("/api/cli-auth/me", RARELY);
+  // Paperclip checks each request anyway, so a failure here need not take the controls away.
+  const mayDoAll = data
+    ? data.isInstanceAdmin || data.source === "local_implicit"
+    : error !== undefined;
+  const membership = data?.memberships.find(
+    (each) => each.companyId === companyId && each.status === "active",
+  );
+  const role = membership?.membershipRole;
+  return {
+    isKnown: data !== undefined || error !== undefined,
+    mayAct: mayDoAll || (membership !== undefined && role !== "viewer"),
+    mayManageAgents: mayDoAll || role === "owner" || role === "admin",
+    maySaveSettings: mayDoAll,
+  };
+}
