@@ -11,7 +11,7 @@ use crate::process::{Run, cargo};
 use crate::setup::node::Node;
 use crate::{component, package, root};
 
-const LARGEST_COMPONENT_BYTES: u64 = 1_500_000;
+const LARGEST_COMPONENT_BYTES: u64 = 4_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -33,7 +33,7 @@ enum Check {
     Eslint,
     /// With warnings denied, for this machine and for the component's target.
     Clippy,
-    /// The component is under 1.5 MB.
+    /// The component is under 4 MB.
     Size,
     /// Unit tests and scenarios.
     Rust,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 /// The folders of the npm packages that an esbuild metafile names.
@@ -23,8 +23,11 @@ pub fn bundled(metafile: &Path) -> Result<BTreeSet<PathBuf>> {
 pub fn gather(libraries: impl Iterator<Item = PathBuf>) -> Result<String> {
     let mut users: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for folder in libraries {
-        let texts = licences(&folder)?;
-        ensure!(!texts.is_empty(), "{} has no licence file", folder.display());
+        let mut texts = licences(&folder)?;
+        if texts.is_empty() {
+            let missing = || format!("{} names no licence", folder.display());
+            texts.push(declared(&folder).with_context(missing)?);
+        }
         for text in texts {
             users.entry(text).or_default().insert(name(&folder));
         }
@@ -45,6 +48,14 @@ fn licences(folder: &Path) -> Result<Vec<String>> {
         }
     }
     Ok(texts)
+}
+
+/// What the manifest says, for a crate that is published without its licence file.
+fn declared(folder: &Path) -> Result<String> {
+    let manifest: toml::Value = toml::from_str(&fs::read_to_string(folder.join("Cargo.toml"))?)?;
+    let field = |name| manifest.get("package").and_then(|package| package.get(name));
+    let (licence, authors) = field("license").zip(field("authors")).context("nor its authors")?;
+    Ok(format!("Licensed under {licence} by {authors}."))
 }
 
 /// `serde-1.0.200` or `@slack/socket-mode`.
