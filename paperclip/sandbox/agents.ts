@@ -1,56 +1,96 @@
 /** Adapters for agents that need no model. */
 
-import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Paperclip } from "./paperclip.ts";
+import type { FailureCategory, Prompt, Turn } from "./scripts/acp.ts";
 import type { Wake } from "./scripts/wake.ts";
 
 /** Runs in the agent's own process, from its source text: it can use nothing but its argument. */
-export type Script = (wake: Wake) => unknown;
+export type Script<Given = Turn> = (given: Given) => unknown;
 
-const SCRIPTS = {
+const ANY_ENGINE = {
   silent: () => undefined,
   comments: ({ comment }) => comment("Still working on it."),
   finishes: ({ update }) => update({ status: "done", comment: "Done." }),
+  /** With the text in `data`. */
   fails: ({ data }) => {
     throw new Error(typeof data === "string" ? data : "The script failed on purpose.");
   },
   // Ends with the server, which cannot always end it.
-  hangs: ({ api }) => setInterval(() => void api("GET", "/health"), 10_000),
+  hangs: ({ api }) => new Promise(() => setInterval(() => void api("GET", "/health"), 10_000)),
+} satisfies Record<string, Script<Wake>>;
+
+const ACP = {
+  ...ANY_ENGINE,
+  /** Says the text in `data`, and changes nothing. */
+  says: ({ say, data }) => say(String(data)),
+  /** Succeeds with no output and no tokens. */
+  empty: ({ useTokens }) => useTokens(0),
+  /** With the category in `data`. */
+  failsWith: ({ failWith, data }) => failWith(data as FailureCategory),
+  needsLogin: () => {
+    throw Object.assign(new Error("Authentication required"), { rpcCode: -32000 });
+  },
+  dies: () => process.exit(1),
+  printsForever: ({ say }) => new Promise(() => setInterval(() => say("Trying again. "), 1_000)),
 } satisfies Record<string, Script>;
 
-export type Behaviour = keyof typeof SCRIPTS | Script;
+/** Under `missing`, the agent's command is not there. */
+export type Behaviour = keyof typeof ACP | "missing" | Script;
+export type ProcessBehaviour = keyof typeof ANY_ENGINE | Script<Wake>;
 
-export function scriptedAdapter(paperclip: Paperclip) {
+/** A Claude agent on Paperclip's default engine, with a script in place of the model. */
+export function acpAdapter(paperclip: Paperclip) {
   const cwd = paperclip.folder();
-  const script = join(cwd, "agent.mjs");
+  const [agentCommand, record] = [join(cwd, "agent.mjs"), join(cwd, "prompts.jsonl")];
   const behave = (onWake: Behaviour, data?: unknown) => {
-    const source = String(typeof onWake === "string" ? SCRIPTS[onWake] : onWake);
-    writeFileSync(
-      script,
-      `import { wake } from "../sandbox/scripts/wake.ts";
-      await (${source})(await wake(${JSON.stringify(data)}));`,
+    if (onWake === "missing") return rmSync(agentCommand, { force: true });
+    writeCommand(
+      agentCommand,
+      `import { serve } from "../sandbox/acp.js";
+      serve(${String(typeof onWake === "string" ? ACP[onWake] : onWake)},
+        ${JSON.stringify(data)}, ${JSON.stringify(record)});`,
     );
   };
-  const adapterConfig = { command: process.execPath, args: [script], cwd };
-  return { adapter: { adapterType: "process", adapterConfig }, behave };
+  const adapter = { adapterType: "claude_local", adapterConfig: { agentCommand, cwd } };
+  return { adapter, behave, prompts: () => readRecord<Prompt>(record) };
 }
 
+/** An agent that is a plain command. Paperclip never retries it, and holds an issue that it fails. */
+export function processAdapter(paperclip: Paperclip) {
+  const cwd = paperclip.folder();
+  const command = join(cwd, "agent.mjs");
+  const behave = (onWake: ProcessBehaviour, data?: unknown) =>
+    writeCommand(
+      command,
+      `import { wake } from "../sandbox/wake.js";
+      await (${String(typeof onWake === "string" ? ANY_ENGINE[onWake] : onWake)})(
+        await wake(${JSON.stringify(data)}));`,
+    );
+  return { adapter: { adapterType: "process", adapterConfig: { command, cwd } }, behave };
+}
+
+/** A Claude agent on the `cli` engine, which is given its instructions apart from its prompt. */
 export function recordingAdapter(paperclip: Paperclip) {
   const cwd = paperclip.folder();
   const [command, record] = [join(cwd, "claude.mjs"), join(cwd, "prompts.jsonl")];
-  writeFileSync(
+  writeCommand(
     command,
-    `#!${process.execPath}
-    import { recordPrompt } from "../sandbox/scripts/claude.ts";
+    `import { recordPrompt } from "../sandbox/claude.js";
     recordPrompt(${JSON.stringify(record)});`,
   );
-  chmodSync(command, 0o755);
-  const prompts = () =>
-    (existsSync(record) ? readFileSync(record, "utf8") : "")
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => JSON.parse(line) as { prompt: string; systemPrompt: string });
-  const adapterConfig = { engine: "cli", command, cwd };
-  return { adapter: { adapterType: "claude_local", adapterConfig }, prompts };
+  const adapter = { adapterType: "claude_local", adapterConfig: { engine: "cli", command, cwd } };
+  return { adapter, prompts: () => readRecord<{ prompt: string; systemPrompt: string }>(record) };
+}
+
+/** Replaces the file at once, since a run may be starting. */
+function writeCommand(path: string, source: string) {
+  writeFileSync(`${path}.new`, `#!${process.execPath}\n${source}`, { mode: 0o755 });
+  renameSync(`${path}.new`, path);
+}
+
+function readRecord<Line>(path: string) {
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
+  return lines.map((line) => JSON.parse(line) as Line);
 }

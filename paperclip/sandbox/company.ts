@@ -3,15 +3,17 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type * as Shared from "@paperclipai/shared";
-import { recordingAdapter, scriptedAdapter } from "./agents.ts";
-import type { Behaviour } from "./agents.ts";
+import { acpAdapter, processAdapter, recordingAdapter } from "./agents.ts";
+import type { Behaviour, ProcessBehaviour } from "./agents.ts";
 import type { Api } from "./api.ts";
+import type { Role } from "./logins.ts";
 import { SERVER_USER } from "./machine.ts";
 import type { Paperclip } from "./paperclip.ts";
 import { until } from "./wait.ts";
 
 /** Further fields for Paperclip's API, as it names them. */
 type Fields = Record<string, unknown>;
+type AgentOptions<OnWake> = { onWake?: OnWake; data?: unknown; adapterConfig?: Fields } & Fields;
 interface HasId {
   id: string;
 }
@@ -22,20 +24,45 @@ export class Company {
   readonly api: Api;
   /** Kiki's page, for a browser. */
   readonly pageUrl: string;
+  readonly #record: Shared.Company;
 
-  constructor(paperclip: Paperclip, { id, issuePrefix }: Shared.Company) {
+  constructor(paperclip: Paperclip, record: Shared.Company, api = paperclip.api) {
+    this.#record = record;
     this.paperclip = paperclip;
-    this.id = id;
-    this.api = paperclip.api;
-    this.pageUrl = `${paperclip.url}/${issuePrefix}/kiki`;
+    this.id = record.id;
+    this.api = api;
+    this.pageUrl = `${paperclip.url}/${record.issuePrefix}/kiki`;
   }
 
-  /** An agent that runs `onWake` in place of a model. `behave` changes it for later runs. */
+  /** The same company as a member sees it, on a Paperclip with logins. */
+  as(role: Role) {
+    return new Company(this.paperclip, this.#record, this.paperclip.apiAs(role));
+  }
+
+  /**
+   * An agent on Paperclip's default engine that runs `onWake` in place of a model. `behave` changes
+   * that for later runs, and `prompts()` are what a model would have been told.
+   */
   async agent(
     name: string,
-    { onWake = "silent", data, ...fields }: { onWake?: Behaviour; data?: unknown } & Fields = {},
+    { onWake = "silent", data, adapterConfig, ...fields }: AgentOptions<Behaviour> = {},
   ) {
-    const { adapter, behave } = scriptedAdapter(this.paperclip);
+    const { adapter, behave, prompts } = acpAdapter(this.paperclip);
+    behave(onWake, data);
+    const config = { adapterConfig: { ...adapter.adapterConfig, ...adapterConfig } };
+    return {
+      ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...config, ...fields })),
+      behave,
+      prompts,
+    };
+  }
+
+  /** An agent that is a plain command, with no instructions file. */
+  async processAgent(
+    name: string,
+    { onWake = "silent", data, ...fields }: AgentOptions<ProcessBehaviour> = {},
+  ) {
+    const { adapter, behave } = processAdapter(this.paperclip);
     behave(onWake, data);
     return {
       ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...fields })),
@@ -43,7 +70,7 @@ export class Company {
     };
   }
 
-  /** A Claude agent, with an instructions file, whose `prompts()` are what a model would be told. */
+  /** A Claude agent on the `cli` engine, whose `prompts()` are what a model would be told. */
   async recordingAgent(name: string, fields: Fields = {}) {
     const { adapter, prompts } = recordingAdapter(this.paperclip);
     return {
@@ -96,6 +123,34 @@ export class Company {
     );
   }
 
+  /** Makes Paperclip do now what it would within a minute: its retries and its own recovery. */
+  async hurry() {
+    await this.paperclip.sql(
+      `update heartbeat_runs set scheduled_retry_at = now() where company_id = $1
+      and status = 'scheduled_retry' and scheduled_retry_at < now() + interval '5 minutes'`,
+      this.id,
+    );
+    this.paperclip.startOwnSweep();
+  }
+
+  /** Hurries Paperclip until `check` gives something truthy, and returns that. */
+  hurryUntil<Value>(what: string, check: () => Value | Promise<Value>) {
+    const checkOrHurry = async () => (await check()) || (await this.hurry(), false as const);
+    return until(what, checkOrHurry, { timeoutMs: 420_000, everyMs: 1_000 });
+  }
+
+  /** Hurries Paperclip until no run of the company is live, queued or waiting to be retried. */
+  async settle() {
+    const isOpen = ({ status }: { status: string }) =>
+      ["queued", "running", "scheduled_retry"].includes(status);
+    let calm = 0;
+    // Twice in a row, since a retry is scheduled just after its run has ended.
+    await this.hurryUntil("the runs have ended", async () => {
+      calm = (await this.runs()).some(isOpen) ? 0 : calm + 1;
+      return calm >= 2;
+    });
+  }
+
   /** A reference to a new secret, for a token in the settings. */
   async secret(value: string) {
     const { id } = await this.#add<HasId>("secrets", { name: `secret-${randomUUID()}`, value });
@@ -140,6 +195,12 @@ export class Company {
     return this.api<Shared.Issue>("GET", `/issues/${issue.id}`);
   }
 
+  /** Waits until the issue has this status. */
+  async becomes(issue: HasId, status: Shared.IssueStatus) {
+    const hasIt = async () => (await this.reread(issue)).status === status;
+    await until(`the issue is ${status}`, hasIt, { everyMs: 500 });
+  }
+
   /** Oldest first. */
   comments(issue: HasId) {
     return this.api<Shared.IssueComment[]>("GET", `/issues/${issue.id}/comments?order=asc`);
@@ -151,9 +212,12 @@ export class Company {
       id: string;
       agentId: string;
       status: string;
+      issueId: string | null;
       wakeReason: string | null;
+      errorCode: string | null;
+      error: string | null;
     }>(
-      `select id, agent_id as "agentId", status, created_at as "createdAt",
+      `select id, agent_id as "agentId", status, created_at as "createdAt", error_code as "errorCode", error,
         context_snapshot->>'issueId' as "issueId", context_snapshot->>'wakeReason' as "wakeReason"
       from heartbeat_runs where company_id = $1 and ($2::text is null or context_snapshot->>'issueId' = $2)
       order by created_at`,

@@ -1,11 +1,22 @@
 /** A running throwaway Paperclip, as its admin sees it. */
 
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { apiAt } from "./api.ts";
 import type { Api } from "./api.ts";
 import { Company } from "./company.ts";
+import { inviteMembers, sessionApi } from "./logins.ts";
+import type { People, Role } from "./logins.ts";
 import { fromXtask, giveToServer } from "./machine.ts";
 import { Plugin } from "./plugin.ts";
 
@@ -13,6 +24,10 @@ export interface Address {
   url: string;
   home: string;
   databasePort: number;
+  /** The server's process, while it runs. */
+  pid?: number;
+  /** Only with logins. */
+  people?: People;
 }
 
 type Postgres = (url: string) => {
@@ -24,29 +39,69 @@ export class Paperclip {
   readonly address: Address;
   readonly url: string;
   readonly home: string;
-  readonly api: Api;
   readonly kiki: Plugin;
 
   constructor(address: Address) {
     this.address = address;
     this.url = address.url;
     this.home = address.home;
-    this.api = apiAt(address.url);
     this.kiki = new Plugin(this.api, "kiki");
   }
 
-  /** Installs the npm tarball, as an operator without the checkout would. */
-  async installKiki() {
-    const tarball = join(this.home, "kiki.tgz");
-    copyFileSync(fromXtask("KIKI_TARBALL"), tarball);
-    giveToServer(tarball);
-    const source = { packageName: "paperclip-plugin-kiki", version: `file:${tarball}` };
-    await this.api("POST", "/plugins/install", source);
-    await this.kiki.ready();
+  readonly api: Api = (...request) =>
+    (this.address.people ? this.apiAs("admin") : apiAt(this.url))(...request);
+
+  get people(): People {
+    if (!this.address.people) throw new Error("This Paperclip has no logins");
+    return this.address.people;
   }
 
+  apiAs(role: Role): Api {
+    return sessionApi(this.url, this.people[role]);
+  }
+
+  /** Installs the npm tarball, as an operator without the checkout would, in place of any other. */
+  async installKiki(tarball = fromXtask("KIKI_TARBALL")) {
+    const plugins = await this.api<{ pluginKey: string }[]>("GET", "/plugins");
+    if (plugins.some(({ pluginKey }) => pluginKey === "kiki")) {
+      await this.api("DELETE", "/plugins/kiki?purge=true");
+    }
+    rmSync(this.#installedMark, { force: true });
+    const version = `file:${this.copyIn(tarball)}`;
+    await this.api("POST", "/plugins/install", { packageName: "paperclip-plugin-kiki", version });
+    await this.kiki.ready();
+    writeFileSync(this.#installedMark, checksum(tarball));
+  }
+
+  /** Whether `installKiki` last installed the package as it is now. */
+  hasKiki() {
+    const installed = existsSync(this.#installedMark) && readFileSync(this.#installedMark, "utf8");
+    return installed === checksum(fromXtask("KIKI_TARBALL"));
+  }
+
+  /** Copies a file to where Paperclip can read it, and returns its path there. */
+  copyIn(file: string): string {
+    const copy = join(this.folder(), basename(file));
+    copyFileSync(file, copy);
+    giveToServer(copy);
+    return copy;
+  }
+
+  /** With logins, the operator and the viewer are its members. */
   async createCompany(name: string): Promise<Company> {
-    return new Company(this, await this.api("POST", "/companies", { name }));
+    const company = new Company(this, await this.api("POST", "/companies", { name }));
+    if (this.address.people) await inviteMembers(this.url, this.people, company.id);
+    return company;
+  }
+
+  /** Starts Paperclip's own recovery sweep, which otherwise comes every 30 seconds. */
+  startOwnSweep() {
+    if (this.address.pid) process.kill(this.address.pid, "SIGUSR2");
+  }
+
+  /** Kiki's jobs then run only when they are triggered, until Kiki is installed again. */
+  async stopSchedule() {
+    await this.sql("update plugin_jobs set next_run_at = now() + interval '1 year'");
   }
 
   /** A new folder that Paperclip can use, with these texts by relative path. */
@@ -79,4 +134,10 @@ export class Paperclip {
   log(): string {
     return readFileSync(join(this.home, "server.log"), "utf8");
   }
+
+  get #installedMark() {
+    return join(this.home, "kiki.sha256");
+  }
 }
+
+const checksum = (file: string) => hash("sha256", readFileSync(file));

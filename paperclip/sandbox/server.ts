@@ -1,21 +1,15 @@
-/** The process of a throwaway Paperclip: on loopback, without a login, in a folder of its own. */
+/** The process of a throwaway Paperclip: on loopback, in a folder of its own. */
 
 import { spawn } from "node:child_process";
 import type { ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import {
-  closeSync,
-  cpSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { buildSync } from "esbuild";
+import { signUpEveryone } from "./logins.ts";
 import { freePort, fromXtask, giveToServer, SERVER_USER } from "./machine.ts";
 import { Paperclip } from "./paperclip.ts";
 import type { Address } from "./paperclip.ts";
@@ -26,10 +20,16 @@ const STOP_TIMEOUT_MS = 30_000;
 
 export class Server extends Paperclip {
   readonly #secret = randomUUID();
+  readonly #hasLogins: boolean;
   #process?: ChildProcess;
 
+  private constructor(address: Address, hasLogins: boolean) {
+    super(address);
+    this.#hasLogins = hasLogins;
+  }
+
   /** Makes its folder. Follow with `start`, and with `remove` whatever happens. */
-  static async create(): Promise<Server> {
+  static async create({ logins = false } = {}): Promise<Server> {
     const home = mkdtempSync(join(tmpdir(), "kiki-paperclip-"));
     const url = `http://127.0.0.1:${await freePort()}`;
     const address: Address = { url, home, databasePort: await freePort() };
@@ -40,13 +40,15 @@ export class Server extends Paperclip {
       server: {},
     };
     writeFileSync(join(home, "config.json"), JSON.stringify(config));
-    // Copied, because the server's user may not be able to read the checkout.
-    for (const path of ["api.ts", "scripts"]) {
-      cpSync(join(import.meta.dirname, path), join(home, "sandbox", path), { recursive: true });
-    }
+    // The server's user may not be able to read the checkout, and JavaScript starts faster.
+    buildSync({
+      entryPoints: [join(import.meta.dirname, "scripts/*.ts")],
+      outdir: join(home, "sandbox"),
+      ...{ bundle: true, format: "esm", platform: "node" },
+    });
     writeFileSync(join(home, "sandbox/package.json"), '{ "type": "module" }');
     giveToServer(home);
-    return new Server(address);
+    return new Server(address, logins);
   }
 
   async start(environment: Record<string, string> = {}) {
@@ -55,7 +57,7 @@ export class Server extends Paperclip {
       "node_modules/@paperclipai/server/dist/index.js",
     );
     const log = openSync(this.#logFile, "a");
-    const child = spawn(process.execPath, [entry], {
+    const child = spawn(process.execPath, ["--import=./sandbox/clock.js", entry], {
       ...SERVER_USER,
       cwd: this.home,
       env: { ...this.#environment(), ...environment },
@@ -67,11 +69,14 @@ export class Server extends Paperclip {
     const isUp = async () => (await this.api<{ status: string }>("GET", "/health")).status === "ok";
     await until("Paperclip is up", () => hasEnded() || isUp(), { timeoutMs: START_TIMEOUT_MS });
     if (hasEnded()) throw new Error(`Paperclip did not start:\n${this.log().slice(-2000)}`);
+    this.address.pid = child.pid;
+    if (this.#hasLogins) this.address.people ??= await signUpEveryone(this.url);
   }
 
   /** Stops it, Postgres included, and keeps its data. */
   async stop() {
     const child = this.#process;
+    this.address.pid = undefined;
     if (child?.exitCode !== null || child.signalCode !== null) return;
     const ended = once(child, "exit");
     child.kill("SIGTERM");
@@ -111,7 +116,12 @@ export class Server extends Paperclip {
       HOST: "127.0.0.1",
       PORT: new URL(this.url).port,
       PAPERCLIP_CONFIG: join(this.home, "config.json"),
-      PAPERCLIP_DEPLOYMENT_MODE: "local_trusted",
+      PAPERCLIP_DEPLOYMENT_MODE: this.#hasLogins ? "authenticated" : "local_trusted",
+      PAPERCLIP_DEPLOYMENT_EXPOSURE: "private",
+      PAPERCLIP_AUTH_RATE_LIMIT_ENABLED: "false",
+      BETTER_AUTH_SECRET: this.#secret,
+      // Paperclip's 30 seconds, with the mark by which `scripts/clock.ts` finds the timer.
+      HEARTBEAT_SCHEDULER_INTERVAL_MS: "30001",
       PAPERCLIP_AGENT_JWT_SECRET: this.#secret,
       PAPERCLIP_MIGRATION_AUTO_APPLY: "true",
       PAPERCLIP_MIGRATION_PROMPT: "never",

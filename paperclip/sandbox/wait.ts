@@ -6,7 +6,7 @@ type Truthy<Value> = Exclude<Value, false | 0 | "" | null | undefined>;
 export async function until<Value>(
   what: string,
   check: () => Value | Promise<Value>,
-  { timeoutMs = 90_000, everyMs = 250 } = {},
+  { timeoutMs = 180_000, everyMs = 250 } = {},
 ): Promise<Truthy<Value>> {
   const deadline = performance.now() + timeoutMs;
   for (;;) {

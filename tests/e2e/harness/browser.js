@@ -20,8 +20,8 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-/** A tab with cookies of its own. The test fails if Kiki's script throws. */
-export async function newTab(t, options = {}) {
+/** A tab with cookies of its own, signed in if `as` is a person. It fails the test if Kiki throws. */
+export async function newTab(t, { as, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 900 },
     reducedMotion: "reduce",
@@ -29,6 +29,7 @@ export async function newTab(t, options = {}) {
     serviceWorkers: "block",
     ...options,
   });
+  if (as) await context.addCookies(as.cookies);
   context.setDefaultTimeout(TIMEOUT_MS);
   const page = await context.newPage();
   t.after(() => context.close());

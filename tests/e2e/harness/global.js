@@ -1,21 +1,16 @@
-// Starts the one Paperclip that the test files share.
+// Gives a run of the tests its own pool of servers, unless `cargo xtask pool` keeps one running.
 
-import { Server } from "../../../paperclip/sandbox/server.ts";
+import { startLender } from "./lender.js";
 
-let server;
+let lender;
 
 export async function globalSetup() {
-  server = await Server.create();
-  try {
-    await server.start();
-    await server.installKiki();
-  } catch (error) {
-    await server.remove();
-    throw error;
-  }
-  process.env.KIKI_E2E_SERVER = JSON.stringify(server.address);
+  if (process.env.KIKI_E2E_POOL) return;
+  lender = await startLender();
+  lender.unref();
+  process.env.KIKI_E2E_POOL = String(lender.port);
 }
 
 export async function globalTeardown() {
-  await server?.remove();
+  await lender?.stop();
 }
