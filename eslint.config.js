@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "target", "paperclip/generated"]),
+  globalIgnores(["dist", "target", "paperclip/generated", "paperclip/ui/api"]),
   js.configs.recommended,
   // Tests hand functions to the browser.
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -1,8 +1,9 @@
-//! The checklist: whether each feature works and, if not, what to mend.
+//! The checklist: whether each feature works and, if not, what to fix.
 
 use serde::Serialize;
+use ts_rs::TS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feature {
     Settings,
@@ -13,7 +14,7 @@ pub enum Feature {
     Guidance,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Health {
     Off,
@@ -24,8 +25,8 @@ pub enum Health {
 }
 
 /// One line of the checklist. A warning or a broken check is also one of the status's `problems`,
-/// so its `detail` is a whole sentence that names the setting and says what to mend.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// so its `detail` is a whole sentence that names the setting and says what to fix.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Check {
     pub feature: Feature,
     /// What was checked, such as `PO agent`.

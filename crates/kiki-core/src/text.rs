@@ -1,12 +1,7 @@
 //! Other people's text, made fit for Kiki's sentences.
 
-use kiki_slack::text::is_plain_line;
-
 /// One line of at most `limit` characters, ending in `…` if it was cut.
 pub fn one_line(text: &str, limit: usize) -> String {
-    if text.len() <= limit && is_plain_line(text) {
-        return text.to_owned();
-    }
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     if line.chars().count() <= limit {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt, time::Duration};
 
-use chrono::{DateTime, Datelike, Timelike};
+use chrono::DateTime;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -69,18 +69,19 @@ impl JsonSchema for Span {
 
 /// `2026-03-09`, in UTC.
 pub fn date(at: Instant) -> String {
-    let at = DateTime::from_timestamp_millis(at).unwrap_or_default();
-    format!("{:04}-{:02}-{:02}", at.year(), at.month(), at.day())
+    written(at, "%F")
 }
 
 /// `2026-03-09T14:05:00Z`, as routes give times.
 pub fn iso(at: Instant) -> String {
-    let time = DateTime::from_timestamp_millis(at).unwrap_or_default();
-    format!("{}T{:02}:{:02}:{:02}Z", date(at), time.hour(), time.minute(), time.second())
+    written(at, "%FT%TZ")
 }
 
 /// `2026-03-09 14:05 UTC`, for sentences that must not change as time passes.
 pub fn readable(at: Instant) -> String {
-    let time = DateTime::from_timestamp_millis(at).unwrap_or_default();
-    format!("{} {:02}:{:02} UTC", date(at), time.hour(), time.minute())
+    written(at, "%F %R UTC")
+}
+
+fn written(at: Instant, format: &str) -> String {
+    DateTime::from_timestamp_millis(at).unwrap_or_default().format(format).to_string()
 }

@@ -1,7 +1,7 @@
 //! The component. Each hook loads, asks `kiki-core` to decide, saves, and only then acts.
 
-#[cfg(any(target_arch = "wasm32", test))]
-mod compare;
+mod documents;
+mod exchange;
 mod failure;
 mod guidance;
 mod incidents;

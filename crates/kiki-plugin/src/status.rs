@@ -9,7 +9,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::{
     Failure, Session,
-    routes::{Answer, board_member, reply},
+    exchange::{Answer, board_member, reply},
 };
 
 type Reporter = fn(&Session, &mut Status) -> Result<(), Failure>;
@@ -29,7 +29,7 @@ const REPORTERS: &[(Feature, Reporter)] = &[
 #[derive(Default)]
 pub struct Status {
     checks: Vec<Check>,
-    fields: BTreeMap<&'static str, Box<RawValue>>,
+    fields: BTreeMap<String, Box<RawValue>>,
 }
 
 impl Status {
@@ -41,9 +41,16 @@ impl Status {
         &self.fields
     }
 
+    /// Each field of `part` becomes a top-level field of the answer.
+    pub fn add(&mut self, part: &impl Serialize) {
+        let text = serde_json::to_string(part).expect("the status has string keys");
+        let fields: BTreeMap<_, _> = serde_json::from_str(&text).expect("a part is a struct");
+        self.fields.extend(fields);
+    }
+
     /// Sets a top-level field of the answer.
     pub fn set(&mut self, field: &'static str, value: &impl Serialize) {
-        self.fields.insert(field, to_raw_value(value).expect("the status has string keys"));
+        self.fields.insert(field.into(), to_raw_value(value).expect("the status has string keys"));
     }
 }
 
@@ -60,7 +67,10 @@ pub fn answer(session: &Session, request: &Request) -> Answer {
             status.check(feature.check("Status", Health::Broken, failure.message));
         }
     }
-    let checks = std::mem::take(&mut status.checks);
+    let mut checks = std::mem::take(&mut status.checks);
+    let mut damaged = crate::documents::checks();
+    damaged.retain(|it| checks.iter().all(|known| known.detail != it.detail));
+    checks.extend(damaged);
     let mut problems: Vec<&str> = Vec::new();
     for check in checks.iter().filter(|c| matches!(c.state, Health::Warning | Health::Broken)) {
         if !problems.contains(&check.detail.as_str()) {

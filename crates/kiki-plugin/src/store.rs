@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use kiki_core::document::{self, Document, Unreadable};
+use kiki_core::stored::{self, Document, Unreadable};
 use kiki_wit::state;
 
 use crate::failure::{Attempt, Failure};
@@ -10,16 +10,8 @@ use crate::failure::{Attempt, Failure};
 pub struct Stored<T> {
     key: &'static str,
     data: T,
-    held: Held<T>,
-}
-
-/// What the host holds. Most sweeps change nothing, and comparing is far cheaper than encoding.
-enum Held<T> {
-    TheSame,
-    /// A copy from before `data` was first lent out for changing.
-    Copy(T),
-    /// A write failed, and may or may not have been applied.
-    Unknown,
+    /// What the host holds. None after a failed write, which may or may not have been applied.
+    saved: Option<String>,
 }
 
 impl<T: Document> Stored<T> {
@@ -28,22 +20,18 @@ impl<T: Document> Stored<T> {
     }
 
     pub fn load_from(key: &'static str) -> Result<Self, Failure> {
-        let data = read(key)?.map_or_else(|| Ok(T::default()), |text| document::decode(&text));
-        Ok(Self { key, data: data.map_err(|why| unreadable(key, &why))?, held: Held::TheSame })
+        let text = read(key)?.unwrap_or_else(|| stored::encode(&T::default()));
+        let data = stored::decode(&text).map_err(|why| unreadable(key, &why))?;
+        Ok(Self { key, data, saved: Some(text) })
     }
 
     /// Writes the document if it changed. On an error, take no action that depended on it.
     pub fn save(&mut self) -> Result<(), Failure> {
-        let changed = match &self.held {
-            Held::TheSame => false,
-            Held::Copy(copy) => *copy != self.data,
-            Held::Unknown => true,
-        };
-        if changed {
-            self.held = Held::Unknown;
-            write(self.key, &document::encode(&self.data))?;
-            self.held = Held::TheSame;
+        let text = stored::encode(&self.data);
+        if self.saved.take().as_ref() != Some(&text) {
+            write(self.key, &text)?;
         }
+        self.saved = Some(text);
         Ok(())
     }
 }
@@ -56,11 +44,8 @@ impl<T> Deref for Stored<T> {
     }
 }
 
-impl<T: Clone> DerefMut for Stored<T> {
+impl<T> DerefMut for Stored<T> {
     fn deref_mut(&mut self) -> &mut T {
-        if matches!(self.held, Held::TheSame) {
-            self.held = Held::Copy(self.data.clone());
-        }
         &mut self.data
     }
 }
@@ -73,7 +58,7 @@ pub fn write(key: &str, text: &str) -> Result<(), Failure> {
     state::write(key, text).could_not(&format!("save its stored document \"{key}\""))
 }
 
-fn unreadable(key: &str, why: &Unreadable) -> Failure {
+pub fn unreadable(key: &str, why: &Unreadable) -> Failure {
     let first_try = match why {
         Unreadable::Newer(_) => "Install that version again",
         Unreadable::Damaged(_) => "Restore it from a backup",

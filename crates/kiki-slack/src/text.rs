@@ -23,25 +23,7 @@ pub fn escape(text: &str) -> String {
 
 /// [`escape`], on one line.
 pub fn line(text: &str) -> String {
-    if is_plain_line(text) {
-        return text.to_owned();
-    }
     escape(&text.split_whitespace().collect::<Vec<_>>().join(" "))
-}
-
-/// ASCII words with one space between them, and no markup. Every sweep words its open incidents,
-/// and this test is cheaper than tidying such text.
-pub fn is_plain_line(text: &str) -> bool {
-    let mut after_word = false;
-    for &byte in text.as_bytes() {
-        after_word = match byte {
-            b'&' | b'<' | b'>' => return false,
-            b'!'..=b'~' => true,
-            b' ' if after_word => false,
-            _ => return false,
-        };
-    }
-    after_word
 }
 
 /// [`line`], as inline code that the text cannot close.

@@ -12,8 +12,8 @@ use kiki_slack::{Error, Message, Ts, Window};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    document::Document,
     settings::Signals,
+    stored::Document,
     time::{DAY, Instant, MINUTE, SECOND},
 };
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Line, lines::lines};
 use crate::{
-    document::Document,
+    stored::Document,
     time::{Instant, MINUTE},
 };
 

@@ -15,7 +15,7 @@ pub use issued::{Basis, Delivery, Given, Issued};
 pub use lines::{Audience, Line};
 pub use reviews::{Action, Decision, Refusal, Review, ReviewState, Reviews};
 
-use crate::document::Document;
+use crate::stored::Document;
 
 impl Document for kiki_signals::Profile {
     const KEY: &'static str = "profile";

@@ -15,7 +15,7 @@ use kiki_slack::Ts;
 use kiki_wit::agents::Agent;
 use serde::{Deserialize, Serialize};
 
-use crate::{document::Document, text::one_line, time::Instant};
+use crate::{stored::Document, text::one_line, time::Instant};
 
 const MAX_APPROVED: usize = 100;
 const MAX_REVIEWS: usize = 1000;

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Alert, Digest, Report};
 use crate::{
-    document::Document,
     order::{Positions, ranked},
     reaper::{Cause, Finding, Ration, Scene},
+    stored::Document,
     time::{DAY, Instant, readable},
 };
 

@@ -6,8 +6,8 @@ use kiki_wit::tracker::Issue;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    document::Document,
     reaper::WakeAnswer,
+    stored::Document,
     text::{count, dollars},
     time::{DAY, Instant, SECOND, Span, date},
 };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{document::Document, time::Instant};
+use crate::{stored::Document, time::Instant};
 
 /// It changes every minute, so it is kept apart from the ledger.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Accepted, Proposal, State, analysis::Analysis};
 use crate::{
-    document::Document,
     slack::Delivery,
+    stored::Document,
     time::{Instant, MINUTE},
 };
 

@@ -36,8 +36,8 @@ pub struct ProposalView<'a> {
 
 /// The pending ones, oldest first, and then the settled ones, latest first.
 pub fn proposals<'a>(ledger: &'a Ledger, slack_url: Option<&str>) -> Vec<ProposalView<'a>> {
-    let rank = |each: &&Proposal| [each.settled().map_or(i64::MIN, |(at, _)| -at), 0, 0, 0];
-    let order = crate::order::ranked(&ledger.proposals, rank);
+    let mut order = Vec::from_iter(&ledger.proposals);
+    order.sort_by_key(|each| each.settled().map(|(at, _)| std::cmp::Reverse(at)));
     order.into_iter().map(|each| proposal(each, slack_url)).collect()
 }
 

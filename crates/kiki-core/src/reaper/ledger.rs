@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ById, Cause, Tally, outage::Outage, ration::Ration};
-use crate::{document::Document, outcomes::FollowedWake, settings::Mode, time::Instant};
+use crate::{outcomes::FollowedWake, settings::Mode, stored::Document, time::Instant};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

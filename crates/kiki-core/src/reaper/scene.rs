@@ -9,7 +9,7 @@ use kiki_wit::{
 use serde::{Deserialize, Serialize};
 
 use super::ById;
-use crate::{document::Document, settings::Reaper, time::Instant};
+use crate::{settings::Reaper, stored::Document, time::Instant};
 
 /// Issues that a board member told Kiki to leave alone, by id. They hold in every mode.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -28,7 +28,7 @@ pub(super) struct Form {
     guidance: Guidance,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Off,
@@ -81,6 +81,12 @@ pub struct Reaper {
     /// How far back runs count toward a loop.
     #[schemars(title = "Loop window")]
     pub loop_window: Span,
+    /// A run that has been live for this long, and still shows output, is reported as a runaway.
+    #[schemars(title = "Longest run")]
+    pub max_run: Span,
+    /// Stop a looping issue without asking. Its agents go on with their other work, and one press releases it.
+    #[schemars(title = "Brake loops")]
+    pub brake: bool,
     /// Post each week's results to the alert channel.
     #[schemars(title = "Weekly digest")]
     pub weekly_digest: bool,
@@ -103,6 +109,8 @@ impl Default for Reaper {
             recover_parked: false,
             loop_runs: 20,
             loop_window: Span(6 * HOUR),
+            max_run: Span(4 * HOUR),
+            brake: false,
             weekly_digest: true,
         }
     }
@@ -126,12 +134,22 @@ pub struct Slack {
     /// The name or id of the channel for incidents and the weekly digest.
     #[schemars(title = "Alert channel")]
     pub alert_channel: Option<String>,
+    /// The Slack user ids who may fix incidents and answer agents from Slack, or * for any full member. They need no Paperclip account.
+    #[schemars(title = "Responders")]
+    #[serde(deserialize_with = "super::parse::list")]
+    pub responders: Vec<String>,
 }
 
 impl Default for Slack {
     fn default() -> Self {
         let api_url = "https://slack.com/api/".into();
-        Self { bot_token: false, app_token: false, api_url, alert_channel: None }
+        Self {
+            bot_token: false,
+            app_token: false,
+            api_url,
+            alert_channel: None,
+            responders: Vec::new(),
+        }
     }
 }
 
@@ -168,6 +186,17 @@ pub struct Proposals {
     /// The name or id of the agent who is assigned and woken on approval. Left empty, an approved issue waits in todo for an assignee.
     #[schemars(title = "Assignee")]
     pub assignee_agent_id: Option<String>,
+    /// "invoke" calls the PO agent directly, "issue" asks through an issue in the project, and "auto" invokes where that works.
+    #[schemars(title = "Ask by")]
+    pub ask_by: AskBy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum AskBy {
+    Auto,
+    Invoke,
+    Issue,
 }
 
 impl Default for Proposals {
@@ -181,6 +210,7 @@ impl Default for Proposals {
             every: Span(7 * DAY),
             max_open: 3,
             assignee_agent_id: None,
+            ask_by: AskBy::Auto,
         }
     }
 }
@@ -220,4 +250,10 @@ pub struct Guidance {
     /// Keep one marked block of guidance in each agent's instructions file. Switching this off removes the block.
     #[schemars(title = "Enabled")]
     pub enabled: bool,
+    /// Find candidate rules in what people write on agents' issues, and in their reasons for rejecting proposals. It needs no Slack.
+    #[schemars(title = "Learn from comments")]
+    pub learn_from_comments: bool,
+    /// The name or id of an agent who words rules from new comments, in at most one run a day. A person still approves each rule.
+    #[schemars(title = "Editor agent")]
+    pub editor_agent_id: Option<String>,
 }

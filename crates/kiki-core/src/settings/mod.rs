@@ -4,7 +4,7 @@ mod fields;
 mod form;
 mod parse;
 
-pub use fields::{Guidance, Mode, Proposals, Reaper, Signals, Slack};
+pub use fields::{AskBy, Guidance, Mode, Proposals, Reaper, Signals, Slack};
 pub use form::schema;
 
 use crate::time::{MINUTE, Span};

@@ -6,7 +6,7 @@ use kiki_slack::{Error, Identity};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    document::Document,
+    stored::Document,
     time::{DAY, HOUR, Instant, SECOND},
 };
 

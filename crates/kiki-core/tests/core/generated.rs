@@ -1,6 +1,6 @@
-//! Files that come from the Rust settings. `KIKI_BLESS=1` rewrites them.
+//! Files that come from Rust types. `KIKI_BLESS=1` rewrites them.
 
-use std::{env, fs, path::Path};
+use std::{collections::BTreeMap, env, ffi::OsString, fs, path::Path};
 
 use serde_json::Value;
 
@@ -42,4 +42,28 @@ fn the_manual_lists_every_setting_with_its_title_and_sentence() {
     assert_current("docs/settings.md", |page| {
         format!("{}{HEAD}{rows}", page.split(HEAD).next().unwrap())
     });
+}
+
+#[test]
+fn the_page_has_the_types_of_the_routes() {
+    let generate = |folder: &Path| {
+        let config = ts_rs::Config::new().with_large_int("number").with_out_dir(folder);
+        kiki_core::api::export(&config.with_import_extension(Some("ts"))).unwrap();
+    };
+    let files = |folder: &Path| -> BTreeMap<OsString, String> {
+        let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+        entries.map(|it| (it.file_name(), fs::read_to_string(it.path()).unwrap())).collect()
+    };
+    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../paperclip/ui/api");
+    let fresh = tempfile::tempdir().unwrap();
+    generate(fresh.path());
+    if env::var_os("KIKI_BLESS").is_some() {
+        fs::remove_dir_all(&committed).ok();
+        fs::create_dir(&committed).unwrap();
+        files(fresh.path())
+            .iter()
+            .for_each(|(name, it)| fs::write(committed.join(name), it).unwrap());
+    }
+    let is_current = files(&committed) == files(fresh.path());
+    assert!(is_current, "paperclip/ui/api is stale: run this test with KIKI_BLESS=1");
 }

@@ -1,5 +1,4 @@
 use kiki_core::{
-    document::{self, Document},
     guidance::{
         Action, Audience, Basis, Decision, MAX_CHARS, Progress, Refusal, Review, Reviews,
         block::{File, Untouchable},
@@ -7,6 +6,7 @@ use kiki_core::{
         compose,
     },
     settings::Signals,
+    stored::{self, Document},
     time::{DAY, HOUR},
 };
 use kiki_signals::{Convention, Profile};
@@ -17,7 +17,7 @@ const PROFILE: &str = include_str!("../../../../tests/state/profile.v1.json");
 const REVIEWS: &str = include_str!("../../../../tests/state/conventions.v1.json");
 
 fn opened<T: Document>(fixture: &str) -> T {
-    document::decode(fixture).unwrap()
+    stored::decode(fixture).unwrap()
 }
 
 fn agent(role: &str, title: &str, capabilities: &str) -> Agent {

@@ -14,7 +14,7 @@ use proptest::prelude::*;
 const FIXTURE: &str = include_str!("../../../../tests/state/proposals.v1.json");
 
 fn ledger() -> Ledger {
-    document::decode(FIXTURE).unwrap()
+    stored::decode(FIXTURE).unwrap()
 }
 
 fn submission(title: &str, paths: &[&str]) -> Submission {

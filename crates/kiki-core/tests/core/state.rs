@@ -3,13 +3,13 @@
 use std::{fs, path::Path};
 
 use kiki_core::{
-    document::{self, Document, Unreadable},
     guidance, incidents, outcomes, proposals, reaper, slack,
+    stored::{self, Document, Unreadable},
 };
 use serde_json::Value;
 
 fn reopened<T: Document>(text: &str) -> String {
-    document::encode(&document::decode::<T>(text).unwrap())
+    stored::encode(&stored::decode::<T>(text).unwrap())
 }
 
 #[test]
@@ -35,13 +35,30 @@ fn every_fixture_opens_whole() {
         };
         let stored = fs::read_to_string(&file).unwrap();
         let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-        assert_eq!(json(&reopen(&stored)), json(&stored), "{name}");
+        let (before, after) = (json(&stored), json(&reopen(&stored)));
+        if before["version"] == after["version"] {
+            assert_eq!(after, before, "{name}");
+        }
+        let kept = values(&after["data"]);
+        let lost =
+            Vec::from_iter(values(&before["data"]).into_iter().filter(|it| !kept.contains(it)));
+        assert_eq!(lost, [&Value::Null; 0], "{name}");
+    }
+}
+
+/// Every text and number, wherever a migration may move it.
+fn values(data: &Value) -> Vec<&Value> {
+    match data {
+        Value::Array(items) => items.iter().flat_map(values).collect(),
+        Value::Object(fields) => fields.values().flat_map(values).collect(),
+        Value::Null | Value::Bool(_) => Vec::new(),
+        Value::Number(_) | Value::String(_) => vec![data],
     }
 }
 
 #[test]
 fn an_unreadable_document_is_never_taken_for_an_empty_one() {
-    let why = |text| document::decode::<reaper::Ledger>(text).unwrap_err();
+    let why = |text| stored::decode::<reaper::Ledger>(text).unwrap_err();
     for damaged in ["", "null", "{}", r#"{"version":1}"#, r#"{"version":1,"data":{}}"#] {
         assert!(matches!(why(damaged), Unreadable::Damaged(_)), "{damaged}");
     }

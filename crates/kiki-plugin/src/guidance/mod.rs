@@ -8,11 +8,22 @@ mod routes;
 use kiki_core::guidance::{Delivery, Issued, Reviews, compose};
 use kiki_wit::agents::Agent;
 
-pub use routes::{
-    agent_guidance, patch_profile, report_guidance, report_signals, review_convention, show_profile,
-};
+pub use routes::{report_guidance, report_signals};
 
-use crate::{Failure, Session, store::Stored};
+use crate::{Failure, Session, exchange::Route, store::Stored};
+
+pub const ROUTES: &[Route] = &[
+    ("profile", routes::show_profile),
+    ("patch-profile", routes::patch_profile),
+    ("review-convention", routes::review_convention),
+    ("guidance", routes::agent_guidance),
+];
+
+/// How many conventions await review. The sidebar asks every minute.
+pub fn to_review(session: &Session) -> Result<usize, Failure> {
+    let (issued, reviews) = (profile::current(session)?, Stored::<Reviews>::load()?);
+    Ok(issued.basis.candidates.iter().filter(|id| reviews.is_waiting(id)).count())
+}
 
 /// Reads a slice of Slack if one is due, then delivers. Either goes on if the other fails.
 pub fn job(session: &Session, manual: bool) -> Result<(), Failure> {
@@ -32,7 +43,7 @@ pub fn on_new_agent(session: &Session) -> Result<(), Failure> {
 
 /// The guidance of an agent that has no instructions file to hold it. A reminder is worth sending
 /// without, so a failure is none here, and shows in the status.
-pub fn for_reminder(session: &Session, agent: &Agent) -> Option<String> {
+pub fn for_wake(session: &Session, agent: &Agent) -> Option<String> {
     session.settings.guidance.as_ref().ok().filter(|guidance| guidance.enabled)?;
     let issued = profile::current(session).ok()?;
     let is_missing = issued.agents.get(&agent.id).is_some_and(|it| it.delivery == Delivery::NoFile);

@@ -21,7 +21,7 @@ use serde_json::json;
 use super::{deliver, is_enabled, profile};
 use crate::{
     Failure, Session,
-    routes::{Answer, board_member, body, query, reply},
+    exchange::{Answer, board_member, body, query, reply},
     status::Status,
     store::Stored,
 };
@@ -162,7 +162,6 @@ pub fn report_guidance(session: &Session, status: &mut Status) -> Result<(), Fai
     let agents = view::agents(session.agents()?, &issued, &reviews, enabled);
     checks::guidance(enabled, &agents).into_iter().for_each(|it| status.check(it));
     status.set("guidance", &agents);
-    let waiting = issued.basis.candidates.iter().filter(|id| reviews.is_waiting(id));
-    status.set("conventionsToReview", &waiting.count());
+    status.set("conventionsToReview", &super::to_review(session)?);
     Ok(())
 }

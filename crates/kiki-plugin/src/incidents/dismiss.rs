@@ -18,9 +18,9 @@ use serde_json::json;
 use super::alert_channel;
 use crate::{
     Failure, Session,
+    exchange::{Answer, board_member, body, reply},
     failure::Attempt,
     recovery::{Survey, record_request},
-    routes::{Answer, board_member, body, reply},
     slack::Gateway,
     store::Stored,
 };

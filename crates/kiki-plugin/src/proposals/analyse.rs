@@ -10,8 +10,8 @@ use serde_json::json;
 use super::{Desk, thread::Threads};
 use crate::{
     Failure, Session,
+    exchange::{Answer, board_member, reply},
     failure::{Attempt, describe},
-    routes::{Answer, board_member, reply},
     slack::Gateway,
 };
 

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use super::Desk;
 use crate::{
     Failure, Session,
+    exchange::{Answer, board_member, body, reply},
     failure::{Attempt, describe},
-    routes::{Answer, board_member, body, reply},
 };
 
 #[derive(Deserialize)]

@@ -14,8 +14,8 @@ use serde_json::json;
 use super::{Desk, target::Target};
 use crate::{
     Failure, Session,
+    exchange::{Answer, body, reply},
     failure::Attempt,
-    routes::{Answer, body, reply},
 };
 
 /// Far more than an analysis has room for.

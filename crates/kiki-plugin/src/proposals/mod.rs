@@ -13,17 +13,28 @@ use kiki_core::{
 };
 use kiki_wit::{hooks::Reaction, tracker};
 
-pub use analyse::{analyse_now, maintenance};
-pub use decide::decide_on_page;
-pub use intake::propose;
+pub use analyse::maintenance;
 pub use status::report;
 
 use crate::{
     Failure, Session,
+    exchange::Route,
     slack::{self, Gateway},
     store::Stored,
 };
 use thread::Threads;
+
+pub const ROUTES: &[Route] = &[
+    ("propose", intake::propose),
+    ("decide-proposal", decide::decide_on_page),
+    ("analyse-now", analyse::analyse_now),
+];
+
+/// How many proposals await a decision. The sidebar asks every minute.
+pub fn to_decide(_: &Session) -> Result<usize, Failure> {
+    let ledger = Stored::<Ledger>::load()?;
+    Ok(ledger.proposals.iter().filter(|proposal| proposal.settled().is_none()).count())
+}
 
 /// What every proposals hook works with.
 struct Desk<'a> {

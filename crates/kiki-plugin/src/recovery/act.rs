@@ -193,7 +193,7 @@ impl Sweep<'_> {
     }
 
     fn with_guidance(&self, comment: String, agent: &Agent) -> String {
-        match guidance::for_reminder(self.session, agent) {
+        match guidance::for_wake(self.session, agent) {
             Some(guidance) => format!("{comment}\n\n{guidance}"),
             None => comment,
         }

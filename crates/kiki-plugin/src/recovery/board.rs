@@ -16,7 +16,7 @@ use serde_json::json;
 use super::{Survey, act::wake, write_journal};
 use crate::{
     Failure, Session,
-    routes::{Answer, board_member, body, reply},
+    exchange::{Answer, board_member, body, reply},
 };
 
 #[derive(Deserialize)]

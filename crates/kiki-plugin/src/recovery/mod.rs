@@ -6,16 +6,24 @@ mod status;
 mod survey;
 mod sweep;
 
-pub use board::{exempt, record_request, wake_now};
+pub use board::record_request;
 use kiki_core::{
     outcomes::{Journal, News, Pulse},
     settings::Mode,
 };
 use kiki_wit::context;
-pub use status::{issue_history, report, report_results};
+pub use status::{report, report_results};
 pub use survey::Survey;
 
-use crate::{Failure, Session, store::Stored};
+use crate::{Failure, Session, exchange::Route, store::Stored};
+
+pub const ROUTES: &[Route] = &[
+    ("issue-history", status::issue_history),
+    ("exempt", board::exempt),
+    ("wake-now", board::wake_now),
+    ("acknowledge", crate::incidents::acknowledge),
+    ("snooze", crate::incidents::snooze),
+];
 
 pub fn heartbeat(session: &Session) -> Result<(), Failure> {
     let settings = match &session.settings.reaper {

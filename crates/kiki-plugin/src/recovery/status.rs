@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::Survey;
 use crate::{
     Failure, Session,
-    routes::{Answer, board_member, query, reply},
+    exchange::{Answer, board_member, query, reply},
     status::Status,
     store::Stored,
 };

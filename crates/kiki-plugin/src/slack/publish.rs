@@ -2,8 +2,8 @@
 //! message, and after an unclear result looks for the mark before it tries again.
 
 use kiki_core::{
-    document::Document,
     slack::{Delivery, Sent, fingerprint},
+    stored::Document,
     time::{Instant, MINUTE, SECOND},
 };
 use kiki_slack::{Error, Metadata, Post, Ts, Window};

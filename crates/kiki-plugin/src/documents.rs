@@ -1,29 +1,33 @@
-//! The way out of a stored document that cannot be read.
+//! Every stored document: which cannot be read, and the way out of one.
 
 use kiki_core::{
-    document::{self, Document},
+    health::{Check, Feature, Health},
     incidents::Book,
     outcomes::{Journal, Pulse},
     reaper::{Exemptions, Ledger},
+    stored::{self, Document, Unreadable},
 };
 use kiki_wit::{hooks::Request, tracker};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Answer, board_member, body, reply};
-use crate::{Failure, Session, store};
+use crate::{
+    Failure, Session,
+    exchange::{Answer, board_member, body, reply},
+    store,
+};
 
 struct Kind {
     key: &'static str,
-    opens: fn(&str) -> bool,
+    fault: fn(&str) -> Option<Unreadable>,
     empty: fn() -> String,
 }
 
 const fn kind<T: Document>(key: &'static str) -> Kind {
     Kind {
         key,
-        opens: |text| document::decode::<T>(text).is_ok(),
-        empty: || document::encode(&T::default()),
+        fault: |text| stored::decode::<T>(text).err(),
+        empty: || stored::encode(&T::default()),
     }
 }
 
@@ -43,19 +47,28 @@ const DOCUMENTS: &[Kind] = &[
     kind::<kiki_core::guidance::Issued>(kiki_core::guidance::Issued::KEY),
 ];
 
+/// A broken check for each document that cannot be read, whether or not its feature is on.
+pub fn checks() -> Vec<Check> {
+    let damaged = DOCUMENTS.iter().filter_map(|kind| {
+        let why = (kind.fault)(&store::read(kind.key).ok()??)?;
+        Some(store::unreadable(kind.key, &why).message)
+    });
+    damaged.map(|it| Feature::Settings.check("Stored document", Health::Broken, it)).collect()
+}
+
 #[derive(Deserialize)]
 struct Reset {
     key: String,
 }
 
-pub fn answer(_: &Session, request: &Request) -> Answer {
+pub fn reset(_: &Session, request: &Request) -> Answer {
     let user = board_member(request)?;
     let Reset { key } = body(request)?;
     let Some(kind) = DOCUMENTS.iter().find(|kind| kind.key == key) else {
         let keys: Vec<_> = DOCUMENTS.iter().map(|kind| kind.key).collect();
         return Err(Failure::new(404, format!("The key must be one of {}.", keys.join(", "))));
     };
-    let Some(unreadable) = store::read(&key)?.filter(|text| !(kind.opens)(text)) else {
+    let Some(unreadable) = store::read(&key)?.filter(|text| (kind.fault)(text).is_some()) else {
         return Err(Failure::new(409, format!("\"{key}\" is readable, so Kiki keeps it.")));
     };
     let kept_as = format!("{key}.unreadable");

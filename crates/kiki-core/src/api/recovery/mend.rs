@@ -1,0 +1,93 @@
+//! Pressing a remedy. While an answer has `calls`, the page makes them in order with the person's
+//! session, stops at the first that fails, and reports to `POST /incidents/mend/page`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::recovery::{Remedy, RunOutcome};
+
+#[derive(Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RemedyOffer {
+    pub id: Remedy,
+    /// Exactly what it will do.
+    pub label: String,
+    pub needs_page: bool,
+    pub needs_text: bool,
+    pub needs_agent: bool,
+    /// Paperclip lets only those who may manage agents do it.
+    pub needs_admin: bool,
+    /// A question about a stopped run, which the person answers with `runOutcome`.
+    pub confirm: Option<String>,
+}
+
+/// `POST /incidents/mend`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct MendRequest {
+    pub incident_id: String,
+    pub remedy: Remedy,
+    pub text: Option<String>,
+    pub agent_id: Option<String>,
+    pub run_outcome: Option<RunOutcome>,
+    /// The incident's `situation` as the person saw it.
+    pub situation: Option<String>,
+}
+
+/// The answer of both routes.
+#[derive(Serialize, TS)]
+pub struct Mending {
+    pub mend: Mend,
+    pub calls: Vec<RestCall>,
+}
+
+#[derive(Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Mend {
+    pub incident_id: String,
+    pub headline: String,
+    pub remedy: Remedy,
+    pub label: String,
+    pub state: MendState,
+    /// Its progress, or why it failed and what to try next.
+    pub detail: String,
+    pub by: String,
+    pub at: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum MendState {
+    Working,
+    Mended,
+    Failed,
+}
+
+#[derive(Serialize, TS)]
+pub struct RestCall {
+    pub method: &'static str,
+    /// From Paperclip's root, such as `/api/agents/ID/resume`.
+    pub path: String,
+    /// Null for a call without one.
+    #[ts(type = "unknown")]
+    pub body: Value,
+}
+
+/// `POST /incidents/mend/page`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PageReport {
+    pub incident_id: String,
+    /// One for each call that was made, in order.
+    pub results: Vec<RestResult>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct RestResult {
+    /// Zero if no answer came.
+    pub status: u16,
+    #[ts(type = "unknown")]
+    pub body: Value,
+}

@@ -1,0 +1,170 @@
+//! The ways in which adapters, agents' commands and providers say each thing.
+//!
+//! A phrase is lower-case words without punctuation. `a|b` is either word, and `..` is up to five
+//! words of any kind.
+
+use super::Kind;
+
+/// What a phrase shows. When an error has several, the earliest here counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    /// Only a model's provider says this of a limit.
+    SpentPlan,
+    FullContext,
+    /// Only an agent's command or its provider says this of a login.
+    ProviderLogin,
+    BrokenWorkspace,
+    /// A limit that is not the provider's, such as one on turns or memory.
+    LocalLimit,
+    BadSetUp,
+    Throttled,
+    Refused,
+    Unreachable,
+    TimedOut,
+    /// A limit that is not named.
+    SomeLimit,
+    /// An HTTP status with no words that explain it.
+    RefusedStatus,
+    FailedStatus,
+    /// A file is missing or locked, which has many causes.
+    FileTrouble,
+    /// Names a service that an agent uses and that is not its provider. It means nothing alone.
+    OtherService,
+}
+
+impl Sign {
+    pub fn kind(self) -> Kind {
+        match self {
+            Sign::SpentPlan | Sign::Throttled | Sign::SomeLimit => Kind::Limit,
+            Sign::FullContext => Kind::Context,
+            Sign::ProviderLogin | Sign::Refused | Sign::RefusedStatus => Kind::Login,
+            Sign::BrokenWorkspace | Sign::FileTrouble => Kind::Workspace,
+            Sign::BadSetUp => Kind::SetUp,
+            Sign::Unreachable | Sign::FailedStatus => Kind::Provider,
+            Sign::TimedOut => Kind::Timeout,
+            Sign::LocalLimit | Sign::OtherService => Kind::Unknown,
+        }
+    }
+
+    /// Whether a service other than the model's provider could have said it.
+    pub fn fits_any_service(self) -> bool {
+        use Sign::*;
+        matches!(self, Throttled | Refused | Unreachable | SomeLimit | RefusedStatus | FailedStatus)
+    }
+}
+
+#[rustfmt::skip]
+pub const PHRASES: &[(Sign, &[&str])] = &[
+    (Sign::SpentPlan, &[
+        "usage|session|weekly|monthly|daily|hourly|hour|spend|spending|plan|billing limit|limits|cap",
+        "hit|reached your .. limit|limits|cap", "limit .. resets", "extra usage",
+        "provider|insufficient quota|credit|credits|balance|funds", "credit balance",
+        "out of .. credits|credit|usage", "no|more|enough credits", "credits .. exhausted|depleted",
+        "exhausted your .. capacity|quota|credits", "exceeded your current quota",
+        "tokens|requests per min|minute|day", "payment required", "billing hard|error|details",
+        "premium|fast request|requests .. limit|allowance|exhausted|used",
+    ]),
+    (Sign::FullContext, &[
+        "context window|length|overflow|limit|size", "context .. full|overflowed|exhausted",
+        "prompt|input|conversation|thread|transcript|history|context|session .. too long|large|big",
+        "request|payload|message|messages|body .. too long|large|big", "413", "e2big",
+        "argument list too long", "command line is too long", "too many .. tokens",
+        "input|prompt .. exceeds|exceeded .. maximum|max|limit|length|tokens",
+        "token count .. exceeds|exceeded", "maximum context|prompt|input", "model token limit",
+        "reduce the length", "compaction failed", "error during compaction", "failed to compact",
+        "autocompact .. thrashing",
+    ]),
+    (Sign::ProviderLogin, &[
+        "claude|codex|gemini|opencode|cursor|grok|kimi|copilot|acpx|agent auth|login",
+        "terminal access failure", "oauth token|session .. expired|revoked|invalid",
+        "refresh token .. expired|revoked|reused|used|invalidated|invalid", "invalid x api key",
+    ]),
+    (Sign::BrokenWorkspace, &[
+        "not a|inside .. git|trusted repository|repo|directory|checkout", "worktree|worktrees",
+        "workspace|workspaces|checkout|cwd .. failed|invalid|missing|mismatch|dirty|unavailable|corrupt",
+        "workspace|cwd|repository|branch .. not exist|found|writable|reusable|accessible|clean",
+        "working directory|tree|copy", "dubious ownership", "merge|rebase conflict|conflicts",
+        "unmerged files|paths", "uncommitted changes", "local changes .. overwritten",
+        "another git process", "detached head", "unrelated histories", "invalid reference",
+        "failed|unable|cannot|not .. clone|checkout|chdir", "git clone|fetch|checkout .. failed",
+        "no space left", "disk quota|full", "disk is full", "enospc|edquot|erofs",
+        "read only file|filesystem",
+    ]),
+    (Sign::LocalLimit, &[
+        "turn|turns|step|memory|heap|recursion|stack|file|size|iteration|depth|cpu limit",
+        "max|maximum .. turns", "out of memory", "output token|tokens maximum|limit",
+    ]),
+    (Sign::BadSetUp, &[
+        "command|executable|binary|cli|adapter|module|package .. not found|installed|executable|resolvable",
+        "not found in|on path", "not recognized as an internal", "exec format error",
+        "spawn .. enoent|eacces|einval|eperm|enoexec", "failed|unable|cannot to spawn|launch",
+        "exit|exited .. 126|127", "cannot find module|package", "no module named",
+        "model .. not supported|found|exist|available|allowed|enabled|configured",
+        "model .. unsupported|deprecated|retired|decommissioned|required", "models not found",
+        "unknown|invalid|unsupported model|adapter|option|flag|engine|provider",
+        "unexpected|unrecognized|unknown argument|arguments|option|property",
+        "issue with the selected model", "not a valid model", "cannot use this model",
+        "configured .. model .. unavailable", "no endpoints found", "invalid agent params",
+        "configuration|config .. incomplete|invalid|missing|error|required",
+        "invalid|missing|incomplete|loading .. configuration|config", "not configured",
+        "missing .. command|url|binding|bindings|environment", "url missing|invalid|protocol",
+        "environment variable .. missing|required|unset|set", "secret .. not found|bound",
+        "engine unavailable", "backend missing", "adapter .. requires", "pairing required",
+        "requires .. version|node", "version .. too old", "cannot be used with root",
+    ]),
+    (Sign::Throttled, &[
+        "rate limit|limits|limited|limiting", "ratelimit|ratelimited|throttled|throttling",
+        "too many .. requests", "429|402", "quota|quotas", "resource .. exhausted",
+        "concurrency|request limit",
+    ]),
+    (Sign::Refused, &[
+        "unauthorized|unauthorised|unauthenticated|reauthenticate|relogin", "401",
+        "authentication|authorization|auth|login .. required|failed|failure|error|expired|invalid|missing",
+        "failed|unable|not|please|must|re .. authenticate|authenticated", "auth method",
+        "not logged|signed in", "logged|signed out", "log|sign in again|required|to",
+        "please|must|run|requires .. login|signin", "please|must log|sign in",
+        "invalid|incorrect|missing|expired|revoked|no|bad|wrong .. credentials|credential|apikey",
+        "invalid|incorrect|missing|expired|revoked|no|bad|wrong .. api|bearer|access|oauth|auth key|token",
+        "api key .. invalid|expired|missing|revoked|required|disabled|not|rejected",
+        "token|credentials|credential|subscription .. expired|revoked|invalidated|rejected",
+        "token|credentials .. invalid", "token mismatch", "token refresh failed", "invalid grant",
+        "session has expired", "not load .. credentials", "expired token",
+        "account|organization .. disabled|suspended|deactivated|banned",
+        "account|organization does not have access",
+    ]),
+    (Sign::Unreachable, &[
+        "terminal service|connection failure", "overloaded", "high demand|load", "at|over|no capacity",
+        "service|server|provider|upstream|api|gateway|temporarily .. unavailable|unreachable|down",
+        "internal server error", "server error|errors", "server had an error", "bad gateway",
+        "gateway timeout|closed", "gateway time out", "upstream error|connect|request",
+        "no healthy upstream", "provider returned error", "transient upstream|network",
+        "econnrefused|econnreset|econnaborted|enotfound|ehostunreach|enetunreach|getaddrinfo",
+        "connect|read etimedout", "connect|connection timeout", "connection timed out", "eai again",
+        "connection .. refused|reset|error|failed|lost", "unable|failed|cannot|not to connect|reach",
+        "not|cannot connect|reach", "network .. error|unreachable|failure|unavailable",
+        "stream .. disconnected|interrupted|error|closed|ended", "stream idle timeout",
+        "socket hang up", "socket .. closed", "fetch failed", "error sending request",
+        "not resolve host", "name resolution", "dns error|lookup", "tls|ssl handshake|error",
+        "certificate .. expired|failed", "self signed certificate", "websocket .. closed|error",
+    ]),
+    (Sign::TimedOut, &[
+        "timeout|timedout|etimedout", "timed|time out", "deadline exceeded", "time limit",
+        "took too long", "no output|response for|within|after", "not finish|respond|complete within",
+    ]),
+    (Sign::SomeLimit, &[
+        "terminal limit failure", "limit|limits .. reached|exceeded|hit", "reached|exceeded .. limit",
+    ]),
+    (Sign::RefusedStatus, &["403", "forbidden", "permission error"]),
+    (Sign::FailedStatus, &["500|502|503|504|520|521|522|523|524|529", "try again later"]),
+    (Sign::FileTrouble, &[
+        "no such file or directory", "enoent|eacces|eperm|enotdir", "permission denied",
+        "directory|folder .. not exist",
+    ]),
+    (Sign::OtherService, &[
+        "git|gitlab|bitbucket|gh|ssh|publickey", "github api|token|app|rate|login|auth",
+        "for the remote", "remote repository|invalid|permission", "fatal authentication|unable|could",
+        "npm|pnpm|yarn|pip|cargo|docker|registry|kubectl|terraform|mcp|webhook|slack|jira|stripe",
+        "postgres|postgresql|psql|mysql|redis|database|smtp", "failed for user",
+        "test|tests|assertion failed|error",
+    ]),
+];

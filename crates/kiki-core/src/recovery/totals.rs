@@ -1,0 +1,45 @@
+//! What the journal counts.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntryKind {
+    Reminder,
+    Probe,
+    Restart,
+    Declined,
+    HandOver,
+    Escalation,
+    Warning,
+    Incident,
+    Recovery,
+    /// A person acknowledged, snoozed, exempted or asked for a wake.
+    Request,
+    /// A remedy was pressed, or came to its end.
+    Mend,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Totals {
+    pub stalls: u64,
+    pub recoveries: u64,
+    /// From noticing each recovered stall to its progress, summed.
+    pub recovery_seconds: u64,
+    pub escalations: u64,
+    /// Wakes that the host did not decline. The rest is counted when each has had its time.
+    pub wakes: u64,
+    pub runs_started: u64,
+    pub responses: u64,
+    pub progressed: u64,
+    /// Neither a response nor progress followed.
+    pub wasted_wakes: u64,
+    /// Of the wakes' runs, and of the follow-up runs that those set off.
+    pub cost_cents: u64,
+    pub tokens: u64,
+    /// Remedies after which the work ran.
+    pub mends: u64,
+    pub failed_mends: u64,
+}
