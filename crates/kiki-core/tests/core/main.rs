@@ -1,3 +1,4 @@
+mod failure;
 mod generated;
 mod guidance;
 mod proposals;

@@ -1,0 +1,204 @@
+use kiki_core::failure::{Kind, kind, may_be_context};
+
+/// As scenarios write an error: a leading `some_code: ` is its code.
+fn kind_of(error: &str) -> Kind {
+    let is_code = |code: &str| code.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+    match error.split_once(": ").filter(|(code, _)| is_code(code)) {
+        Some((code, words)) => kind(Some(code), None, words),
+        None => kind(None, None, error),
+    }
+}
+
+fn assert_all(expected: Kind, errors: &[&str]) {
+    let named = errors.iter().map(|error| (kind_of(error), error));
+    let wrong: Vec<_> = named.filter(|(kind, _)| *kind != expected).collect();
+    assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
+}
+
+/// Each line is an error that a real run ended with, and its report in `paperclipai/paperclip`.
+#[test]
+fn reported_errors_get_their_kind() {
+    let lines: Vec<_> = include_str!("reported.tsv").lines().skip(1).collect();
+    assert_eq!(lines.len(), 22);
+    for line in lines.into_iter().filter(|line| !line.starts_with("any")) {
+        let [expected, _, error] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        assert_eq!(serde_json::to_value(kind_of(error)).unwrap(), expected, "{error}");
+    }
+}
+
+#[test]
+fn limits() {
+    assert_all(
+        Kind::Limit,
+        &[
+            "429 Too Many Requests",
+            "rate_limit_error",
+            "insufficient_quota",
+            "provider_quota: the run ended",
+            "Your credit balance is too low to access the API.",
+            "TerminalQuotaError: You have exhausted your capacity on this model.",
+            "claude_transient_upstream: You’ve hit your weekly limit · resets 5pm (America/Detroit)",
+            "claude_transient_upstream: API Error: 429",
+            r#"{"error":{"code":429,"status":"RESOURCE_EXHAUSTED"}}"#,
+            "ThrottlingException: slow down",
+            "This request requires more credits, or fewer max_tokens.",
+            "exceeded retry limit, last status: 429",
+            "5-hour limit reached",
+            "403 Key limit exceeded",
+            "You've hit your limit while running git status",
+        ],
+    );
+}
+
+#[test]
+fn logins() {
+    assert_all(
+        Kind::Login,
+        &[
+            "claude_auth_required",
+            "gemini_auth_required: exit code 41",
+            "refresh_token_reused: the run ended",
+            "Not logged in · Please run /login",
+            "unexpected status 401 Unauthorized",
+            "API key not valid. Please pass a valid API key.",
+            "Your access token could not be refreshed. Please log out and sign in again.",
+            "acpx_session_init_failed: Authentication required",
+            "ProviderAuthError: no credentials for this provider",
+            "The security token included in the request is expired",
+            "This organization has been disabled.",
+            "API Error: 403",
+        ],
+    );
+}
+
+#[test]
+fn providers() {
+    assert_all(
+        Kind::Provider,
+        &[
+            r#"API Error: 529 {"type":"overloaded_error"}"#,
+            "acpx_turn_failed: ACP agent reported a terminal service failure.",
+            "acpx_turn_failed: ACP agent reported a terminal connection failure.",
+            "claude_transient_upstream: something new",
+            "claude_transient_upstream: Request timed out",
+            "getaddrinfo EAI_AGAIN api.example.com",
+            "504 Gateway Timeout",
+            "Selected model is at capacity. Please try a different model.",
+            "connect ECONNREFUSED 127.0.0.1:18789",
+            "TypeError: fetch failed",
+            "HTTP 500",
+            "gateway closed (1006): abnormal closure",
+        ],
+    );
+}
+
+#[test]
+fn contexts() {
+    assert_all(
+        Kind::Context,
+        &[
+            "context_length_exceeded",
+            "This model's maximum context length is 128000 tokens.",
+            "Codex ran out of room in the model's context window.",
+            "The input token count (1200000) exceeds the maximum number of tokens allowed",
+            "claude_transient_upstream: prompt is too long: 210000 tokens > 200000 maximum",
+            "413 Request Entity Too Large",
+            "/bin/sh: Argument list too long",
+        ],
+    );
+}
+
+#[test]
+fn workspaces() {
+    assert_all(
+        Kind::Workspace,
+        &[
+            "ENOSPC: no space left on device, write",
+            "Disk quota exceeded",
+            "fatal: detected dubious ownership in repository at '/srv/app'",
+            "Not inside a trusted directory and --skip-git-repo-check was not specified.",
+            r#"Working directory does not exist: "/srv/app""#,
+            "setup_failed: Failed to clone the project: Authentication failed",
+            "EACCES: permission denied, mkdir '/srv/app'",
+        ],
+    );
+}
+
+#[test]
+fn set_ups() {
+    assert_all(
+        Kind::SetUp,
+        &[
+            "spawn codex ENOENT",
+            "bash: gemini: command not found",
+            "configuration_incomplete: no credentials are bound",
+            "adapter_engine_unavailable: nothing to run",
+            "openclaw_gateway_pairing_required: approve the device",
+            "ProviderModelNotFoundError",
+            "The model `gpt-9` does not exist or you do not have access to it.",
+            "error: unknown option '--effort'",
+            "Process adapter missing command",
+            "acpx_session_init_failed: something new",
+        ],
+    );
+}
+
+#[test]
+fn timeouts() {
+    assert_all(
+        Kind::Timeout,
+        &[
+            "timeout: ",
+            "Timed out after 600s",
+            "context deadline exceeded",
+            "openclaw_gateway_wait_timeout: no answer",
+        ],
+    );
+}
+
+#[test]
+fn words_that_only_look_like_a_providers_are_unknown() {
+    assert_all(
+        Kind::Unknown,
+        &[
+            "adapter_failed: git push: Authentication failed for the remote",
+            "fatal: Authentication failed for 'https://example.com/a.git/'",
+            "no branch for PAP-429",
+            "could not merge #503",
+            "cannot open src/fix-auth/index.ts",
+            "syntax error in rate-limit.ts",
+            "unexpected token at line 401",
+            "500 files were left over",
+            "GitHub API rate limit exceeded",
+            "npm error 401 Unauthorized",
+            "password authentication failed for user app",
+            "Reached maximum number of turns (40)",
+            "Reached heap limit",
+            "exit code 1",
+            "",
+        ],
+    );
+}
+
+#[test]
+fn a_code_or_family_that_names_a_kind_outranks_the_words() {
+    assert_eq!(kind(Some("timeout"), None, "429"), Kind::Timeout);
+    assert_eq!(kind(Some("adapter_failed"), Some("provider_quota"), "fetch failed"), Kind::Limit);
+    assert_eq!(kind(Some("adapter_failed"), Some("transient_upstream"), "?"), Kind::Provider);
+}
+
+#[test]
+fn only_an_unnamed_limit_may_be_a_full_context() {
+    assert!(may_be_context("ACP agent reported a terminal limit failure."));
+    assert!(!may_be_context("You've hit your session limit"));
+    assert!(!may_be_context("Rate limit exceeded"));
+    assert!(!may_be_context("ACP agent reported a terminal access failure."));
+}
+
+#[test]
+fn the_end_of_a_huge_error_is_read() {
+    let error = format!("{} Invalid API key", "ログ ".repeat(1_000_000));
+    assert_eq!(kind_of(&error), Kind::Login);
+}

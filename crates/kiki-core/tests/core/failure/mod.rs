@@ -1,0 +1,4 @@
+mod kinds;
+mod likeness;
+mod reset;
+mod secrets;
