@@ -2,10 +2,12 @@
 
 mod fields;
 mod form;
+mod labels;
 mod parse;
 
 pub use fields::{AskBy, Guidance, Mode, Proposals, Reaper, Signals, Slack};
 pub use form::schema;
+pub use labels::{about, label};
 
 use crate::time::{MINUTE, Span};
 
