@@ -4,6 +4,7 @@ import { usePluginToast } from "@paperclipai/plugin-sdk/ui";
 import { useState } from "react";
 import { KIKI_ROUTES, request, RequestError } from "./request.ts";
 import { refreshAll, useCompanyId } from "./resource.ts";
+import { useViewer } from "./viewer.ts";
 
 export interface Ask {
   path: string;
@@ -17,6 +18,7 @@ const LONG_ENOUGH_TO_READ_MS = 15_000;
 /** `ask` resolves, to whether it was confirmed, once the page shows the state that followed. */
 export function useAsk() {
   const [companyId, toast] = [useCompanyId(), usePluginToast()];
+  const userName = useViewer().name;
   const [busy, setBusy] = useState(false);
 
   async function send({ path, body, done }: Ask) {
@@ -25,7 +27,8 @@ export function useAsk() {
     const lasting = { ...fresh, ttlMs: LONG_ENOUGH_TO_READ_MS };
     try {
       const url = KIKI_ROUTES + path;
-      const { recorded } = await request<{ recorded?: boolean }>(url, { companyId, ...body });
+      const signed = { companyId, userName, ...body };
+      const { recorded } = await request<{ recorded?: boolean }>(url, signed);
       const unrecorded = "Kiki could not write that to its journal or the activity log.";
       if (recorded === false) toast({ ...lasting, tone: "warn", title: done, body: unrecorded });
       else toast({ ...fresh, tone: "success", title: done });

@@ -5,6 +5,10 @@ export const KIKI_ROUTES = "/api/plugins/kiki/api";
 /** Paperclip gives up on a worker after 30 seconds. */
 const TIMEOUT_MS = 45_000;
 
+interface Failed {
+  error?: unknown;
+}
+
 export class RequestError extends Error {
   /** Whether nothing changed for certain. After any other failure, the outcome is unknown. */
   readonly refused: boolean;
@@ -29,8 +33,8 @@ export async function request<Answer>(
   }).catch(() => {
     throw new RequestError("Paperclip did not answer.");
   });
-  const answer = (await response.json().catch(() => null)) as { error?: unknown } | null;
-  if (response.ok && answer) return answer as Answer;
+  const answer = (await response.json().catch(() => undefined)) as Failed | null | undefined;
+  if (response.ok && answer !== undefined) return answer as Answer;
   const message =
     typeof answer?.error === "string"
       ? answer.error

@@ -4,6 +4,7 @@ import { RARELY, useCompanyId, useResource } from "./resource.ts";
 
 /** Paperclip's answer about the session. */
 interface Session {
+  user: { name: string | null } | null;
   source: string;
   isInstanceAdmin: boolean;
   memberships: { companyId: string; membershipRole: string | null; status: string }[];
@@ -12,6 +13,8 @@ interface Session {
 export interface Viewer {
   /** Until Paperclip has answered, every right is false. */
   isKnown: boolean;
+  /** For what Kiki writes about their actions: Paperclip tells a plugin only an id. */
+  name?: string;
   /** May change things: every member but a viewer. */
   mayAct: boolean;
   /** May pause and resume agents: the company's owners and admins. */
@@ -33,6 +36,7 @@ export function useViewer(): Viewer {
   const role = membership?.membershipRole;
   return {
     isKnown: data !== undefined || error !== undefined,
+    name: data?.user?.name ?? undefined,
     mayAct: mayDoAll || (membership !== undefined && role !== "viewer"),
     mayManageAgents: mayDoAll || role === "owner" || role === "admin",
     maySaveSettings: mayDoAll,
