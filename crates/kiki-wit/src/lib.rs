@@ -15,5 +15,5 @@ pub mod bindings {
 
 pub use bindings::{
     Guest, export,
-    kiki::plugin::{agents, context, hooks, projects, slack, state, tracker, types},
+    kiki::plugin::{agents, context, hooks, people, projects, slack, state, tracker, types},
 };

@@ -39,7 +39,7 @@ type Sentences = (String, Mover, String);
 
 pub fn explain<'a>(scene: &Scene, finding: &Finding<'a>) -> Explanation<'a> {
     let run = match finding.why {
-        Why::ProviderOutage => finding.agent.last_run.as_ref(),
+        Why::ProviderOutage => finding.agent.latest_runs.first(),
         Why::HungRun(run) | Why::Waiting(Wait::Run(run)) => Some(run),
         _ => finding.issue.last_run.as_ref(),
     };
@@ -146,7 +146,9 @@ fn unavailable(agent: &str, finding: &Finding) -> Sentences {
         }
         Availability::OverBudget => ("is over budget", "Raise the budget of"),
         Availability::PendingApproval => ("waits for the board to approve its hire", "Approve"),
-        Availability::Paused | Availability::Available => ("is paused", "Resume"),
+        Availability::Paused | Availability::Available | Availability::Unknown => {
+            ("is paused", "Resume")
+        }
     };
     // Paperclip blocks such an agent's issues, and does not unblock them when it is back.
     let parked = finding.issue.status == Status::Blocked && finding.issue.blocked_by.is_empty();

@@ -45,7 +45,7 @@ impl Ledger {
         }
 
         let failures = scene.agents.iter().filter(employed).filter_map(|agent| {
-            let run = agent.last_run.as_ref().filter(|run| failed_on_provider(run))?;
+            let run = agent.latest_runs.first().filter(|run| failed_on_provider(run))?;
             Some((&agent.id, run.ended_at.filter(|at| *at > self.outage_ended_at)?))
         });
         let failures: Vec<_> = failures.collect();

@@ -25,6 +25,7 @@ pub fn status_name(status: Status) -> &'static str {
         Status::Blocked => "blocked",
         Status::Done => "done",
         Status::Cancelled => "cancelled",
+        Status::Unknown => "unknown",
     }
 }
 

@@ -29,10 +29,12 @@ fn agent(role: &str, title: &str, capabilities: &str) -> Agent {
         capabilities: Some(capabilities.into()),
         reports_to: None,
         availability: Availability::Available,
+        adapter: "claude_local".into(),
+        daily_cap_reached: false,
         wakes_on_demand: true,
         has_instructions: true,
         running: Vec::new(),
-        last_run: None,
+        latest_runs: Vec::new(),
         last_success_at: None,
     }
 }

@@ -23,6 +23,13 @@ fn agent(id: &str, error: Option<&str>) -> Agent {
         last_output_at: None,
         ended_at: Some(2),
         error: Some(error.into()),
+        issue: None,
+        error_code: None,
+        error_family: None,
+        resets_at: None,
+        stopped_by_person: false,
+        empty: false,
+        tokens: 0,
     };
     Agent {
         id: id.into(),
@@ -35,7 +42,9 @@ fn agent(id: &str, error: Option<&str>) -> Agent {
         wakes_on_demand: true,
         has_instructions: false,
         running: Vec::new(),
-        last_run: error.map(failed),
+        latest_runs: error.map(failed).into_iter().collect(),
+        adapter: "claude_local".into(),
+        daily_cap_reached: false,
         last_success_at: None,
     }
 }
@@ -63,6 +72,11 @@ fn issue(number: usize, blockers: impl IntoIterator<Item = usize>) -> Issue {
         live_run: None,
         last_run: None,
         recent_runs: 0,
+        privately_blocked: false,
+        failed_in_a_row: 0,
+        hold: None,
+        awaits_reconciling: false,
+        unknown_value: None,
     }
 }
 
