@@ -1,6 +1,7 @@
 /** What the worker keeps for one company between hooks. All of it may be lost at any time. */
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
+import { Activity } from "./imports/tracker/activity.ts";
 import { Tokens } from "./settings.ts";
 import { Socket } from "./socket.ts";
 import type { Hooks } from "./wit.ts";
@@ -10,8 +11,7 @@ export class Company {
   readonly id: string;
   readonly tokens: Tokens;
   readonly socket: Socket;
-  /** When a document or work product was last written, by issue. */
-  readonly workedAt = new Map<string, bigint>();
+  readonly activity = new Activity();
   #lastHook: Promise<unknown> = Promise.resolve();
 
   constructor(paperclip: PluginContext, id: string, onReaction: (r: Hooks.Reaction) => void) {

@@ -29,10 +29,35 @@ export function codeOf(error: unknown): unknown {
 export function toHostError(error: unknown): Types.HostError {
   if (error instanceof HostFailure) return error.error;
   if (codeOf(error) === JSONRPC_ERROR_CODES.METHOD_NOT_FOUND) return { tag: "unsupported" };
-  // A database error quotes its whole statement and parameters.
-  const val = messageOf(error).replace(/^Failed query:.*/s, "Paperclip's database failed a query");
-  return { tag: "unavailable", val };
+  return { tag: "unavailable", val: plainMessage(error) };
 }
+
+const LONGEST_MESSAGE = 500;
+
+/** An error as a person may see it. A database's error quotes its whole statement and parameters. */
+export function plainMessage(error: unknown): string {
+  const message = messageOf(error).replace(
+    /Failed query:.*/s,
+    "Paperclip's database failed a query",
+  );
+  return message.length > LONGEST_MESSAGE
+    ? `${message.slice(0, LONGEST_MESSAGE).toWellFormed()}…`
+    : message;
+}
+
+/** What Paperclip says when it turns a write down before changing anything. */
+const REFUSALS = [
+  /^Issue (has no assigned agent|is not wakeable|is blocked by unresolved|cannot be blocked by itself)/,
+  /^Agent (is not invokable|wakeup was skipped)/,
+  /^(Agent|Company|Project) (is paused|cannot start|is not active)/,
+  /^Cannot assign work to/,
+  /^(Assignee agent|Assignee user|Project) not found/,
+  /^(Assignee|Blocked-by issues) must belong to/,
+  /^in_progress issues require an assignee/,
+  /^Blocking relations cannot contain cycles/,
+  /^Unable to resolve responsible user/,
+  /^actorUserId ".*" (is not an active human member|has viewer)/,
+];
 
 /** Awaits a write. Paperclip gives refusals and breakdowns one code, so their text tells them apart. */
 export async function written<Value>(write: Promise<Value>): Promise<Value> {
@@ -41,15 +66,15 @@ export async function written<Value>(write: Promise<Value>): Promise<Value> {
   } catch (error) {
     const failure = toHostError(error);
     const [code, message] = [codeOf(error), messageOf(error)];
-    if (failure.tag !== "unavailable" || code === PLUGIN_RPC_ERROR_CODES.INVOCATION_SCOPE_DENIED) {
+    const isKnown = error instanceof HostFailure || failure.tag !== "unavailable";
+    if (isKnown || code === PLUGIN_RPC_ERROR_CODES.INVOCATION_SCOPE_DENIED) {
       throw new HostFailure(failure);
     }
     if (/^(Issue|Agent) not found/.test(message)) throw new HostFailure({ tag: "not-found" });
-    const brokeDown =
-      code === PLUGIN_RPC_ERROR_CODES.TIMEOUT ||
-      code === PLUGIN_RPC_ERROR_CODES.WORKER_UNAVAILABLE ||
-      /^Failed query:|CONNECT|ECONN|terminating connection|database system/.test(message);
-    throw new HostFailure({ tag: brokeDown ? "outcome-unknown" : "refused", val: failure.val });
+    const wasRefused =
+      code === PLUGIN_RPC_ERROR_CODES.CAPABILITY_DENIED ||
+      REFUSALS.some((words) => words.test(message));
+    throw new HostFailure({ tag: wasRefused ? "refused" : "outcome-unknown", val: failure.val });
   }
 }
 

@@ -3,6 +3,7 @@
 import type * as Agents from "../generated/interfaces/kiki-plugin-agents.js";
 import type * as Context from "../generated/interfaces/kiki-plugin-context.js";
 import type * as Hooks from "../generated/interfaces/kiki-plugin-hooks.js";
+import type * as People from "../generated/interfaces/kiki-plugin-people.js";
 import type * as Projects from "../generated/interfaces/kiki-plugin-projects.js";
 import type * as Slack from "../generated/interfaces/kiki-plugin-slack.js";
 import type * as State from "../generated/interfaces/kiki-plugin-state.js";
@@ -10,7 +11,7 @@ import type * as Tracker from "../generated/interfaces/kiki-plugin-tracker.js";
 import type * as Types from "../generated/interfaces/kiki-plugin-types.js";
 import type { Kiki } from "../generated/kiki.js";
 
-export type { Agents, Context, Hooks, Projects, Slack, State, Tracker, Types };
+export type { Agents, Context, Hooks, People, Projects, Slack, State, Tracker, Types };
 
 export type Exports = Omit<Kiki, "_util">;
 

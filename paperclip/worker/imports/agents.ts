@@ -3,8 +3,12 @@ import type { Company } from "../company.ts";
 import { HostFailure, written } from "../errors.ts";
 import type { Agents, Served } from "../wit.ts";
 import { readInstructions, replaceInstructions } from "./instructions.ts";
-import { COMPANY, optionalInstant, RUN, toRun, uuid } from "./rows.ts";
-import type { RunRow } from "./rows.ts";
+import { IS_OPEN_RUN, RUN_ISSUE } from "./privacy.ts";
+import { COMPANY, instant, optionalInstant, timeAt, uuid } from "./rows.ts";
+import { COST_CENTS, HAS_A_RESULT, HAS_EXECUTED, run, TOKENS, toCount, toRun } from "./runs.ts";
+import type { RunRow } from "./runs.ts";
+
+const LATEST_RUNS = 3;
 
 // Only these two keys: the rest of an adapter's settings can hold secrets.
 const INSTRUCTIONS = `
@@ -16,25 +20,53 @@ interface InstructionsRow {
   cwd: string | null;
 }
 
-const ITS_RUNS = `public.heartbeat_runs r where r.company_id = ${COMPANY} and r.agent_id = a.id`;
-const HAS_A_RESULT = "r.status in ('succeeded', 'failed', 'timed_out', 'interrupted')";
+const ALL_ITS_RUNS = `public.heartbeat_runs r where r.company_id = ${COMPANY} and r.agent_id = a.id`;
+const TODAY = "date_trunc('day', now(), 'UTC')";
+
+// `offset 0` keeps the costly privacy condition to the few rows that are taken.
+const itsNewest = (count: number, condition: string, order: string) => `(
+  select * from (select * from ${ALL_ITS_RUNS} and ${condition} order by ${order} desc offset 0) r
+  where ${IS_OPEN_RUN} limit ${count})`;
 
 // An agent's runs are indexed by their start, and a run can fail without starting.
 const AGENTS = `
   select a.id, a.name, a.role, a.title, a.capabilities, a.reports_to, a.status, a.pause_reason,
-    a.runtime_config->'heartbeat' as heartbeat, ${INSTRUCTIONS},
-    (select json_agg(${RUN} order by r.created_at) from ${ITS_RUNS} and r.status = 'running')
-      as running,
-    (select ${RUN} from (
-        (select * from ${ITS_RUNS} and ${HAS_A_RESULT} and r.started_at is not null
-          order by r.started_at desc limit 1)
-        union all
-        (select * from ${ITS_RUNS} and ${HAS_A_RESULT} and r.started_at is null
-          order by r.created_at desc limit 1)
-      ) r order by coalesce(r.started_at, r.created_at) desc limit 1) as last_run,
-    (select r.finished_at from ${ITS_RUNS} and r.status = 'succeeded' and r.started_at is not null
-      order by r.started_at desc limit 1) as last_success_at
+    a.adapter_type, a.runtime_config->'heartbeat' as heartbeat, ${INSTRUCTIONS},
+    (select json_agg(${run(RUN_ISSUE)} order by r.created_at)
+      from ${itsNewest(1_000, "r.status = 'running'", "r.created_at")} r) as running,
+    (select json_agg(${run(RUN_ISSUE)} order by coalesce(r.started_at, r.created_at) desc) from (
+      ${itsNewest(LATEST_RUNS, `${HAS_A_RESULT} and r.started_at is not null`, "r.started_at")}
+      union all
+      ${itsNewest(LATEST_RUNS, `${HAS_A_RESULT} and r.started_at is null`, "r.created_at")}) r)
+      as latest_runs,
+    (select r.finished_at
+      from ${itsNewest(1, "r.status = 'succeeded' and r.started_at is not null", "r.started_at")} r)
+      as last_success_at,
+    (select count(*)::int from ${ALL_ITS_RUNS} and r.started_at >= ${TODAY}
+      and r.status not in ('queued', 'scheduled_retry')) as runs_today,
+    (select coalesce(sum(c.cost_cents), 0)::float8 from public.cost_events c
+      where c.company_id = ${COMPANY} and c.agent_id = a.id and c.occurred_at >= ${TODAY})
+      as cents_today
   from public.agents a where a.company_id = $1 order by a.created_at`;
+
+const SPENDING = `
+  select r.agent_id as agent, count(*)::int as runs, sum(${TOKENS})::float8 as tokens,
+    sum(${COST_CENTS})::float8 as cents, min(r.created_at) as first_at
+  from public.heartbeat_runs r
+  where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' is null
+    and r.created_at >= ${timeAt("$2")} and ${HAS_EXECUTED} and ${RUN_ISSUE} is null and ${IS_OPEN_RUN}
+    and r.id not in (select c.created_by_run_id from public.issue_comments c
+      where c.company_id = ${COMPANY} and c.created_at >= ${timeAt("$2")}
+        and c.created_by_run_id is not null)
+  group by r.agent_id order by first_at`;
+
+interface SpendingRow {
+  agent: string;
+  runs: number;
+  tokens: number;
+  cents: number;
+  first_at: string;
+}
 
 const ONE_AGENT = `select ${INSTRUCTIONS} from public.agents a where a.company_id = $1 and a.id = $2`;
 
@@ -47,10 +79,13 @@ interface AgentRow extends InstructionsRow {
   reports_to: string | null;
   status: string;
   pause_reason: string | null;
+  adapter_type: string;
   heartbeat: Record<string, unknown> | null;
   running: RunRow[] | null;
-  last_run: RunRow | null;
+  latest_runs: RunRow[] | null;
   last_success_at: string | null;
+  runs_today: number;
+  cents_today: number;
 }
 
 export function agents(company: Company): Served<typeof Agents> {
@@ -62,6 +97,16 @@ export function agents(company: Company): Served<typeof Agents> {
 
   return {
     all: async () => (await company.query<AgentRow>(AGENTS)).map(toAgent),
+    async spendingWithoutIssue(since) {
+      const rows = await company.query<SpendingRow>(SPENDING, String(since));
+      return rows.map(({ agent, runs, tokens, cents, first_at }) => ({
+        agent,
+        runs,
+        tokens: toCount(tokens),
+        costCents: toCount(cents),
+        firstAt: instant(first_at),
+      }));
+    },
     async invoke(id, prompt, reason) {
       const invoked = company.paperclip.agents.invoke(uuid(id), company.id, { prompt, reason });
       return (await written(invoked)).runId;
@@ -95,11 +140,13 @@ function toAgent(row: AgentRow): Agents.Agent {
     capabilities: row.capabilities ?? undefined,
     reportsTo: row.reports_to ?? undefined,
     availability: availability(row),
+    adapter: row.adapter_type,
+    dailyCapReached: hasReachedDailyCap(row),
     wakesOnDemand:
       (wakeOnDemand ?? wakeOnAssignment ?? wakeOnOnDemand ?? wakeOnAutomation) !== false,
     hasInstructions: instructionsPath(row) !== undefined,
     running: (row.running ?? []).map(toRun),
-    lastRun: row.last_run ? toRun(row.last_run) : undefined,
+    latestRuns: (row.latest_runs ?? []).slice(0, LATEST_RUNS).map(toRun),
     lastSuccessAt: optionalInstant(row.last_success_at),
   };
 }
@@ -107,5 +154,25 @@ function toAgent(row: AgentRow): Agents.Agent {
 function availability({ status, pause_reason }: AgentRow): Agents.Availability {
   if (status === "paused") return pause_reason === "budget" ? "over-budget" : "paused";
   if (status === "pending_approval") return "pending-approval";
-  return status === "terminated" ? "terminated" : "available";
+  if (status === "terminated") return "terminated";
+  return ["active", "idle", "running", "error"].includes(status) ? "available" : "unknown";
+}
+
+/** As Paperclip decides it, which has four names for each cap and takes a cap that is no number for 0. */
+function hasReachedDailyCap({ heartbeat, runs_today, cents_today }: AgentRow): boolean {
+  const reaches = (used: number, ...names: string[]) => {
+    const cap = names.map((name) => heartbeat?.[name]).find((value) => value != null) ?? "";
+    if (typeof cap !== "number") return cap !== "";
+    return cap >= 0 && used >= Math.floor(cap);
+  };
+  return (
+    reaches(runs_today, "maxDailyRuns", "dailyRunLimit", "dailyRunCap", "maxRunsPerDay") ||
+    reaches(
+      cents_today,
+      "maxDailyCostCents",
+      "dailyCostCentsLimit",
+      "dailySpendCentsLimit",
+      "dailyBudgetCents",
+    )
+  );
 }

@@ -2,6 +2,7 @@ import type { Company } from "../company.ts";
 import type { Settings } from "../settings.ts";
 import { agents } from "./agents.ts";
 import { context } from "./context.ts";
+import { people } from "./people.ts";
 import { projects } from "./projects.ts";
 import { slack } from "./slack.ts";
 import { state } from "./state.ts";
@@ -14,6 +15,7 @@ export function importsFor(company: Company) {
   return {
     agents: agents(company),
     context: context(company, settings),
+    people: people(company),
     projects: projects(company),
     slack: slack(company, settings),
     state: state(company),

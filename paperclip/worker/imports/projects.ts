@@ -3,15 +3,22 @@ import { isAbsolute } from "node:path";
 import type { Company } from "../company.ts";
 import { HostFailure, noneIfMissing } from "../errors.ts";
 import type { Projects, Served } from "../wit.ts";
+import { isOpenProject } from "./privacy.ts";
 import { uuid } from "./rows.ts";
 
 const PROJECTS = `
-  select id, name from public.projects
-  where company_id = $1 and archived_at is null order by created_at`;
+  select p.id, p.name from public.projects p
+  where p.company_id = $1 and p.archived_at is null and ${isOpenProject("p")} order by p.created_at`;
+
+const EXISTS = `
+  select 1 from public.projects p where p.company_id = $1 and p.id = $2 and ${isOpenProject("p")}`;
 
 export function projects(company: Company): Served<typeof Projects> {
   async function workspace(id: string) {
-    const primary = await company.paperclip.projects.getPrimaryWorkspace(uuid(id), company.id);
+    const [exists] = await company.query(EXISTS, uuid(id));
+    const primary = exists
+      ? await company.paperclip.projects.getPrimaryWorkspace(id, company.id)
+      : null;
     if (!primary) throw new HostFailure({ tag: "not-found" });
     return isAbsolute(primary.path) ? realpath(primary.path).catch(noneIfMissing) : undefined;
   }

@@ -1,16 +1,29 @@
 /** An issue's fields, as Paperclip and the WIT spell them. */
 
 import type { Tracker } from "../../wit.ts";
-
-// Paperclip 2026.831 has no chats and no such column. There the name falls through to `absent`.
-const CHAT_AGENT = `(select (select conversation_agent_id from (select i.*) own)
-  from (select null::uuid as conversation_agent_id) absent)`;
+import { isVisibleIssue } from "../privacy.ts";
 
 /** Whether issue `i` exists for Kiki. */
-export const IS_VISIBLE = `i.hidden_at is null and i.harness_kind is null and ${CHAT_AGENT} is null`;
+export const IS_VISIBLE = isVisibleIssue("i");
+
+const STATUSES = [
+  "backlog",
+  "todo",
+  "in-progress",
+  "in-review",
+  "blocked",
+  "done",
+  "cancelled",
+] as const;
+const PRIORITIES = ["critical", "high", "medium", "low"] as const;
 
 export function toStatus(status: string): Tracker.Status {
-  return status.replace("_", "-") as Tracker.Status;
+  const spelled = status.replace("_", "-");
+  return STATUSES.find((known) => known === spelled) ?? "unknown";
+}
+
+export function toPriority(priority: string): Tracker.Priority {
+  return PRIORITIES.find((known) => known === priority) ?? "unknown";
 }
 
 export function toParty(

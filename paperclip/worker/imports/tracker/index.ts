@@ -1,11 +1,14 @@
 import type { Issue } from "@paperclipai/plugin-sdk";
 import type { Company } from "../../company.ts";
-import { written } from "../../errors.ts";
+import { refused, written } from "../../errors.ts";
 import type { Served, Tracker } from "../../wit.ts";
 import { instant, uuid } from "../rows.ts";
+import { runsById } from "./billed-runs.ts";
+import { blockers } from "./blockers.ts";
+import { agentComments } from "./comments.ts";
 import { IS_VISIBLE, toParty, toStatus } from "./fields.ts";
-import { readHistory, runsById } from "./history.ts";
-import { issuesById, openIssues } from "./issues.ts";
+import { readHistory } from "./history.ts";
+import { issuesById, openIssues, visibleIds } from "./issues.ts";
 
 const FILED = `
   select i.id, i.identifier, i.title, i.description, i.status, i.project_id as "projectId",
@@ -35,8 +38,11 @@ export function tracker(company: Company): Served<typeof Tracker> {
   return {
     openIssues: (runsSince) => openIssues(company, runsSince),
     issues: (ids, runsSince) => issuesById(company, ids, runsSince),
+    visible: (ids) => visibleIds(company, ids),
+    agentComments: (ids) => agentComments(company, ids),
     readHistory: (id) => readHistory(company, uuid(id)),
     runs: (ids) => runsById(company, ids),
+    ...blockers(company),
 
     async filedIssues(origin) {
       const [sql, value] = origin.tag === "marked" ? [MARKED, originKind] : [FROM_RUN, origin.val];
@@ -51,6 +57,7 @@ export function tracker(company: Company): Served<typeof Tracker> {
     },
 
     async update(id, { status, assignee, project, mark }) {
+      if (status === "unknown") throw refused("An issue cannot be moved to an unknown status");
       const patch = {
         ...(status && { status: status.replace("-", "_") as Issue["status"] }),
         ...(assignee && { assigneeAgentId: uuid(assignee), assigneeUserId: null }),
@@ -69,6 +76,10 @@ export function tracker(company: Company): Served<typeof Tracker> {
 
     async comment(id, body) {
       await written(paperclip.issues.createComment(uuid(id), body, companyId));
+    },
+
+    async commentAs(id, actorUserId, body) {
+      await written(paperclip.issues.createComment(uuid(id), body, companyId, { actorUserId }));
     },
 
     async wake(id, reason) {

@@ -2,28 +2,21 @@
 
 import type { Company } from "../../company.ts";
 import type { Tracker } from "../../wit.ts";
-import {
-  COMPANY,
-  idList,
-  instant,
-  LISTED_IDS,
-  millis,
-  optionalInstant,
-  RUN,
-  toRun,
-} from "../rows.ts";
-import type { RunRow } from "../rows.ts";
-import { IS_VISIBLE, toParty, toStatus } from "./fields.ts";
-import { noteRecentWork } from "./history.ts";
+import { isOpenIssue } from "../privacy.ts";
+import { COMPANY, idList, instant, LISTED_IDS, millis, optionalInstant, timeAt } from "../rows.ts";
+import { HAS_A_RESULT, HAS_EXECUTED, IS_LIVE, run, STOPPED_BY_PERSON, toRun } from "../runs.ts";
+import type { RunRow } from "../runs.ts";
+import { COMMENTING_AGENT, IS_BY_A_PERSON, IS_OF_A_FAILED_RUN } from "./comments.ts";
+import { IS_VISIBLE, toParty, toPriority, toStatus } from "./fields.ts";
+import { treeHolds } from "./holds.ts";
 
-const IS_LIVE = "r.status in ('running', 'queued', 'scheduled_retry')";
+const COUNTS_AS_LAST = `not ${IS_LIVE}
+  and (r.status <> 'cancelled' or ${HAS_EXECUTED} or ${STOPPED_BY_PERSON})`;
 
-// A comment that names a run is its agent's, whatever user it claims.
-const COMMENTING_AGENT = `coalesce(c.author_agent_id, c.derived_author_agent_id,
-  (select r.agent_id from public.heartbeat_runs r
-    where r.id = c.created_by_run_id and c.author_user_id is not null))`;
-const IS_BY_A_PERSON = `c.author_user_id is not null and c.author_agent_id is null
-  and c.created_by_run_id is null and c.derived_author_agent_id is null`;
+const newestComment = (condition: string) => `(
+  select ${millis("c.created_at")} from public.issue_comments c
+  where c.company_id = ${COMPANY} and c.issue_id = i.id and ${condition}
+  order by c.created_at desc limit 1)`;
 
 // Each lateral is one probe of an index, so the time grows with the number of issues asked for.
 const selectIssues = (condition: string, runsSince: string) => `
@@ -31,43 +24,63 @@ const selectIssues = (condition: string, runsSince: string) => `
     i.id, i.identifier, i.title, i.status, i.status_version, i.priority,
     i.assignee_agent_id, i.assignee_user_id, i.parent_id,
     ${millis("i.created_at")}, ${millis("i.updated_at")}, ${millis("i.started_at")},
-    blockers.open, ${millis("blockers.resolved_at")},
-    ${millis("comments.assignee_at")}, ${millis("comments.person_at")},
+    blockers.open, blockers.private, ${millis("blockers.resolved_at")},
+    ${newestComment(`${COMMENTING_AGENT} = i.assignee_agent_id and not ${IS_OF_A_FAILED_RUN}`)},
+    ${newestComment(IS_BY_A_PERSON)},
     i.id in (select l.issue_id from public.issue_approvals l
       join public.approvals a on a.id = l.approval_id
       where l.company_id = $1 and a.status = 'pending'),
     case when i.execution_state->>'status' = 'pending' then i.execution_state->'currentParticipant' end,
     ${millis("i.monitor_next_check_at")},
-    (select ${RUN} from public.heartbeat_runs r where r.id = runs.live),
-    (select ${RUN} from public.heartbeat_runs r where r.id = runs.last),
-    runs.recent) as issue
+    (select ${run("null")} from public.heartbeat_runs r where r.id = runs.live),
+    (select ${run("null")} from public.heartbeat_runs r where r.id = runs.last),
+    runs.recent,
+    least(3, coalesce(array_position(runs.successes, true) - 1, cardinality(runs.successes), 0)),
+    (select c.status = 'paused' from public.companies c where c.id = $1),
+    case when i.project_id in (select p.id from public.projects p
+      where p.company_id = $1 and p.paused_at is not null) then i.project_id end) as issue
   from public.issues i,
   lateral (
-    select array_agg(b.id order by b.id) filter (where b.status <> 'done') as open,
-      max(coalesce(b.completed_at, b.updated_at)) filter (where b.status = 'done') as resolved_at
-    from public.issue_relations e join public.issues b on b.id = e.issue_id
-    where e.company_id = ${COMPANY} and e.related_issue_id = i.id and e.type = 'blocks') blockers,
-  lateral (
-    select max(c.created_at) filter (where ${COMMENTING_AGENT} = i.assignee_agent_id) as assignee_at,
-      max(c.created_at) filter (where ${IS_BY_A_PERSON}) as person_at
-    from public.issue_comments c where c.issue_id = i.id) comments,
+    select array_agg(b.id order by b.id) filter (where b.status <> 'done' and b.is_open) as open,
+      bool_or(b.status <> 'done' and not b.is_open) as private,
+      max(b.ended_at) filter (where b.status = 'done') as resolved_at
+    from (
+      select b.id, b.status, coalesce(b.completed_at, b.updated_at) as ended_at,
+        ${isOpenIssue("b")} as is_open
+      from public.issue_relations e join public.issues b on b.id = e.issue_id
+      where e.company_id = ${COMPANY} and e.related_issue_id = i.id and e.type = 'blocks'
+      offset 0) b) blockers,
   lateral (
     select (array_agg(r.id order by r.status <> 'running', r.created_at) filter (where ${IS_LIVE}))[1] as live,
-      (array_agg(r.id order by coalesce(r.finished_at, r.created_at) desc) filter (where not ${IS_LIVE}))[1] as last,
-      count(*) filter (where r.created_at >= to_timestamp(${runsSince}::float8 / 1000)) as recent
+      (array_agg(r.id order by coalesce(r.finished_at, r.created_at) desc) filter (where ${COUNTS_AS_LAST}))[1] as last,
+      array_agg(r.status = 'succeeded' order by r.created_at desc) filter (where ${HAS_A_RESULT}) as successes,
+      count(*) filter (where r.created_at >= ${timeAt(runsSince)} and ${HAS_EXECUTED}) as recent
     from public.heartbeat_runs r
     where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' = i.id::text) runs
   where i.company_id = $1 and ${IS_VISIBLE} and ${condition}
   order by i.created_at, i.id`;
 
-const OPEN_STATUSES = "('todo', 'in_progress', 'in_review', 'blocked')";
+// A status that Kiki does not know may well be an open one.
+const IS_OPEN = "i.status not in ('backlog', 'done', 'cancelled')";
 
 const OPEN = selectIssues(
-  `(i.status in ${OPEN_STATUSES} or i.status in ('backlog', 'cancelled') and i.id in (
-    select e.issue_id from public.issue_relations e join public.issues i on i.id = e.related_issue_id
-    where e.company_id = $1 and e.type = 'blocks' and i.status in ${OPEN_STATUSES} and ${IS_VISIBLE}))`,
+  `(${IS_OPEN} or i.status <> 'done' and i.id in (
+    with recursive blocker as (
+      select e.issue_id as id from public.issue_relations e
+      where e.company_id = ${COMPANY} and e.type = 'blocks'
+        and (select ${IS_OPEN} and ${IS_VISIBLE} from public.issues i where i.id = e.related_issue_id)
+      union
+      select unnest(array(select e.issue_id from public.issue_relations e
+        where e.company_id = ${COMPANY} and e.type = 'blocks' and e.related_issue_id = blocker.id))
+      from blocker
+      where (select i.status <> 'done' and ${IS_VISIBLE} from public.issues i where i.id = blocker.id))
+    select id from blocker))`,
   "$2",
 );
+
+const VISIBLE = `
+  select i.id from public.issues i
+  where i.company_id = ${COMPANY} and i.id = ${LISTED_IDS} and ${IS_VISIBLE}`;
 
 const LISTED = selectIssues(`i.id = ${LISTED_IDS}`, "$3");
 
@@ -77,7 +90,7 @@ type IssueRow = [
   title: string,
   status: string,
   statusVersion: number,
-  priority: Tracker.Priority,
+  priority: string,
   assigneeAgentId: string | null,
   assigneeUserId: string | null,
   parent: string | null,
@@ -85,6 +98,7 @@ type IssueRow = [
   updatedAt: number,
   startedAt: number | null,
   blockedBy: string[] | null,
+  privatelyBlocked: boolean | null,
   blockerResolvedAt: number | null,
   assigneeCommentedAt: number | null,
   personCommentedAt: number | null,
@@ -94,12 +108,14 @@ type IssueRow = [
   liveRun: RunRow | null,
   lastRun: RunRow | null,
   recentRuns: number,
+  failedInARow: number,
+  companyIsPaused: boolean,
+  pausedProject: string | null,
 ];
 
 export async function openIssues(company: Company, runsSince: bigint) {
   const issues = await read(company, OPEN, String(runsSince));
-  const open = new Set(issues.map(({ id }) => id));
-  for (const id of company.workedAt.keys()) if (!open.has(id)) company.workedAt.delete(id);
+  company.activity.forgetWorkBeyond(new Set(issues.map(({ id }) => id)));
   return issues;
 }
 
@@ -107,22 +123,44 @@ export function issuesById(company: Company, ids: string[], runsSince: bigint) {
   return read(company, LISTED, idList(ids), String(runsSince));
 }
 
-async function read(company: Company, sql: string, ...parameters: string[]) {
-  const [rows] = await Promise.all([
-    company.query<{ issue: IssueRow }>(sql, ...parameters),
-    noteRecentWork(company),
-  ]);
-  return rows.map(({ issue }) => toIssue(issue, company.workedAt.get(issue[0]) ?? 0n));
+export async function visibleIds(company: Company, ids: string[]) {
+  return (await company.query<{ id: string }>(VISIBLE, idList(ids))).map(({ id }) => id);
 }
 
-function toIssue(row: IssueRow, workedAt: bigint): Tracker.Issue {
+/** What only the activity log says about an issue. */
+interface Logged {
+  workedAt: bigint;
+  treeHold?: Tracker.TreeHold;
+  haltedAt?: bigint;
+}
+
+async function read(company: Company, sql: string, ...parameters: string[]) {
+  const { activity } = company;
+  const [rows, holds] = await Promise.all([
+    company.query<{ issue: IssueRow }>(sql, ...parameters),
+    activity.catchUp(company).then(() => treeHolds(company)),
+  ]);
+  const halts = new Map(activity.halts.current().map(({ issue, at }) => [issue, at]));
+  return rows.map(({ issue }) => {
+    const [id] = issue;
+    const workedAt = activity.workedAt.get(id) ?? 0n;
+    return toIssue(issue, { workedAt, treeHold: holds.get(id), haltedAt: halts.get(id) });
+  });
+}
+
+function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Tracker.Issue {
   // prettier-ignore
   const [
     id, identifier, title, status, statusVersion, priority,
     assigneeAgentId, assigneeUserId, parent, createdAt, updatedAt, startedAt,
-    blockedBy, blockerResolvedAt, assigneeCommentedAt, personCommentedAt,
-    approvalPending, reviewer, nextCheckAt, liveRun, lastRun, recentRuns,
+    blockedBy, privatelyBlocked, blockerResolvedAt, assigneeCommentedAt, personCommentedAt,
+    approvalPending, reviewer, nextCheckAt, liveRow, lastRow, recentRuns,
+    failedInARow, companyIsPaused, pausedProject,
   ] = row;
+  const [liveRun, lastRun] = [liveRow, lastRow].map((run) =>
+    run ? { ...toRun(run), issue: id } : undefined,
+  );
+  const hasRunSince = (at: bigint) => [liveRun, lastRun].some((run) => (run?.startedAt ?? 0n) > at);
   const editedAt = instant(updatedAt);
   return {
     id,
@@ -130,21 +168,44 @@ function toIssue(row: IssueRow, workedAt: bigint): Tracker.Issue {
     title,
     status: toStatus(status),
     statusVersion,
-    priority,
+    priority: toPriority(priority),
     assignee: toParty(assigneeAgentId, assigneeUserId),
     parent: parent ?? undefined,
     createdAt: instant(createdAt),
     updatedAt: workedAt > editedAt ? workedAt : editedAt,
     startedAt: optionalInstant(startedAt),
     blockedBy: blockedBy ?? [],
+    privatelyBlocked: privatelyBlocked ?? false,
     blockerResolvedAt: optionalInstant(blockerResolvedAt),
     assigneeCommentedAt: optionalInstant(assigneeCommentedAt),
     personCommentedAt: optionalInstant(personCommentedAt),
     approvalPending,
     reviewer: toParty(reviewer?.agentId, reviewer?.userId),
     nextCheckAt: optionalInstant(nextCheckAt),
-    liveRun: liveRun ? toRun(liveRun) : undefined,
-    lastRun: lastRun ? toRun(lastRun) : undefined,
+    liveRun,
+    lastRun,
     recentRuns,
+    failedInARow,
+    hold: toHold(companyIsPaused, pausedProject, treeHold),
+    awaitsReconciling: haltedAt !== undefined && !hasRunSince(haltedAt),
+    unknownValue:
+      unknown("status", status, toStatus(status)) ??
+      unknown("priority", priority, toPriority(priority)) ??
+      unknown("run status", liveRow?.[2], liveRun?.state) ??
+      unknown("run status", lastRow?.[2], lastRun?.state),
   };
+}
+
+function toHold(
+  company: boolean,
+  project: string | null,
+  tree?: Tracker.TreeHold,
+): Tracker.Hold | undefined {
+  if (company) return { tag: "company" };
+  if (project) return { tag: "project", val: project };
+  return tree && { tag: "tree", val: tree };
+}
+
+function unknown(field: string, value = "", translated?: string): string | undefined {
+  return translated === "unknown" ? `${field} ${JSON.stringify(value.slice(0, 60))}` : undefined;
 }

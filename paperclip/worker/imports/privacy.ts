@@ -1,0 +1,70 @@
+/**
+ * Private work, which Paperclip has from 2026.1023. Its SDK hides that from a plugin and SQL does
+ * not, so every query on issues, projects or runs takes a condition from here. Whatever cannot be
+ * shown to be open is private.
+ */
+
+import { COMPANY } from "./rows.ts";
+
+/**
+ * A column that not every Paperclip has. Where the row lacks it, the name falls through to
+ * `absent`. So the query itself detects the column, and no answer can outlive an upgrade.
+ */
+const column = (row: string, name: string, absent: string) =>
+  `(select (select ${name} from (select ${row}.*) own) from (select ${absent} as ${name}) absent)`;
+
+const visibility = (row: string) => column(row, "visibility", "'open'::text");
+const privacyRoot = (issue: string) => column(issue, "privacy_root_issue_id", "null::uuid");
+const privacyParent = (issue: string) => column(issue, "privacy_parent_issue_id", "null::uuid");
+
+export const isOpenProject = (project: string) => `(${visibility(project)} = 'open') is true`;
+
+const OPEN_PROJECTS = `(select p.id from public.projects p
+  where p.company_id = ${COMPANY} and ${isOpenProject("p")})`;
+
+const isOpenItself = (issue: string) => `(${visibility(issue)} = 'open'
+  and (${issue}.project_id is null or ${issue}.project_id in ${OPEN_PROJECTS})) is true`;
+
+// Postgres works this out once, and only if it meets an issue that has an ancestor.
+const PRIVATE_BY_DESCENT = `(
+  with recursive
+    link as (
+      select heir.id, unnest(array[${privacyRoot("heir")}, ${privacyParent("heir")}]) as above
+      from public.issues heir where heir.company_id = ${COMPANY}),
+    private as (
+      select link.id from link where link.above is not null and not exists (
+        select from public.issues elder
+        where elder.id = link.above and elder.company_id = ${COMPANY} and ${isOpenItself("elder")})
+      union
+      select link.id from link join private on private.id = link.above)
+  select id from private)`;
+
+export const isOpenIssue = (issue: string) => `(${isOpenItself(issue)} and (
+  coalesce(${privacyRoot(issue)}, ${privacyParent(issue)}) is null
+  or ${issue}.id not in ${PRIVATE_BY_DESCENT}))`;
+
+/** Whether the issue exists for Kiki: it is not hidden, a chat with an agent, or private. */
+export const isVisibleIssue = (issue: string) => `(
+  ${issue}.hidden_at is null and ${issue}.harness_kind is null
+  and ${column(issue, "conversation_agent_id", "null::uuid")} is null and ${isOpenIssue(issue)})`;
+
+const asUuid = (text: string) =>
+  `substring(${text}, '^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$')::uuid`;
+
+/** The id, as text, of the issue that run `r` is tied to. */
+export const RUN_ISSUE = `coalesce(${column("r", "issue_id", "null::uuid")}::text,
+  r.context_snapshot->>'issueId')`;
+
+// The run of a deleted issue keeps its scope and loses its issue.
+const runPasses = (condition: (issue: string) => string) => `case
+  when ${RUN_ISSUE} is not null then (
+    select ${condition("its")} from public.issues its where its.id = ${asUuid(RUN_ISSUE)})
+  else ${column("r", "scope_kind", "null::text")} is distinct from 'issue' and (
+    r.context_snapshot->>'projectId' is null
+    or ${asUuid("r.context_snapshot->>'projectId'")} in ${OPEN_PROJECTS}) end`;
+
+/** Whether run `r` is no private work. */
+export const IS_OPEN_RUN = runPasses(isOpenIssue);
+
+/** Whether run `r` is on a visible issue, or on none. */
+export const IS_VISIBLE_RUN = runPasses(isVisibleIssue);

@@ -1,0 +1,118 @@
+/** A run, as queries select it from `r` and as the WIT has it. */
+
+import type { Types } from "../wit.ts";
+import { COMPANY, instant, millis, optionalInstant } from "./rows.ts";
+
+export const IS_LIVE = "r.status in ('running', 'queued', 'scheduled_retry')";
+export const HAS_FAILED = "r.status in ('failed', 'timed_out', 'interrupted')";
+export const HAS_A_RESULT = `(r.status = 'succeeded' or ${HAS_FAILED})`;
+
+// A run that is put off for a busy workspace or subscription has been started, but not its agent.
+export const HAS_EXECUTED = `(r.started_at is not null
+  and coalesce(r.error_code, '') not in ('workspace_busy', 'ai_connection_busy'))`;
+
+export const STOPPED_BY_PERSON = `(r.result_json->>'cancelledByActorType' in ('user', 'board')
+  or r.result_json->>'interruptedByActorType' = 'user') is true`;
+
+const billed = (amount: string) => `(select coalesce(sum(${amount}), 0) from public.cost_events c
+  where c.company_id = ${COMPANY} and c.heartbeat_run_id = r.id)`;
+
+export const COST_CENTS = billed("c.cost_cents");
+
+const used = (key: string) => `case when jsonb_typeof(r.usage_json->'${key}') = 'number'
+  then (r.usage_json->'${key}')::float8 else 0 end`;
+
+/** A run has no usage until it ends, but may have been billed. */
+export const TOKENS = `case when r.status = 'running'
+  then ${billed("c.input_tokens::float8 + c.cached_input_tokens + c.output_tokens")}
+  else ${used("inputTokens")} + ${used("cachedInputTokens")} + ${used("outputTokens")} end`;
+
+// With nothing said, the default engine gives the reason for stopping as the summary.
+const IS_EMPTY = `case when r.status = 'succeeded' and ${TOKENS} = 0 then
+  coalesce(trim(r.result_json->>'summary'), '') in ('', r.result_json->>'stopReason', 'end_turn')
+  and (select a.adapter_type not in ('process', 'http') from public.agents a where a.id = r.agent_id)
+  end`;
+
+const ERROR = "concat_ws(': ', r.error_code, r.error)";
+
+/**
+ * Run `r` as a `RunRow`, given its issue's id. Names would be a third of a large sweep's bytes, and
+ * `result_json` is large, so it is read only where it can say something.
+ */
+export const run = (issue: string) => `json_build_array(
+  r.id, r.agent_id, r.status, ${issue}, ${millis("r.created_at")},
+  case when ${HAS_EXECUTED} then ${millis("r.started_at")} end,
+  ${millis("r.last_output_at")}, ${millis("r.finished_at")}, ${TOKENS}, ${IS_EMPTY},
+  case when r.status <> 'succeeded' and not ${IS_LIVE} then json_build_array(
+    case when length(${ERROR}) > 1000 then left(${ERROR}, 999) || '…' else nullif(${ERROR}, '') end,
+    left(r.error_code, 200), left(r.result_json->>'errorFamily', 200),
+    coalesce(r.result_json->'retryNotBefore', r.result_json->'transientRetryNotBefore'),
+    ${STOPPED_BY_PERSON}) end)`;
+
+type Ending = [
+  error: string | null,
+  code: string | null,
+  family: string | null,
+  resetsAt: unknown,
+  stoppedByPerson: boolean,
+];
+
+export type RunRow = [
+  id: string,
+  agent: string,
+  status: string,
+  issue: string | null,
+  createdAt: number,
+  startedAt: number | null,
+  lastOutputAt: number | null,
+  finishedAt: number | null,
+  tokens: number,
+  empty: boolean | null,
+  ending: Ending | null,
+];
+
+const RUN_STATES = new Map<string, Types.RunState>([
+  ["scheduled_retry", "scheduled"],
+  ["queued", "queued"],
+  ["running", "running"],
+  ["succeeded", "succeeded"],
+  ["failed", "failed"],
+  ["timed_out", "failed"],
+  ["interrupted", "failed"],
+  ["cancelled", "cancelled"],
+]);
+
+export function toRun(row: RunRow): Types.Run {
+  // prettier-ignore
+  const [
+    id, agent, status, issue, createdAt, startedAt, lastOutputAt, finishedAt, tokens, empty, ending,
+  ] = row;
+  const [error, code, family, resetsAt, stoppedByPerson] = ending ?? [];
+  return {
+    id,
+    agent,
+    issue: issue ?? undefined,
+    state: RUN_STATES.get(status) ?? "unknown",
+    createdAt: instant(createdAt),
+    startedAt: optionalInstant(startedAt),
+    lastOutputAt: optionalInstant(lastOutputAt),
+    endedAt: optionalInstant(finishedAt),
+    error: error ?? undefined,
+    errorCode: code ?? undefined,
+    errorFamily: family ?? undefined,
+    resetsAt: readableInstant(resetsAt),
+    stoppedByPerson: stoppedByPerson ?? false,
+    empty: empty ?? false,
+    tokens: toCount(tokens),
+  };
+}
+
+/** Adapters report amounts, and nothing checks them on the way. */
+export function toCount(amount: number, most = Number.MAX_SAFE_INTEGER): bigint {
+  return BigInt(Math.min(Math.max(Math.round(amount), 0), most));
+}
+
+function readableInstant(time: unknown): bigint | undefined {
+  if (typeof time !== "string" && typeof time !== "number") return undefined;
+  return Number.isNaN(new Date(time).getTime()) ? undefined : instant(time);
+}

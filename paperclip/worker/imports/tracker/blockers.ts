@@ -1,0 +1,41 @@
+/** Changing what blocks an issue, and Kiki's brakes. */
+
+import type { Company } from "../../company.ts";
+import { written } from "../../errors.ts";
+import type { Served, Tracker } from "../../wit.ts";
+import { uuid } from "../rows.ts";
+import { IS_VISIBLE } from "./fields.ts";
+
+const BRAKES = `
+  select i.id, i.origin_id as stops from public.issues i
+  where i.company_id = $1 and i.origin_kind = $2 and i.origin_id is not null
+    and i.status = 'backlog' and i.assignee_agent_id is null and i.assignee_user_id is null
+    and ${IS_VISIBLE}
+  order by i.created_at`;
+
+type Blockers = Pick<typeof Tracker, "addBlocker" | "removeBlocker" | "createBrake" | "brakes">;
+
+export function blockers(company: Company): Served<Blockers> {
+  const { paperclip, id: companyId } = company;
+  // Not the kind that marks a proposal, so that proposals never take a brake for theirs.
+  const originKind = `plugin:${paperclip.manifest.id}:brake` as const;
+  return {
+    async addBlocker(id, blocker) {
+      await written(paperclip.issues.relations.addBlockers(uuid(id), [uuid(blocker)], companyId));
+    },
+
+    async removeBlocker(id, blocker) {
+      await written(
+        paperclip.issues.relations.removeBlockers(uuid(id), [uuid(blocker)], companyId),
+      );
+    },
+
+    async createBrake(stops, title, description) {
+      const brake = { title, description, originKind, originId: uuid(stops) };
+      return (await written(paperclip.issues.create({ ...brake, companyId, status: "backlog" })))
+        .id;
+    },
+
+    brakes: () => company.query<Tracker.Brake>(BRAKES, originKind),
+  };
+}
