@@ -29,15 +29,12 @@ const ACP = {
   empty: ({ useTokens }) => useTokens(0),
   /** With the category in `data`. */
   failsWith: ({ failWith, data }) => failWith(data as FailureCategory),
-  needsLogin: () => {
-    throw Object.assign(new Error("Authentication required"), { rpcCode: -32000 });
-  },
   dies: () => process.exit(1),
   printsForever: ({ say }) => new Promise(() => setInterval(() => say("Trying again. "), 1_000)),
 } satisfies Record<string, Script>;
 
-/** Under `missing`, the agent's command is not there. */
-export type Behaviour = keyof typeof ACP | "missing" | Script;
+/** Under `missing`, the agent's command is not there. Under `needsLogin`, it opens no session. */
+export type Behaviour = keyof typeof ACP | "missing" | "needsLogin" | Script;
 export type ProcessBehaviour = keyof typeof ANY_ENGINE | Script<Wake>;
 
 /** A Claude agent on Paperclip's default engine, with a script in place of the model. */
@@ -46,10 +43,12 @@ export function acpAdapter(paperclip: Paperclip) {
   const [agentCommand, record] = [join(cwd, "agent.mjs"), join(cwd, "prompts.jsonl")];
   const behave = (onWake: Behaviour, data?: unknown) => {
     if (onWake === "missing") return rmSync(agentCommand, { force: true });
+    const script =
+      onWake === "needsLogin" ? null : typeof onWake === "string" ? ACP[onWake] : onWake;
     writeCommand(
       agentCommand,
       `import { serve } from "../sandbox/acp.js";
-      serve(${String(typeof onWake === "string" ? ACP[onWake] : onWake)},
+      serve(${String(script)},
         ${JSON.stringify(data)}, ${JSON.stringify(record)});`,
     );
   };

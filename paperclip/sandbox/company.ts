@@ -108,6 +108,23 @@ export class Company {
     return { ...issue, ...stalled, assigneeAgentId: assignee.id };
   }
 
+  /** A run that no agent made, with these columns of `heartbeat_runs`. It succeeded unless they differ. */
+  async seedRun(agent: HasId, issue?: HasId, columns: Fields = {}) {
+    const now = new Date();
+    const row = {
+      ...{ company_id: this.id, agent_id: agent.id, status: "succeeded" },
+      ...{ started_at: now, finished_at: now, context_snapshot: { issueId: issue?.id } },
+      ...columns,
+    };
+    const names = Object.keys(row).join();
+    const [run] = await this.paperclip.sql<HasId>(
+      `insert into heartbeat_runs (${names})
+      select ${names} from json_populate_record(null::heartbeat_runs, $1::text::json) returning id`,
+      JSON.stringify(row),
+    );
+    return run as HasId;
+  }
+
   /** Moves all that has happened on an issue into the past, by an interval such as `67 hours`. */
   async backdate(issue: HasId, interval: string) {
     const earlier = (...columns: string[]) =>
@@ -193,6 +210,20 @@ export class Company {
 
   reread(issue: HasId) {
     return this.api<Shared.Issue>("GET", `/issues/${issue.id}`);
+  }
+
+  /** Confirms that the issue's stopped run did nothing. Paperclip may ask that twice for one run. */
+  async reconcile(issue: HasId) {
+    const blocker = async () => (await this.reread(issue)).executionBlocker;
+    for (let next = await blocker(); next?.recoveryActionId; next = await blocker()) {
+      await this.api("POST", `/issues/${issue.id}/recovery-actions/resolve`, {
+        ...{ actionId: next.recoveryActionId, outcome: "restored", sourceIssueStatus: "todo" },
+        executionReconciliation: {
+          ...{ runId: next.runId, providerStopped: true, actionOutcome: "not_performed" },
+          outcomeEvidence: "The run stopped before it did anything.",
+        },
+      });
+    }
   }
 
   /** Waits until the issue has this status. */

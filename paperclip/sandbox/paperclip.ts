@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
+import { buildSync } from "esbuild";
 import { apiAt } from "./api.ts";
 import type { Api } from "./api.ts";
 import { Company } from "./company.ts";
@@ -77,6 +78,17 @@ export class Paperclip {
   hasKiki() {
     const installed = existsSync(this.#installedMark) && readFileSync(this.#installedMark, "utf8");
     return installed === checksum(fromXtask("KIKI_TARBALL"));
+  }
+
+  /** Puts `scripts/` where the server's user can read them, as JavaScript, which starts faster. */
+  buildScripts() {
+    const outdir = join(this.home, "sandbox");
+    buildSync({
+      entryPoints: [join(import.meta.dirname, "scripts/*.ts")],
+      ...{ outdir, bundle: true, format: "esm", platform: "node" },
+    });
+    writeFileSync(join(outdir, "package.json"), '{ "type": "module" }');
+    giveToServer(outdir);
   }
 
   /** Copies a file to where Paperclip can read it, and returns its path there. */

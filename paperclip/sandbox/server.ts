@@ -8,7 +8,6 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { buildSync } from "esbuild";
 import { signUpEveryone } from "./logins.ts";
 import { freePort, fromXtask, giveToServer, SERVER_USER } from "./machine.ts";
 import { Paperclip } from "./paperclip.ts";
@@ -40,15 +39,10 @@ export class Server extends Paperclip {
       server: {},
     };
     writeFileSync(join(home, "config.json"), JSON.stringify(config));
-    // The server's user may not be able to read the checkout, and JavaScript starts faster.
-    buildSync({
-      entryPoints: [join(import.meta.dirname, "scripts/*.ts")],
-      outdir: join(home, "sandbox"),
-      ...{ bundle: true, format: "esm", platform: "node" },
-    });
-    writeFileSync(join(home, "sandbox/package.json"), '{ "type": "module" }');
     giveToServer(home);
-    return new Server(address, logins);
+    const server = new Server(address, logins);
+    server.buildScripts();
+    return server;
   }
 
   async start(environment: Record<string, string> = {}) {

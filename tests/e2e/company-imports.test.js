@@ -5,10 +5,10 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
-import { newCompany, paperclip, until } from "./harness/index.js";
+import { newCompany, paperclip } from "./harness/index.js";
 import { importsOf, installProbe } from "./harness/probe.js";
 
-after(await installProbe());
+after(await installProbe(paperclip));
 
 test("every agent is listed with why it cannot run", async (t) => {
   const company = await newCompany(t);
@@ -42,7 +42,8 @@ test("every agent is listed with why it cannot run", async (t) => {
     role: "cto",
     title: "Lead",
     capabilities: "Reviews",
-    hasInstructions: false,
+    adapter: "claude_local",
+    dailyCapReached: false,
   });
   assert.equal(agents[1].reportsTo, lin.id);
 });
@@ -51,20 +52,59 @@ test("an agent whose last run failed is available, with the error and its last s
   const company = await newCompany(t);
   const { agents } = importsOf(company);
   const ada = await company.agent("Ada");
-  const runOnce = async () => {
-    const id = await agents.invoke(ada.id, "Go", "kiki_test");
-    return until("the run ends", async () =>
-      (await agents.all()).find(({ lastRun }) => lastRun?.id === id),
-    );
-  };
-  const { lastRun: success } = await runOnce();
-  ada.behave("fails");
-  const { availability, lastRun, lastSuccessAt } = await runOnce();
+  const oldest = await company.seedRun(ada);
+  const failed = { status: "failed", error_code: "timeout", error: "é".repeat(5_000) };
+  const runs = [
+    await company.seedRun(ada, undefined, { status: "timed_out" }),
+    await company.seedRun(ada, undefined, { ...failed, started_at: null }),
+    await company.seedRun(ada, undefined, failed),
+  ];
+  await company.seedRun(ada, undefined, { status: "cancelled" });
+  await paperclip.sql("update agents set status = 'error' where id = $1", ada.id);
+
+  const [{ availability, latestRuns, lastSuccessAt }] = await agents.all();
+  const [{ run: success }] = await importsOf(company).tracker.runs([oldest.id]);
+  assert.deepEqual([availability, lastSuccessAt], ["available", success.endedAt]);
   assert.deepEqual(
-    [availability, lastRun.state, lastSuccessAt],
-    ["available", "failed", success.endedAt],
+    latestRuns.map(({ id, state }) => [id, state]),
+    runs.toReversed().map(({ id }) => [id, "failed"]),
   );
-  assert.match(lastRun.error, /exited with code 1/);
+  assert.equal(latestRuns[0].error, `timeout: ${"é".repeat(990)}…`);
+});
+
+test("a daily cap is reached when Paperclip starts to decline wakes", async (t) => {
+  const company = await newCompany(t);
+  const { agents, tracker } = importsOf(company);
+  const ada = await company.agent("Ada", { runtimeConfig: { heartbeat: { maxDailyRuns: 2 } } });
+  const isCapped = async () => (await agents.all())[0].dailyCapReached;
+  await company.seedRun(ada, undefined, { started_at: new Date(Date.now() - 86_400_000) });
+  await company.seedRun(ada);
+  assert.equal(await isCapped(), false);
+  await company.seedRun(ada);
+  assert.equal(await isCapped(), true);
+  assert.equal(
+    await tracker.wake((await company.stalledIssue("Capped", ada)).id, "kiki: go"),
+    undefined,
+  );
+});
+
+test("spending counts the runs that executed, had no issue and wrote no comment", async (t) => {
+  const company = await newCompany(t);
+  const [ada, issue] = [await company.agent("Ada"), await company.issue("Any")];
+  const usage_json = { inputTokens: 100, cachedInputTokens: 20, outputTokens: 3 };
+  const since = BigInt(Date.now() - 60_000);
+  await company.seedRun(ada, undefined, { usage_json });
+  await company.seedRun(ada, undefined, { usage_json: { inputTokens: 7, outputTokens: "many" } });
+  await company.seedRun(ada, issue, { usage_json });
+  await company.seedRun(ada, undefined, { usage_json, started_at: null });
+  await company.seedRun(ada, undefined, { usage_json, created_at: new Date(0) });
+  await paperclip.sql(
+    "insert into issue_comments (company_id, issue_id, body, created_by_run_id) values ($1, $2, 'Hi', $3)",
+    ...[company.id, issue.id, (await company.seedRun(ada, undefined, { usage_json })).id],
+  );
+  assert.partialDeepStrictEqual(await importsOf(company).agents.spendingWithoutIssue(since), [
+    { agent: ada.id, runs: 2, tokens: 130n, costCents: 0n },
+  ]);
 });
 
 test("instructions are replaced whole, in their mode, unless they changed or are read-only", async (t) => {
@@ -86,7 +126,7 @@ test("instructions are replaced whole, in their mode, unless they changed or are
   assert.deepEqual(readFileSync(file), Buffer.from(content));
   assert.deepEqual(readdirSync(dirname(file)), siblings);
 
-  assert.equal(await agents.readInstructions((await company.agent("Script")).id), undefined);
+  assert.equal(await agents.readInstructions((await company.processAgent("Script")).id), undefined);
   await assert.rejects(importsOf(await newCompany(t)).agents.readInstructions(id), {
     tag: "not-found",
   });

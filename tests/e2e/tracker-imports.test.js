@@ -7,7 +7,7 @@ import { apiAt } from "../../paperclip/sandbox/api.ts";
 import { isOlderPaperclip, newCompany, paperclip, until } from "./harness/index.js";
 import { importsOf, installProbe } from "./harness/probe.js";
 
-after(await installProbe());
+after(await installProbe(paperclip));
 
 async function setUp(t) {
   const company = await newCompany(t);
@@ -103,14 +103,14 @@ test("history tells a person, an agent and Kiki apart, and leaves out reading", 
   });
   const before = await read(issue);
   assert.equal(before.personCommentedAt, BigInt(Date.parse(createdAt)));
-  assert.equal(await tracker.wake(issue.id, "kiki_test"), undefined, "Ada declines wakes");
+  assert.equal(await tracker.wake(issue.id, "kiki: go on"), undefined, "Ada declines wakes");
 
   assert.deepEqual(await tracker.update(issue.id, { status: "in-progress", assignee: lin.id }), {
     status: "in-progress",
     statusVersion: before.statusVersion + 1,
     assignee: { tag: "agent", val: lin.id },
   });
-  const runId = await tracker.wake(issue.id, "kiki_test");
+  const runId = await tracker.wake(issue.id, "kiki: go on");
   const finished = await until("Lin's run ends", async () => {
     const now = await read(issue);
     return now.lastRun && now;
@@ -144,7 +144,7 @@ test("history tells a person, an agent and Kiki apart, and leaves out reading", 
     ...cost,
     occurredAt: new Date().toISOString(),
   });
-  const billed = [{ run: finished.lastRun, costCents: 7 }];
+  const billed = [{ run: finished.lastRun, trigger: "kiki", costCents: 7 }];
   assert.deepEqual(await tracker.runs([runId, randomUUID()]), billed);
   assert.deepEqual((await tracker.readHistory(issue.id)).runs, billed);
 });
@@ -159,11 +159,11 @@ for (const [what, method, path, body] of [
       data: { method, path, body },
       onWake: async ({ api, issueId, data }) => {
         await api(data.method, `/issues/${issueId}/${data.path}`, data.body);
-        setInterval(() => api("GET", "/health"), 10_000);
+        await new Promise(() => setInterval(() => api("GET", "/health"), 10_000));
       },
     });
     const issue = await company.stalledIssue("Research", ada);
-    const runId = await tracker.wake(issue.id, "kiki_test");
+    const runId = await tracker.wake(issue.id, "kiki: go on");
     await until("the work is logged", async () => (await events(issue)).includes("agent work"));
 
     const work = (await tracker.readHistory(issue.id)).events.find(
@@ -197,7 +197,7 @@ test("a comment that names a run is its agent's, whatever user it claims", async
   const { company, tracker, read, events } = await setUp(t);
   const ada = await company.agent("Ada", { onWake: "hangs" });
   const issue = await company.stalledIssue("Unauthenticated", ada);
-  const runId = await tracker.wake(issue.id, "kiki_test");
+  const runId = await tracker.wake(issue.id, "kiki: go on");
   const withoutKey = apiAt(paperclip.url, { "x-paperclip-run-id": runId });
   await withoutKey("POST", `/issues/${issue.id}/comments`, { body: "Sent without my key" });
 
@@ -247,7 +247,7 @@ test("a wake that Paperclip refuses says why", async (t) => {
   const ada = await company.agent("Ada");
   const issue = await company.stalledIssue("Paused", ada);
   await company.api("POST", `/agents/${ada.id}/pause`);
-  await assert.rejects(tracker.wake(issue.id, "kiki_test"), {
+  await assert.rejects(tracker.wake(issue.id, "kiki: go on"), {
     tag: "refused",
     val: /not invokable/,
   });
@@ -275,7 +275,7 @@ test("issues are filed as Kiki's, and one that an agent created in a run can be 
     onWake: ({ api, companyId, prompt }) =>
       api("POST", `/companies/${companyId}/issues`, { title: prompt, status: "backlog" }),
   });
-  const run = await importsOf(company).agents.invoke(po.id, "Direct", "kiki_test");
+  const run = await importsOf(company).agents.invoke(po.id, "Direct", "kiki: go on");
   const direct = await until(
     "the agent files one",
     async () => (await tracker.filedIssues({ tag: "run", val: run }))[0],

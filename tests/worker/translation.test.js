@@ -15,6 +15,9 @@ for (const [tag, code, message] of [
   ["refused", INTERNAL_ERROR, "Issue is blocked by unresolved blockers"],
   ["unsupported", METHOD_NOT_FOUND, 'Host does not handle method "issues.requestWakeup"'],
   ["unavailable", PLUGIN_RPC_ERROR_CODES.INVOCATION_SCOPE_DENIED, "expired invocation scope"],
+  ["refused", PLUGIN_RPC_ERROR_CODES.CAPABILITY_DENIED, "is missing required capability"],
+  ["outcome-unknown", INTERNAL_ERROR, "deadlock detected"],
+  ["outcome-unknown", INTERNAL_ERROR, "Wake failed. Failed query: select 1\nparams: text"],
   ["outcome-unknown", PLUGIN_RPC_ERROR_CODES.TIMEOUT, "timed out after 30000ms"],
   ["outcome-unknown", INTERNAL_ERROR, 'Failed query: insert into "activity_log"\nparams: text'],
 ]) {

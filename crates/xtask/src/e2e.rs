@@ -25,11 +25,19 @@ impl Sandbox {
         Ok(command)
     }
 
+    /// Keeps servers running for the tests to borrow. It needs no package: the tests bring theirs.
+    pub fn pool(&self, node: &Node) -> Result<Command> {
+        let mut command = node.command("node");
+        command.env("KIKI_PAPERCLIP", paperclip::ensure(node, &self.paperclip)?);
+        command.arg("tests/e2e/harness/keep.js");
+        Ok(command)
+    }
+
     /// The end-to-end tests: all of them, unless `args` for `node --test` name some files.
     pub fn tests(&self, node: &Node, args: &[OsString]) -> Result<Command> {
         let mut command = self.node(node)?;
-        // One file at a time: a job that a test triggers runs for every company.
-        command.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
+        command.args(["--test", "--test-reporter=spec"]);
+        command.arg(format!("--test-concurrency={}", files_at_once()?));
         command.args(["--test-timeout=900000", "--test-global-setup=tests/e2e/harness/global.js"]);
         command.args(args).env("KIKI_XTASK", std::env::current_exe()?);
         let browser = if args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
@@ -41,4 +49,9 @@ impl Sandbox {
         command.envs(browser.map(|path| (chromium::SETTING, path)));
         Ok(command)
     }
+}
+
+/// A file keeps about one processor busy, and its Paperclip takes about a gigabyte.
+fn files_at_once() -> Result<usize> {
+    Ok(std::thread::available_parallelism()?.get().min(4))
 }

@@ -39,6 +39,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
+    /// Keeps the end-to-end tests' Paperclips running, so that each run need not start its own.
+    Pool(Sandbox),
     /// Prints the measured figures beside their targets, and fails if one is missed.
     Bench(xtask::bench::Options),
     /// Builds the component and runs `host-sim ARGS…` on it.
@@ -69,6 +71,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install(options) => install::run(options)?,
         Task::Test(options) => checks::run(&options)?,
         Task::E2e { sandbox, args } => hand_over(&mut sandbox.tests(&Node::ensure()?, &args)?)?,
+        Task::Pool(sandbox) => hand_over(&mut sandbox.pool(&Node::ensure()?)?)?,
         Task::Bench(options) => xtask::bench::run(&options)?,
         Task::Sim { args } => hand_over(&mut sim(args)?)?,
     }

@@ -34,11 +34,15 @@ interface Request {
 }
 
 const INTERNAL_ERROR = -32603;
+const NEEDS_LOGIN = { code: -32000, message: "Authentication required" };
 
 const send = (message: object) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 
-/** Answers Paperclip on stdio until it hangs up, and appends each prompt to the file `record`. */
-export function serve(script: (turn: Turn) => unknown, data: unknown, record: string) {
+/**
+ * Answers Paperclip on stdio until it hangs up, and appends each prompt to the file `record`.
+ * Without a script, the agent's login has expired.
+ */
+export function serve(script: ((turn: Turn) => unknown) | null, data: unknown, record: string) {
   let promptId: number | undefined;
 
   async function takeTurn({ sessionId, prompt: parts }: Request["params"]) {
@@ -49,7 +53,7 @@ export function serve(script: (turn: Turn) => unknown, data: unknown, record: st
     // Paperclip drops a usage that equals the session's last, so the usual one varies.
     let tokens = 1_000 + (process.pid % 1_000);
     let failure: object | undefined;
-    await script({
+    await script?.({
       ...given,
       say(text) {
         const update = { sessionUpdate: "agent_message_chunk", content: { type: "text", text } };
@@ -87,12 +91,12 @@ export function serve(script: (turn: Turn) => unknown, data: unknown, record: st
     const { id, method } = request;
     if (method === "session/cancel") send({ id: promptId, result: { stopReason: "cancelled" } });
     if (id === undefined) return;
+    if (!script && method?.startsWith("session/")) return send({ id, error: NEEDS_LOGIN });
     answer(request).then(
       (result) => send({ id, result }),
       (error: unknown) => {
-        const { rpcCode, message } = error as Error & { rpcCode?: number };
-        const general = { code: INTERNAL_ERROR, message: `Internal error: ${message}` };
-        send({ id, error: rpcCode ? { code: rpcCode, message } : general });
+        const message = `Internal error: ${(error as Error).message}`;
+        send({ id, error: { code: INTERNAL_ERROR, message } });
       },
     );
   });

@@ -27,9 +27,9 @@ export const TOKENS = `case when r.status = 'running'
   then ${billed("c.input_tokens::float8 + c.cached_input_tokens + c.output_tokens")}
   else ${used("inputTokens")} + ${used("cachedInputTokens")} + ${used("outputTokens")} end`;
 
-// With nothing said, the default engine gives the reason for stopping as the summary.
+// With nothing said, the default engine gives its reason for stopping as the summary.
 const IS_EMPTY = `case when r.status = 'succeeded' and ${TOKENS} = 0 then
-  coalesce(trim(r.result_json->>'summary'), '') in ('', r.result_json->>'stopReason', 'end_turn')
+  coalesce(trim(r.result_json->>'summary'), '') in ('', 'end_turn', 'completed')
   and (select a.adapter_type not in ('process', 'http') from public.agents a where a.id = r.agent_id)
   end`;
 

@@ -17,6 +17,7 @@ export async function borrow(kind) {
   const paperclip = new Paperclip(address);
   // A test that was interrupted has left its company running.
   await paperclip.sql("update companies set status = 'archived'");
+  paperclip.buildScripts();
   if (!paperclip.hasKiki()) await paperclip.installKiki();
   await paperclip.stopSchedule();
   return paperclip;

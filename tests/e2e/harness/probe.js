@@ -5,12 +5,11 @@ import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { Plugin } from "../../../paperclip/sandbox/plugin.ts";
 import manifest from "../../../dist/kiki/manifest.js";
-import { paperclip } from "./index.js";
 
 const ID = "kiki-probe";
 
 /** Installs `probe-worker.js` with Kiki's own capabilities, and returns what removes it. */
-export async function installProbe() {
+export async function installProbe(paperclip) {
   const route = manifest.apiRoutes.find(
     ({ method, auth }) => method === "POST" && auth === "board",
   );
@@ -34,9 +33,12 @@ export async function installProbe() {
     "worker.js": execFileSync("esbuild", [source, ...options], { maxBuffer: 2 ** 26 }),
     "migrations/README.md": "",
   });
+  const remove = () => paperclip.api("DELETE", `/plugins/${ID}?purge=true`);
+  const plugins = await paperclip.api("GET", "/plugins");
+  if (plugins.some(({ pluginKey }) => pluginKey === ID)) await remove();
   await paperclip.api("POST", "/plugins/install", { packageName: folder, isLocalPath: true });
   await new Plugin(paperclip.api, ID).ready();
-  return () => paperclip.api("DELETE", `/plugins/${ID}?purge=true`);
+  return remove;
 }
 
 /** `importsOf(company).tracker.openIssues(0n)` resolves to the value, or rejects with the `host-error`. */
@@ -45,7 +47,7 @@ export function importsOf(company) {
   return byName((from) =>
     byName((name) => async (...args) => {
       const call = serialize([from, name, args]).toString("base64");
-      const { answer } = await paperclip.api("POST", `/plugins/${ID}/api/call`, {
+      const { answer } = await company.paperclip.api("POST", `/plugins/${ID}/api/call`, {
         companyId: company.id,
         call,
       });
