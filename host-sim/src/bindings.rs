@@ -8,4 +8,4 @@ wasmtime::component::bindgen!({
     additional_derives: [PartialEq, Eq],
 });
 
-pub use kiki::plugin::{agents, context, hooks, projects, slack, state, tracker, types};
+pub use kiki::plugin::{agents, context, hooks, people, projects, slack, state, tracker, types};

@@ -4,6 +4,7 @@
 use serde_json::Value;
 
 use crate::bindings::tracker::{Actor, Change, Party, Status};
+use crate::bindings::types::RunState;
 use crate::scenario::UserKind;
 
 pub const KIKI: &str = "kiki";
@@ -47,6 +48,10 @@ pub struct Standing {
     pub has_live_run: bool,
     pub awaits_person: bool,
     pub is_proposal: bool,
+    pub is_brake: bool,
+    pub is_private: bool,
+    /// Under a pause or a hold, or its agent has reached a daily cap.
+    pub is_held: bool,
 }
 
 impl Standing {
@@ -72,11 +77,15 @@ pub enum Fact {
     /// Whoever moved it, the host's unlogged checkout included.
     StatusIs(Status),
     BlockerResolved,
+    /// A pause or a hold began or ended.
+    HoldsChanged,
     RunStarted {
         agent: String,
     },
     RunEnded {
         agent: String,
+        state: RunState,
+        /// Only of a run that failed.
         error: Option<String>,
     },
     Reacted {
@@ -109,6 +118,16 @@ pub enum Fact {
     },
     Commented {
         body: String,
+    },
+    /// Kiki delivered a person's words as theirs.
+    CommentedAs {
+        body: String,
+    },
+    BlockerAdded {
+        is_brake: bool,
+    },
+    BlockerRemoved {
+        is_brake: bool,
     },
     Updated {
         status: Option<Status>,

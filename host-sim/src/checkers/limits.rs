@@ -47,7 +47,7 @@ impl Checker for Limits {
         }
         match &entry.fact {
             Fact::StateReplaced => self.issues.clear(),
-            Fact::RunEnded { agent, error: Some(_) } => {
+            Fact::RunEnded { agent, error: Some(_), .. } => {
                 self.failing_agents.insert(agent.clone());
             }
             _ => {}

@@ -1,5 +1,5 @@
 use super::refusal;
-use crate::bindings::agents::{Agent, Host};
+use crate::bindings::agents::{Agent, Host, Spending};
 use crate::bindings::types::HostError;
 use crate::journal::{Fact, KIKI};
 use crate::scenario::Call;
@@ -10,6 +10,10 @@ const LONGEST_PROMPT: usize = 12_000;
 impl Host for World {
     fn all(&mut self) -> Answer<Vec<Agent>> {
         self.serve(Call::AgentList, "", |world| Ok(world.agent_rows()))
+    }
+
+    fn spending_without_issue(&mut self, since: i64) -> Answer<Vec<Spending>> {
+        self.serve(Call::SpendingRead, "", |world| Ok(world.spending_rows(since)))
     }
 
     fn invoke(&mut self, id: String, prompt: String, reason: String) -> Answer<String> {

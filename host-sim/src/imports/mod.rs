@@ -2,6 +2,7 @@
 
 mod agents;
 mod context;
+mod people;
 mod projects;
 mod slack;
 mod state;

@@ -1,10 +1,12 @@
+use std::collections::BTreeSet;
+
 use crate::bindings::projects::{Host, Project};
 use crate::bindings::types::HostError;
 use crate::scenario::Call;
 use crate::world::{Answer, WORKSPACE, World};
 
 impl World {
-    /// The configured project is the company's only one.
+    /// The project of proposals, which exists if it is configured.
     pub fn project(&self) -> Option<&str> {
         self.settings.string("/proposals/projectId")
     }
@@ -17,7 +19,9 @@ impl World {
 impl Host for World {
     fn all(&mut self) -> Answer<Vec<Project>> {
         self.serve(Call::ProjectRead, "", |world| {
-            Ok(Vec::from_iter(world.project().map(|id| Project { id: id.into(), name: id.into() })))
+            let named = world.issues.all.iter().filter_map(|issue| issue.project.as_deref());
+            let ids: BTreeSet<_> = named.chain(world.project()).collect();
+            Ok(ids.into_iter().map(|id| Project { id: id.into(), name: id.into() }).collect())
         })
     }
 

@@ -1,11 +1,11 @@
 use super::refusal;
 use crate::bindings::tracker::{
-    self, Actor, BilledRun, Change, Draft, FiledIssue, History, Host, Origin, Party, Patch, Status,
-    Updated,
+    self, Actor, AgentComment, BilledRun, Brake, Change, Draft, FiledIssue, History, Host, Origin, Party, Patch, Status,
+    Trigger, Updated,
 };
 use crate::bindings::types::HostError;
 use crate::journal::{Fact, KIKI};
-use crate::scenario::{Call, How};
+use crate::scenario::{Call, How, Role};
 use crate::world::{Answer, Cause, Issue, World};
 
 impl Host for World {
@@ -21,18 +21,33 @@ impl Host for World {
     fn issues(&mut self, ids: Vec<String>, runs_since: i64) -> Answer<Vec<tracker::Issue>> {
         self.let_people_race();
         self.serve(Call::IssueRead, "", |world| {
-            let found = ids.iter().filter_map(|id| world.issues.find(id));
+            let found = ids.iter().filter_map(|id| world.visible_issue(id).ok());
             Ok(found.map(|number| world.issue_row(number, runs_since)).collect())
         })
     }
 
+    fn visible(&mut self, mut ids: Vec<String>) -> Answer<Vec<String>> {
+        self.serve(Call::IssueVisible, "", |world| {
+            ids.retain(|id| world.visible_issue(id).is_ok());
+            Ok(ids)
+        })
+    }
+
+    fn agent_comments(&mut self, ids: Vec<String>) -> Answer<Vec<AgentComment>> {
+        self.serve(Call::CommentRead, "", |world| {
+            let found = ids.iter().filter_map(|id| world.visible_issue(id).ok());
+            Ok(found.flat_map(|number| world.last_comments(number)).collect())
+        })
+    }
+
     fn read_history(&mut self, id: String) -> Answer<History> {
-        self.serve(Call::IssueHistory, &id, |world| Ok(world.history(world.issues.require(&id)?)))
+        self.serve(Call::IssueHistory, &id, |world| Ok(world.history(world.visible_issue(&id)?)))
     }
 
     fn runs(&mut self, ids: Vec<String>) -> Answer<Vec<BilledRun>> {
         self.serve(Call::RunRead, "", |world| {
             let found = ids.iter().filter_map(|id| world.find_run(id));
+            let found = found.filter(|run| world.is_visible_run(*run));
             Ok(found.map(|run| world.billed_run(run)).collect())
         })
     }
@@ -40,7 +55,7 @@ impl Host for World {
     fn filed_issues(&mut self, origin: Origin) -> Answer<Vec<FiledIssue>> {
         self.serve(Call::IssueFiled, "", |world| {
             let matches = |issue: &&Issue| match &origin {
-                _ if issue.deleted => false,
+                _ if world.visible_issue(&issue.row.id).is_err() => false,
                 Origin::Marked => issue.mark.is_some(),
                 Origin::Run(id) => {
                     world.find_run(id).is_some_and(|it| issue.origin_run == Some(it))
@@ -60,18 +75,54 @@ impl Host for World {
             return Ok(Ok(answer));
         }
         self.serve(Call::IssueUpdate, &id, |world| {
-            world.update_for_kiki(world.issues.require(&id)?, patch)
+            world.update_for_kiki(world.visible_issue(&id)?, patch)
         })
     }
 
     fn comment(&mut self, id: String, body: String) -> Answer<()> {
         self.let_people_race();
         self.serve(Call::IssueComment, &id, |world| {
-            let number = world.issues.require(&id)?;
+            let number = world.visible_issue(&id)?;
             world.record(KIKI, Some(number), format!("comments: {body}"), Fact::Commented { body });
             world.log_change(number, &Actor::Kiki, Change::Comment);
             Ok(())
         })
+    }
+
+    fn comment_as(&mut self, id: String, user: String, body: String) -> Answer<()> {
+        self.let_people_race();
+        self.serve(Call::IssueComment, &id, |world| {
+            let number = world.visible_issue(&id)?;
+            if Role::of_user(&user).is_none_or(|role| role == Role::Viewer) {
+                return Err(HostError::Refused(format!("{user} may not write in this company")));
+            }
+            let text = format!("comments as {user}: {body}");
+            world.record(KIKI, Some(number), text, Fact::CommentedAs { body });
+            world.log_change(number, &Actor::Person(user), Change::Comment);
+            // The comment stands whatever becomes of its wake.
+            drop(world.request_wake(number, Cause::Host(Trigger::Comment)));
+            Ok(())
+        })
+    }
+
+    fn add_blocker(&mut self, id: String, blocker: String) -> Answer<()> {
+        self.let_people_race();
+        self.serve(Call::BlockerAdd, &id, |world| world.add_blocker_for_kiki(&id, &blocker))
+    }
+
+    fn remove_blocker(&mut self, id: String, blocker: String) -> Answer<()> {
+        self.let_people_race();
+        self.serve(Call::BlockerRemove, &id, |world| world.remove_blocker_for_kiki(&id, &blocker))
+    }
+
+    fn create_brake(&mut self, id: String, title: String, description: String) -> Answer<String> {
+        self.serve(Call::IssueCreate, &id, |world| {
+            Ok(world.create_brake_on(world.visible_issue(&id)?, title, description))
+        })
+    }
+
+    fn brakes(&mut self) -> Answer<Vec<Brake>> {
+        self.serve(Call::BrakeList, "", |world| Ok(world.brake_rows()))
     }
 
     fn wake(&mut self, id: String, reason: String) -> Answer<Option<String>> {
@@ -86,7 +137,7 @@ impl Host for World {
             self.record(KIKI, self.issues.find(&id), String::new(), fact);
         }
         let answer = self.serve_despite(Call::Wake, fault, |world| {
-            world.wake_for_kiki(world.issues.require(&id)?, reason)
+            world.wake_for_kiki(world.visible_issue(&id)?, reason)
         })?;
         self.release_held().map(|()| answer)
     }
@@ -105,9 +156,8 @@ impl Host for World {
 impl World {
     fn create_for_kiki(&mut self, draft: Draft) -> Result<FiledIssue, HostError> {
         self.require_project(&draft.project)?;
-        let numbered = (self.issues.all.len() + 1..).map(|number| format!("NEW-{number}"));
-        let mut names = self.next_issue_id.take().into_iter().chain(numbered);
-        let id = names.find(|id| !self.issues.ever_had(id)).expect("the numbers never end");
+        let named = self.next_issue_id.take().filter(|id| !self.issues.ever_had(id));
+        let id = named.unwrap_or_else(|| self.issues.unused_id("NEW", self.issues.all.len() + 1));
         let mut issue = Issue::new(&id, Status::Backlog, self.clock.wall());
         let text = format!("creates it in the backlog: {}", draft.title);
         issue.row.title = draft.title;

@@ -104,7 +104,7 @@ impl Replay<'_> {
                 .count(name, wanted, || self.facts(expect).filter(|it| counts(it)).count() as u64);
         };
         total("wakes", expect.wakes, |it| matches!(it, Fact::Woke { .. }));
-        total("comments", expect.comments, |it| matches!(it, Fact::Commented { .. }));
+        total("comments", expect.comments, |it| matches!(it, Fact::Commented { .. } | Fact::CommentedAs { .. }));
         total("posts", expect.posts, |it| matches!(it, Fact::Posted(it) if it.thread.is_none()));
         total(
             "replies",
@@ -172,7 +172,7 @@ fn plain(value: &Value) -> String {
 
 fn words(fact: &Fact, medium: Medium) -> Option<&String> {
     match (medium, fact) {
-        (Medium::Comment, Fact::Commented { body: text })
+        (Medium::Comment, Fact::Commented { body: text } | Fact::CommentedAs { body: text })
         | (Medium::Wake, Fact::Woke { reason: text, .. })
         | (Medium::Activity, Fact::LoggedActivity { message: text })
         | (Medium::Prompt, Fact::Invoked { prompt: text, .. })

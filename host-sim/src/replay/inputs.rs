@@ -4,10 +4,10 @@ use serde_json::{Map, Value};
 
 use super::Replay;
 use crate::bindings::hooks::Job;
-use crate::bindings::tracker::{Actor, Change};
+use crate::bindings::tracker::Change;
 use crate::component::Hook;
 use crate::journal::Fact;
-use crate::scenario::{HOST, PERSON, React, RunStep, Step};
+use crate::scenario::{Comment, HOST, PERSON, React, RunStep, Step, Work};
 use crate::time::Span;
 use crate::world::{Settings, actor_named, name_of};
 
@@ -41,6 +41,12 @@ impl Replay<'_> {
             world.settings.change(&changes);
             world.settings_changed(format!("changes settings: {}", Settings::describe(&changes)));
         }
+        if let Some(company) = &step.company {
+            world.set_company(company.status);
+        }
+        if let Some(project) = &step.project {
+            world.set_project(&project.id, project.status);
+        }
         if step.agent.as_ref().is_some_and(|agent| world.edit_agent(agent)) {
             let hook = Hook::Schedule { job: Job::Guidance, manual: false };
             self.events.push((world.clock.elapsed, hook));
@@ -51,14 +57,10 @@ impl Replay<'_> {
             None => {}
         }
         if let Some(comment) = &step.comment {
-            let text = format!("comments: {}", comment.text).trim_end_matches([':', ' ']).into();
-            self.act(&comment.issue, actor_named(comment.by.as_deref()), Change::Comment, text);
+            self.comment(comment);
         }
         if let Some(work) = &step.work {
-            let assignee =
-                self.world.issues.find(&work.issue).and_then(|it| self.world.issues[it].agent());
-            let by = actor_named(work.by.as_ref().or(assignee).map(String::as_str));
-            self.act(&work.issue, by, Change::Work, "writes a document".into());
+            self.write_document(work);
         }
         if let Some(run) = &step.run {
             self.start_run(run);
@@ -82,10 +84,19 @@ impl Replay<'_> {
         found
     }
 
-    fn act(&mut self, id: &str, by: Actor, change: Change, text: String) {
-        let Some(issue) = self.existing(id) else { return };
-        self.world.note(name_of(&by), Some(issue), text);
-        self.world.log_change(issue, &by, change);
+    fn comment(&mut self, Comment { issue, by, text }: &Comment) {
+        let Some(issue) = self.existing(issue) else { return };
+        let (by, line) = (actor_named(by.as_deref()), format!("comments: {text}"));
+        self.world.note(name_of(&by), Some(issue), line.trim_end_matches([':', ' ']));
+        self.world.add_comment(issue, &by, text);
+    }
+
+    fn write_document(&mut self, work: &Work) {
+        let Some(issue) = self.existing(&work.issue) else { return };
+        let by = work.by.as_ref().or(self.world.issues[issue].agent());
+        let by = actor_named(by.map(String::as_str));
+        self.world.note(name_of(&by), Some(issue), "writes a document");
+        self.world.log_change(issue, &by, Change::Work);
     }
 
     fn start_run(&mut self, run: &RunStep) {

@@ -81,6 +81,12 @@ pub struct AgentEdit {
     pub adapter: Option<Adapter>,
     pub run_lasts: Option<Span>,
     pub cost_cents: Option<u32>,
+    pub tokens: Option<u64>,
+    pub max_daily_runs: Option<u32>,
+    /// Only an admin may give it work.
+    pub protected: Option<bool>,
+    /// The text of the comments that its woken runs write.
+    pub says: Option<String>,
     pub error: Option<String>,
     pub instructions: Option<String>,
 }
@@ -102,6 +108,9 @@ pub struct IssueEdit {
     pub approval_pending: Option<bool>,
     pub question_pending: Option<bool>,
     pub monitor_in: Option<Span>,
+    pub project: Option<String>,
+    pub held: Option<bool>,
+    pub private: Option<bool>,
     pub deleted: Option<bool>,
     pub by: Option<String>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{AgentEdit, Call, Expect, How, IssueEdit, JobKey, Outcome, SlackEdit};
+use super::{Activity, AgentEdit, Call, Expect, How, IssueEdit, JobKey, Outcome, SlackEdit};
 use crate::time::{Jump, Span};
 
 #[derive(Debug, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Step {
     #[serde(default)]
     pub mid_hook: bool,
 
+    pub company: Option<CompanyEdit>,
+    pub project: Option<ProjectEdit>,
     pub agent: Option<AgentEdit>,
     pub issue: Option<IssueEdit>,
     pub comment: Option<Comment>,
@@ -56,7 +58,9 @@ impl Step {
     }
 
     pub(super) fn does_something(&self) -> bool {
-        self.agent.is_some()
+        self.company.is_some()
+            || self.project.is_some()
+            || self.agent.is_some()
             || self.issue.is_some()
             || self.comment.is_some()
             || self.work.is_some()
@@ -76,6 +80,19 @@ impl Step {
             || self.live_wake.is_some()
             || self.expect.is_some()
     }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CompanyEdit {
+    pub status: Activity,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectEdit {
+    pub id: String,
+    pub status: Activity,
 }
 
 #[derive(Debug, Deserialize)]
@@ -110,8 +127,10 @@ pub struct RunStep {
     pub output_for: Option<Span>,
     pub queued_for: Option<Span>,
     pub error: Option<String>,
+    pub resets_in: Option<Span>,
     #[serde(default)]
     pub cost_cents: u32,
+    pub tokens: Option<u64>,
 }
 
 #[derive(Debug, Deserialize)]

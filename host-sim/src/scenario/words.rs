@@ -45,9 +45,16 @@ spell!(Status {
     Blocked = "blocked",
     Done = "done",
     Cancelled = "cancelled",
+    Unknown = "unknown",
 });
 
-spell!(Priority { Critical = "critical", High = "high", Medium = "medium", Low = "low" });
+spell!(Priority {
+    Critical = "critical",
+    High = "high",
+    Medium = "medium",
+    Low = "low",
+    Unknown = "unknown",
+});
 
 words! {
     AgentStatus {
@@ -57,7 +64,10 @@ words! {
         Error = "error",
         OverBudget = "over-budget",
         PendingApproval = "pending-approval",
+        Unknown = "unknown",
     }
+    Activity { Active = "active", Paused = "paused" }
+    Role { Admin = "admin", Operator = "operator", Viewer = "viewer" }
     OnWake {
         Silent = "silent",
         Comments = "comments",
@@ -69,6 +79,7 @@ words! {
         Reviews = "reviews",
         Blocks = "blocks",
         Requeues = "requeues",
+        Empty = "empty",
     }
     Adapter { Model = "model", Process = "process" }
     Outcome { Succeeded = "succeeded", Failed = "failed", Hangs = "hangs", Cancelled = "cancelled" }
@@ -102,6 +113,14 @@ words! {
         InstructionsWrite = "instructions.write",
         ProjectRead = "project.read",
         SettingsRead = "settings.read",
+        IssueVisible = "issue.visible",
+        CommentRead = "comment.read",
+        BlockerAdd = "blocker.add",
+        BlockerRemove = "blocker.remove",
+        BrakeList = "brake.list",
+        SpendingRead = "spending.read",
+        RightsRead = "rights.read",
+        PageCall = "page.call",
     }
     How {
         Refused = "refused",
@@ -120,9 +139,12 @@ words! {
         External = "external",
     }
     Cause {
+        OnHold = "on-hold",
         ProviderOutage = "provider-outage",
         AgentUnavailable = "agent-unavailable",
         HungRun = "hung-run",
+        Runaway = "runaway",
+        Failing = "failing",
         Looping = "looping",
         DeadBlocker = "dead-blocker",
         Waiting = "waiting",
@@ -133,6 +155,30 @@ words! {
         NeverStarted = "never-started",
         Silent = "silent",
         None = "none",
+    }
+}
+
+impl Activity {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Activity::Active => "resumes",
+            Activity::Paused => "pauses",
+        }
+    }
+}
+
+impl Role {
+    /// The id of the one board member who has this role.
+    pub fn user(self) -> &'static str {
+        match self {
+            Role::Admin => PERSON,
+            Role::Operator => "operator",
+            Role::Viewer => "viewer",
+        }
+    }
+
+    pub fn of_user(user: &str) -> Option<Role> {
+        [Role::Admin, Role::Operator, Role::Viewer].into_iter().find(|role| role.user() == user)
     }
 }
 
@@ -148,6 +194,9 @@ impl Call {
                 | Call::IssueUpdate
                 | Call::IssueComment
                 | Call::IssueCreate
+                | Call::BlockerAdd
+                | Call::BlockerRemove
+                | Call::PageCall
                 | Call::Wake
                 | Call::Invoke
                 | Call::ActivityLog

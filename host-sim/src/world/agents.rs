@@ -1,10 +1,14 @@
 //! Agents, and how they behave when woken.
 
-use super::World;
-use crate::bindings::agents::{self, Availability};
+use std::collections::BTreeMap;
+
+use super::{Ending, World};
+use crate::bindings::agents::{self, Availability, Spending};
 use crate::bindings::types::RunState;
-use crate::scenario::{Adapter, AgentEdit, AgentStatus, NOBODY, OnWake, PERSON};
+use crate::scenario::{Adapter, AgentEdit, AgentStatus, NOBODY, OnWake, PERSON, Role};
 use crate::time::{SECOND, Span};
+
+const LATEST_RUNS_SHOWN: usize = 3;
 
 pub struct Agent {
     /// The fields that runs do not change.
@@ -13,11 +17,20 @@ pub struct Agent {
     pub adapter: Adapter,
     pub run_lasts: Span,
     pub cost_cents: u32,
+    pub tokens: u64,
+    pub says: String,
+    pub max_daily_runs: Option<u32>,
+    /// How many runs it started, by UTC day.
+    pub runs_by_day: BTreeMap<i64, u32>,
+    protected: bool,
     pub last_error: Option<String>,
+    /// The reset time that came with that error.
+    pub resets_at: Option<i64>,
     pub instructions: Option<Vec<u8>>,
     /// Running, queued and scheduled runs, oldest first.
     pub live_runs: Vec<usize>,
-    pub last_run: Option<usize>,
+    /// Those that succeeded or failed, oldest first.
+    pub ended_runs: Vec<usize>,
     pub last_invoked_run: Option<usize>,
 }
 
@@ -32,26 +45,38 @@ impl Agent {
                 capabilities: None,
                 reports_to: None,
                 availability: Availability::Available,
+                adapter: String::new(),
+                daily_cap_reached: false,
                 wakes_on_demand: true,
                 has_instructions: false,
                 running: Vec::new(),
-                last_run: None,
+                latest_runs: Vec::new(),
                 last_success_at: None,
             },
             on_wake: OnWake::Silent,
             adapter: Adapter::Model,
             run_lasts: Span(5 * SECOND),
             cost_cents: 0,
+            tokens: 0,
+            says: "I am working on it.".into(),
+            max_daily_runs: None,
+            runs_by_day: BTreeMap::new(),
+            protected: false,
             last_error: None,
+            resets_at: None,
             instructions: None,
             live_runs: Vec::new(),
-            last_run: None,
+            ended_runs: Vec::new(),
             last_invoked_run: None,
         }
     }
 
     pub fn is_available(&self) -> bool {
         self.row.availability == Availability::Available
+    }
+
+    pub fn takes_work_from(&self, role: Role) -> bool {
+        role == Role::Admin || (role == Role::Operator && !self.protected)
     }
 
     pub fn admits_wakes(&self) -> bool {
@@ -78,6 +103,10 @@ impl World {
         agent.adapter = edit.adapter.unwrap_or(agent.adapter);
         agent.run_lasts = edit.run_lasts.unwrap_or(agent.run_lasts);
         agent.cost_cents = edit.cost_cents.unwrap_or(agent.cost_cents);
+        agent.tokens = edit.tokens.unwrap_or(agent.tokens);
+        agent.says = edit.says.clone().unwrap_or(agent.says.clone());
+        agent.max_daily_runs = edit.max_daily_runs.or(agent.max_daily_runs);
+        agent.protected = edit.protected.unwrap_or(agent.protected);
         agent.last_error = edit.error.clone().or(agent.last_error.take());
         agent.instructions = edit.instructions.clone().map(Vec::from).or(agent.instructions.take());
 
@@ -85,7 +114,7 @@ impl World {
         self.note(PERSON, None, describe(edit, is_new));
         // Newest first, so that no queued run starts in the gap.
         for run in stopped.into_iter().rev() {
-            self.end_run(run, RunState::Cancelled, None);
+            self.end_run(run, &Ending::cancelled_by_host("agent_paused"));
         }
         self.expect_recovery();
         is_new
@@ -93,14 +122,40 @@ impl World {
 
     pub fn agent_rows(&self) -> Vec<agents::Agent> {
         let row = |agent: &Agent| {
-            let live = agent.live_runs.iter().map(|run| self.run_row(*run));
+            let visible = |run: &usize| self.is_visible_run(*run);
+            let live = agent.live_runs.iter().copied().filter(visible).map(|run| self.run_row(run));
+            let ended = agent.ended_runs.iter().rev().copied().filter(visible);
+            let mut rows = ended.clone().map(|run| &self.runs[run].row);
+            let success = rows.find(|run| run.state == RunState::Succeeded);
+            let is_process = agent.adapter == Adapter::Process;
             agents::Agent {
+                adapter: if is_process { "process" } else { "claude_local" }.into(),
+                daily_cap_reached: self.is_capped(&agent.row.id),
                 running: live.filter(|run| run.state == RunState::Running).collect(),
-                last_run: agent.last_run.map(|run| self.run_row(run)),
+                latest_runs: ended.take(LATEST_RUNS_SHOWN).map(|run| self.run_row(run)).collect(),
+                last_success_at: success.and_then(|run| run.ended_at),
                 ..agent.row.clone()
             }
         };
         self.agents.values().map(row).collect()
+    }
+
+    pub fn spending_rows(&self, since: i64) -> Vec<Spending> {
+        let mut agents = BTreeMap::new();
+        for (number, run) in self.runs.iter().enumerate() {
+            let row = &run.row;
+            if run.issue.is_some() || row.started_at.is_none() || row.created_at < since {
+                continue;
+            }
+            let (agent, first_at) = (row.agent.clone(), row.created_at);
+            let none = Spending { agent, runs: 0, tokens: 0, cost_cents: 0, first_at };
+            let spending = agents.entry(&row.agent).or_insert(none);
+            spending.runs += 1;
+            spending.tokens = spending.tokens.saturating_add(row.tokens);
+            spending.cost_cents += u64::from(self.billed_run(number).cost_cents);
+            spending.first_at = spending.first_at.min(first_at);
+        }
+        agents.into_values().collect()
     }
 }
 
@@ -111,6 +166,7 @@ fn availability(status: AgentStatus) -> Availability {
         AgentStatus::Terminated => Availability::Terminated,
         AgentStatus::OverBudget => Availability::OverBudget,
         AgentStatus::PendingApproval => Availability::PendingApproval,
+        AgentStatus::Unknown => Availability::Unknown,
     }
 }
 
@@ -121,6 +177,7 @@ fn describe(edit: &AgentEdit, is_new: bool) -> String {
         edit.reports_to.as_ref().map(|lead| format!("reports to {lead}")),
         edit.on_wake.map(|on_wake| format!("{on_wake} when woken")),
         edit.wake_on_demand.map(|on| format!("wake on demand {}", if on { "on" } else { "off" })),
+        edit.max_daily_runs.map(|most| format!("at most {most} runs a day")),
         edit.instructions.as_ref().map(|_| "new instructions".into()),
     ];
     let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(", ");

@@ -1,8 +1,7 @@
 //! Changes to issues, whoever makes them.
 
-use super::{Issue, Timer, World, actor_named, name_of};
-use crate::bindings::tracker::{Actor, Change, Event, Party, Status};
-use crate::bindings::types::RunState;
+use super::{Ending, Issue, Timer, World, actor_named, name_of};
+use crate::bindings::tracker::{Actor, AgentComment, Change, Event, Party, Status};
 use crate::journal::Fact;
 use crate::scenario::{HOST, IssueEdit, NOBODY, PERSON};
 use crate::time::Span;
@@ -26,8 +25,11 @@ impl World {
                 self.log_change(number, &by, Change::Other);
             }
         }
+        if let Some(held) = edit.held {
+            self.hold_tree(number, held);
+        }
         if edit.deleted == Some(true) {
-            self.cancel_runs(number);
+            self.cancel_runs(number, &Ending::cancelled_by_host("issue_terminal_status"));
             self.issues[number].deleted = true;
         }
         self.expect_recovery();
@@ -65,6 +67,8 @@ impl World {
         issue.question_pending = edit.question_pending.unwrap_or(issue.question_pending);
         issue.description = edit.description.clone().unwrap_or(issue.description.clone());
         issue.blockers = edit.blocked_by.clone().unwrap_or(issue.blockers.clone());
+        issue.private = edit.private.unwrap_or(issue.private);
+        issue.project = edit.project.clone().or(issue.project.take());
         if let Some(Span(after)) = edit.monitor_in {
             row.next_check_at = Some(self.clock.wall() + after);
             issue.monitor_due = Some(self.clock.elapsed + after);
@@ -93,6 +97,21 @@ impl World {
         self.expect_recovery();
     }
 
+    pub fn add_comment(&mut self, number: usize, by: &Actor, body: &str) {
+        if matches!(by, Actor::Agent(_)) {
+            self.store_comment(number, body, false);
+        }
+        self.log_change(number, by, Change::Comment);
+    }
+
+    /// An agent's comment. One that a failed run left is in no log, but makes the issue look fresh.
+    pub(super) fn store_comment(&mut self, number: usize, body: &str, run_failed: bool) {
+        let (at, issue) = (self.clock.wall(), &mut self.issues[number]);
+        let id = issue.row.id.clone();
+        issue.agent_comments.push(AgentComment { issue: id, at, body: body.into(), run_failed });
+        issue.row.updated_at = at;
+    }
+
     /// Kiki's wakes and log lines take up room in the issue's log, and leave `updated-at` alone.
     pub fn log_aside(&mut self, number: usize) {
         let event = Event { at: self.clock.wall(), by: Actor::Kiki, change: Change::Other };
@@ -106,7 +125,7 @@ impl World {
         self.log_change(number, by, Change::Assignee(self.issues[number].agent().cloned()));
         self.issues[number].row.assignee = assignee;
         if matches!(by, Actor::Person(_)) {
-            self.cancel_runs(number);
+            self.cancel_runs(number, &Ending::cancelled_by_host("issue_reassigned"));
         }
     }
 
@@ -121,7 +140,7 @@ impl World {
         }
         self.issues[number].blocked_by_host = status == Status::Blocked && *by == Actor::Host;
         if matches!(by, Actor::Person(_)) && status == Status::Cancelled {
-            self.cancel_runs(number);
+            self.cancel_runs(number, &Ending::cancelled_by_host("issue_terminal_status"));
         }
         if status == Status::Done {
             self.release_dependents(number);
@@ -145,9 +164,9 @@ impl World {
         }
     }
 
-    fn cancel_runs(&mut self, number: usize) {
+    pub(super) fn cancel_runs(&mut self, number: usize, ending: &Ending) {
         for run in self.issues[number].live_runs.clone().into_iter().rev() {
-            self.end_run(run, RunState::Cancelled, None);
+            self.end_run(run, ending);
         }
     }
 }
@@ -177,6 +196,9 @@ fn describe(edit: &IssueEdit, is_new: bool) -> String {
         edit.question_pending.map(|is| pending("question", is)),
         edit.monitor_in.map(|after| format!("monitor in {after}")),
         edit.idle_for.filter(|_| is_new).map(|age| format!("idle for {age}")),
+        edit.project.as_ref().map(|project| format!("in project {project}")),
+        edit.held.map(|held| if held { "held" } else { "released" }.into()),
+        edit.private.map(|private| if private { "private" } else { "not private" }.into()),
         edit.deleted.filter(|deleted| *deleted).map(|_| "deleted".into()),
     ];
     let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(", ");

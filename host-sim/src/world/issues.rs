@@ -1,15 +1,14 @@
-//! Issues, as the tracker's reads show them.
+//! Issues and their relations.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
 use super::World;
-use crate::bindings::tracker::{self, Event, FiledIssue, History, Party, Priority, Status};
-use crate::bindings::types::{HostError, RunState};
+use crate::bindings::tracker::{self, AgentComment, Event, FiledIssue, Party, Priority, Status};
 use crate::journal::Standing;
 
-const EVENTS_SHOWN: usize = 100;
-const RUNS_SHOWN: usize = 200;
+/// Parents may form a ring.
+const DEEPEST_TREE: usize = 100;
 
 pub struct Issue {
     /// The fields that are stored. Reads fill in the rest.
@@ -23,10 +22,16 @@ pub struct Issue {
     pub done_at: Option<i64>,
     pub question_pending: bool,
     pub deleted: bool,
+    pub private: bool,
+    /// The id of the hold on the tree that starts here.
+    pub hold: Option<String>,
+    /// The issue that Kiki made this one to stop.
+    pub brake_on: Option<usize>,
+    pub agent_comments: Vec<AgentComment>,
     pub events: Vec<Event>,
     pub agents_commented_at: BTreeMap<String, i64>,
     pub runs: Vec<usize>,
-    /// When they were created, sorted: the clock may have been set back between two.
+    /// When those that executed were created, sorted: the clock may have been set back between two.
     pub run_times: Vec<i64>,
     pub live_runs: Vec<usize>,
     pub last_run: Option<usize>,
@@ -34,8 +39,8 @@ pub struct Issue {
     /// Runs that the host's recovery has added since anyone else started one.
     pub follow_ups: u32,
     /// A process adapter's run failed or was cancelled. Wakes are declined until a person
-    /// resolves that run, which a scenario shows by starting another.
-    pub execution_blocked: bool,
+    /// reconciles that run, or a scenario starts another.
+    pub unreconciled_run: Option<usize>,
     /// When the monitor fires, counted from the start.
     pub monitor_due: Option<i64>,
 }
@@ -65,6 +70,11 @@ impl Issue {
                 live_run: None,
                 last_run: None,
                 recent_runs: 0,
+                privately_blocked: false,
+                failed_in_a_row: 0,
+                hold: None,
+                awaits_reconciling: false,
+                unknown_value: None,
             },
             description: String::new(),
             project: None,
@@ -74,6 +84,10 @@ impl Issue {
             done_at: (status == Status::Done).then_some(created_at),
             question_pending: false,
             deleted: false,
+            private: false,
+            hold: None,
+            brake_on: None,
+            agent_comments: Vec::new(),
             events: Vec::new(),
             agents_commented_at: BTreeMap::new(),
             runs: Vec::new(),
@@ -82,7 +96,7 @@ impl Issue {
             last_run: None,
             blocked_by_host: false,
             follow_ups: 0,
-            execution_blocked: false,
+            unreconciled_run: None,
             monitor_due: None,
         }
     }
@@ -97,6 +111,10 @@ impl Issue {
     pub fn is_open(&self) -> bool {
         !self.deleted
             && !matches!(self.row.status, Status::Backlog | Status::Done | Status::Cancelled)
+    }
+
+    pub fn is_brake(&self) -> bool {
+        self.brake_on.is_some()
     }
 
     pub fn filed(&self) -> FiledIssue {
@@ -132,12 +150,28 @@ impl Issues {
         self.numbers.get(id).copied().filter(|number| !self.all[*number].deleted)
     }
 
-    pub fn require(&self, id: &str) -> Result<usize, HostError> {
-        self.find(id).ok_or(HostError::NotFound)
-    }
-
     pub fn ever_had(&self, id: &str) -> bool {
         self.numbers.contains_key(id)
+    }
+
+    pub fn unused_id(&self, prefix: &str, first: usize) -> String {
+        let mut ids = (first..).map(|number| format!("{prefix}-{number}"));
+        ids.find(|id| !self.ever_had(id)).expect("the numbers never end")
+    }
+
+    /// The issue, then its ancestors.
+    pub fn lineage(&self, number: usize) -> impl Iterator<Item = usize> {
+        let parent = |child: &usize| self.find(self.all[*child].row.parent.as_ref()?);
+        std::iter::successors(Some(number), parent).take(DEEPEST_TREE)
+    }
+
+    /// The issue and its descendants.
+    pub fn tree(&self, root: usize) -> Vec<usize> {
+        (0..self.all.len()).filter(|it| self.lineage(*it).any(|above| above == root)).collect()
+    }
+
+    pub fn is_private(&self, number: usize) -> bool {
+        self.lineage(number).any(|it| self.all[it].private)
     }
 
     pub fn blockers(&self, number: usize) -> impl Iterator<Item = usize> {
@@ -175,50 +209,10 @@ impl World {
             has_live_run: !issue.live_runs.is_empty(),
             awaits_person: issue.row.approval_pending || issue.question_pending,
             is_proposal: issue.mark.is_some(),
-        }
-    }
-
-    pub fn issue_row(&self, number: usize, runs_since: i64) -> tracker::Issue {
-        let issue = &self.issues[number];
-        let mut row = issue.row.clone();
-        let open_blockers = self.issues.open_blockers(number);
-        row.blocked_by = open_blockers.map(|blocker| self.issues[blocker].row.id.clone()).collect();
-        let resolved = self.issues.blockers(number).filter_map(|it| self.issues[it].done_at);
-        row.blocker_resolved_at = resolved.max();
-        row.assignee_commented_at =
-            issue.agent().and_then(|id| issue.agents_commented_at.get(id)).copied();
-        row.live_run = self.live_run(number).map(|run| self.run_row(run));
-        row.last_run = issue.last_run.map(|run| self.run_row(run));
-        let earlier = issue.run_times.partition_point(|at| *at < runs_since);
-        row.recent_runs = (issue.run_times.len() - earlier) as u32;
-        row
-    }
-
-    /// The running one if there is one, else the oldest that waits.
-    pub fn live_run(&self, number: usize) -> Option<usize> {
-        let live = self.issues[number].live_runs.iter().copied();
-        live.min_by_key(|run| self.runs[*run].row.state != RunState::Running)
-    }
-
-    pub fn open_rows(&self, runs_since: i64) -> Vec<tracker::Issue> {
-        let mut listed = vec![false; self.issues.all.len()];
-        for number in (0..listed.len()).filter(|number| self.issues[*number].is_open()) {
-            listed[number] = true;
-            self.issues.open_blockers(number).for_each(|blocker| listed[blocker] = true);
-        }
-        let numbers = (0..listed.len()).filter(|number| listed[*number]);
-        numbers.map(|number| self.issue_row(number, runs_since)).collect()
-    }
-
-    pub fn history(&self, number: usize) -> History {
-        fn newest<T>(items: &[T], count: usize) -> &[T] {
-            &items[items.len().saturating_sub(count)..]
-        }
-        let issue = &self.issues[number];
-        History {
-            events: newest(&issue.events, EVENTS_SHOWN).to_vec(),
-            runs: newest(&issue.runs, RUNS_SHOWN).iter().map(|run| self.billed_run(*run)).collect(),
-            question_pending: issue.question_pending,
+            is_brake: issue.is_brake(),
+            is_private: self.issues.is_private(number),
+            is_held: self.hold_on(number).is_some()
+                || issue.agent().is_some_and(|id| self.is_capped(id)),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! One company in a simulated Paperclip, with its Slack workspace.
 
 mod agents;
+mod blockers;
 mod faults;
 mod files;
+mod holds;
 mod issue_edits;
 mod issues;
 mod recovery;
+mod rows;
 mod run_endings;
 mod runs;
 mod sabotage;
@@ -16,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::{agents::Agent, files::Files, runs::Run};
 pub use self::{faults::*, files::WORKSPACE, issues::*, runs::Cause, settings::Settings};
+use self::{holds::Holds, run_endings::Ending};
 use crate::bindings::tracker::Actor;
 use crate::journal::{Entry, Fact, KIKI, Standing};
 use crate::scenario::{HOST, IssueEdit, PERSON, Scenario};
@@ -34,6 +38,7 @@ pub struct World {
     pub issues: Issues,
     pub agents: BTreeMap<String, Agent>,
     pub runs: Vec<Run>,
+    holds: Holds,
     pub files: Files,
     pub slack: Slack,
     pub store: BTreeMap<String, String>,

@@ -8,7 +8,33 @@ use crate::journal::Fact;
 use crate::scenario::{Adapter, OnWake};
 
 const DEFAULT_ERROR: &str = "adapter_failed: the run exited with code 1";
-const LONGEST_ERROR: usize = 300;
+const LONGEST_ERROR: usize = 1000;
+const FAILURES_COUNTED: u32 = 3;
+
+#[derive(Clone)]
+pub struct Ending {
+    pub state: RunState,
+    /// `CODE: MESSAGE`, or either. A cancelled run without one was stopped by a person.
+    pub error: Option<String>,
+    pub resets_at: Option<i64>,
+}
+
+impl Ending {
+    pub const STOPPED_BY_PERSON: Ending =
+        Ending { state: RunState::Cancelled, error: None, resets_at: None };
+
+    pub fn cancelled_by_host(code: &str) -> Self {
+        Ending { error: Some(code.into()), ..Self::STOPPED_BY_PERSON }
+    }
+}
+
+/// An error's code, if it has one, and its message.
+pub fn split_error(error: &str) -> (Option<&str>, &str) {
+    let (code, message) = error.split_once(": ").unwrap_or((error, error));
+    let is_code = code.starts_with(|it: char| it.is_ascii_lowercase())
+        && code.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '_');
+    if is_code { (Some(code), message) } else { (None, error) }
+}
 
 impl World {
     pub(super) fn finish_run(&mut self, number: usize) {
@@ -16,15 +42,18 @@ impl World {
         if row.state != RunState::Running {
             return;
         }
-        let (plan, issue, agent) = (plan.clone(), *issue, row.agent.clone());
-        let error = (plan.ends_as == RunState::Failed).then(|| {
-            let error = plan.error.as_ref().or(self.agents[&agent].last_error.as_ref());
-            error.map_or(DEFAULT_ERROR, String::as_str).chars().take(LONGEST_ERROR).collect()
-        });
-        if let Some(issue) = issue.filter(|issue| self.issues[*issue].is_open()) {
-            self.do_work(issue, &agent, plan.does);
+        let (plan, issue, id) = (plan.clone(), *issue, row.agent.clone());
+        let mut ending = Ending { state: plan.ends_as, error: plan.error, resets_at: None };
+        if ending.state == RunState::Failed {
+            let (agent, now) = (&self.agents[&id], self.clock.wall());
+            let repeated = agent.resets_at.filter(|at| ending.error.is_none() && *at > now);
+            ending.resets_at = plan.resets_in.map(|wait| now + wait.0).or(repeated);
+            ending.error = ending.error.or(agent.last_error.clone()).or(Some(DEFAULT_ERROR.into()));
         }
-        self.end_run(number, plan.ends_as, error);
+        if let Some(issue) = issue.filter(|issue| self.issues[*issue].is_open()) {
+            self.do_work(issue, &id, plan.does);
+        }
+        self.end_run(number, &ending);
     }
 
     fn do_work(&mut self, issue: usize, agent: &str, does: OnWake) {
@@ -36,56 +65,100 @@ impl World {
             OnWake::Reviews => ("moves it to in_review", Change::Status(Status::InReview)),
             OnWake::Blocks => ("moves it to blocked", Change::Status(Status::Blocked)),
             OnWake::Requeues => ("moves it to todo", Change::Status(Status::Todo)),
-            OnWake::Silent | OnWake::Fails | OnWake::Hangs | OnWake::Refuses => return,
+            OnWake::Silent | OnWake::Empty | OnWake::Fails | OnWake::Hangs | OnWake::Refuses => {
+                return;
+            }
         };
         self.note(agent, Some(issue), format!("runs and {text}"));
         match change {
             Change::Status(status) => self.move_issue(issue, &by, status),
+            Change::Comment => self.add_comment(issue, &by, &self.agents[agent].says.clone()),
             change => self.log_change(issue, &by, change),
         }
     }
 
-    pub(super) fn end_run(&mut self, number: usize, state: RunState, error: Option<String>) {
-        let now = self.clock.wall();
-        let Run { row, issue, plan, cause } = &mut self.runs[number];
-        if row.ended_at.is_some() {
+    pub(super) fn end_run(&mut self, number: usize, ending: &Ending) {
+        if self.runs[number].row.ended_at.is_some() {
             return;
         }
-        (row.state, row.ended_at, row.error) = (state, Some(now), error.clone());
+        self.runs[number].end(ending, self.clock.wall());
+        let Run { row, issue, plan, cause, .. } = &self.runs[number];
         let (issue, id) = (*issue, row.agent.clone());
+        let error = row.error.clone().filter(|_| ending.state == RunState::Failed);
         let idled = plan.as_ref().is_none_or(|plan| plan.does == OnWake::Silent) || issue.is_none();
         let text = match &error {
             Some(error) => format!("run fails: {error}"),
-            None if state == RunState::Cancelled => "run is cancelled".into(),
+            None if ending.state == RunState::Cancelled => "run is cancelled".into(),
+            None if row.empty => "run ends with no output".into(),
             None if *cause == Cause::Scenario => "run succeeds".into(),
             None if idled => "runs and changes nothing".into(),
             None => String::new(),
         };
-        self.record(&id, issue, text, Fact::RunEnded { agent: id.clone(), error: error.clone() });
+        let fact = Fact::RunEnded { agent: id.clone(), state: ending.state, error };
+        self.record(&id, issue, text, fact);
 
         let Some(agent) = self.agents.get_mut(&id) else { return };
         agent.live_runs.retain(|run| *run != number);
-        agent.last_error = error.or(agent.last_error.take());
-        if state != RunState::Cancelled {
-            agent.last_run = Some(number);
+        if ending.state == RunState::Failed {
+            (agent.last_error, agent.resets_at) = (ending.error.clone(), ending.resets_at);
         }
-        if state == RunState::Succeeded {
-            agent.row.last_success_at = Some(now);
+        if ending.state != RunState::Cancelled {
+            agent.ended_runs.push(number);
         }
-        let is_process = agent.adapter == Adapter::Process;
         if let Some(issue) = issue {
-            self.issues[issue].live_runs.retain(|run| *run != number);
-            self.issues[issue].last_run = Some(number);
-            match state {
-                RunState::Failed if is_process => self.issues[issue].execution_blocked = true,
-                RunState::Cancelled if is_process && self.runs[number].cause == Cause::Scenario => {
-                    self.issues[issue].execution_blocked = true;
-                }
-                RunState::Failed => self.schedule_retry(issue),
-                _ => {}
-            }
+            self.leave_on_issue(number, issue);
         }
         self.expect_recovery();
         self.start_next_run(&id);
+    }
+
+    fn leave_on_issue(&mut self, run: usize, number: usize) {
+        let Run { row, cause, .. } = &self.runs[run];
+        let is_process = self.agents[&row.agent].adapter == Adapter::Process;
+        let issue = &mut self.issues[number];
+        issue.live_runs.retain(|live| *live != run);
+        if row.started_at.is_some() || row.stopped_by_person {
+            issue.last_run = Some(run);
+        }
+        match row.state {
+            RunState::Succeeded => issue.row.failed_in_a_row = 0,
+            RunState::Failed => {
+                issue.row.failed_in_a_row = FAILURES_COUNTED.min(issue.row.failed_in_a_row + 1);
+                if is_process {
+                    issue.unreconciled_run = Some(run);
+                } else {
+                    let error = row.error.clone().unwrap_or_default();
+                    self.store_comment(number, split_error(&error).1, true);
+                    self.follow_failure(number, run);
+                }
+            }
+            _ if is_process && row.started_at.is_some() => {
+                if *cause == Cause::Scenario || row.stopped_by_person {
+                    issue.unreconciled_run = Some(run);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Run {
+    fn end(&mut self, Ending { state, error, resets_at }: &Ending, now: i64) {
+        let code = error.as_deref().and_then(|error| split_error(error).0);
+        let row = &mut self.row;
+        (row.state, row.ended_at, row.resets_at) = (*state, Some(now), *resets_at);
+        row.error = error.as_ref().map(|error| match error.char_indices().nth(LONGEST_ERROR) {
+            Some((end, _)) => format!("{}…", &error[..end]),
+            None => error.clone(),
+        });
+        row.error_code = code.map(String::from);
+        row.error_family = match code {
+            Some("provider_quota") => Some("provider_quota".into()),
+            Some("claude_transient_upstream") => Some("transient_upstream".into()),
+            _ => None,
+        };
+        row.stopped_by_person = *state == RunState::Cancelled && error.is_none();
+        let is_empty = self.plan.as_ref().is_some_and(|plan| plan.does == OnWake::Empty);
+        row.empty = is_empty && *state == RunState::Succeeded;
     }
 }

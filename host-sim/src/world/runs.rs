@@ -1,16 +1,17 @@
 //! Runs from the queue to their start. An agent works on one woken run at a time.
 
-use super::{Timer, World};
-use crate::bindings::tracker::{BilledRun, Status};
+use super::run_endings::split_error;
+use super::{Ending, Timer, World};
+use crate::bindings::tracker::{BilledRun, Status, Trigger};
 use crate::bindings::types::{self, RunState};
 use crate::journal::Fact;
 use crate::scenario::{OnWake, Outcome, RunStep};
-use crate::time::{MINUTE, Span};
+use crate::time::{DAY, MINUTE, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     Kiki,
-    Host,
+    Host(Trigger),
     Scenario,
 }
 
@@ -30,23 +31,31 @@ pub(super) struct Plan {
     lasts: Option<Span>,
     output_for: Span,
     pub error: Option<String>,
+    pub resets_in: Option<Span>,
     cost_cents: u32,
+    tokens: u64,
 }
 
 impl World {
     pub fn run_row(&self, number: usize) -> types::Run {
         let Run { row, plan, .. } = &self.runs[number];
-        let output = row.started_at.zip(plan.as_ref()).map(|(start, plan)| {
+        let speaking = plan.as_ref().filter(|plan| plan.does != OnWake::Empty);
+        let output = row.started_at.zip(speaking).map(|(start, plan)| {
             (start + plan.output_for.0).min(row.ended_at.unwrap_or(self.clock.wall()))
         });
         types::Run { last_output_at: output, ..row.clone() }
     }
 
     pub fn billed_run(&self, number: usize) -> BilledRun {
-        let Run { row, plan, .. } = &self.runs[number];
+        let Run { row, plan, cause, .. } = &self.runs[number];
         let billed = plan.as_ref().filter(|_| row.ended_at.is_some());
         BilledRun {
             run: self.run_row(number),
+            trigger: match cause {
+                Cause::Kiki => Trigger::Kiki,
+                Cause::Host(trigger) => *trigger,
+                Cause::Scenario => Trigger::Other,
+            },
             cost_cents: billed.map_or(0, |plan| plan.cost_cents),
         }
     }
@@ -67,23 +76,28 @@ impl World {
         let row = types::Run {
             id: format!("run-{number}"),
             agent: agent.into(),
+            issue: issue.map(|issue| self.issues[issue].row.id.clone()),
             state: if delay > 0 { RunState::Scheduled } else { RunState::Queued },
             created_at,
             started_at: None,
             last_output_at: None,
             ended_at: None,
             error: None,
+            error_code: None,
+            error_family: None,
+            resets_at: None,
+            stopped_by_person: false,
+            empty: false,
+            tokens: 0,
         };
         self.runs.push(Run { row, issue, cause, plan: None });
         self.agents.entry(agent.into()).and_modify(|agent| agent.live_runs.push(number));
         if let Some(issue) = issue {
             let issue = &mut self.issues[issue];
             issue.runs.push(number);
-            issue.run_times.push(created_at);
-            issue.run_times.sort();
             issue.live_runs.push(number);
             issue.follow_ups = 0;
-            issue.execution_blocked = false;
+            issue.unreconciled_run = None;
         }
         self.set_timer(delay, Timer::StartRun(number));
         number
@@ -93,11 +107,15 @@ impl World {
     pub fn script_run(&mut self, step: &RunStep, agent: &str, issue: Option<usize>) {
         for run in issue.map(|issue| self.issues[issue].live_runs.clone()).unwrap_or_default() {
             if self.runs[run].plan.as_ref().is_some_and(|plan| plan.lasts.is_none()) {
-                self.end_run(run, RunState::Cancelled, None);
+                self.end_run(run, &Ending::cancelled_by_host("cancelled"));
             }
         }
         let failed = if step.error.is_some() { Outcome::Failed } else { Outcome::Succeeded };
+        let shows_output = step.output_for.or(step.lasts).is_some_and(|it| it.0 > 0);
         let (does, ends_as) = match step.outcome.unwrap_or(failed) {
+            Outcome::Succeeded if step.tokens == Some(0) && !shows_output => {
+                (OnWake::Empty, RunState::Succeeded)
+            }
             Outcome::Succeeded => (OnWake::Silent, RunState::Succeeded),
             Outcome::Cancelled => (OnWake::Silent, RunState::Cancelled),
             Outcome::Failed => (OnWake::Fails, RunState::Failed),
@@ -108,8 +126,16 @@ impl World {
         let output_for = step.output_for.or(lasts.filter(|_| !hangs)).unwrap_or_default();
         let run =
             self.add_run(agent, issue, Cause::Scenario, step.queued_for.unwrap_or_default().0);
-        let (error, cost_cents) = (step.error.clone(), step.cost_cents);
-        self.runs[run].plan = Some(Plan { does, ends_as, lasts, output_for, error, cost_cents });
+        self.runs[run].plan = Some(Plan {
+            does,
+            ends_as,
+            lasts,
+            output_for,
+            error: step.error.clone().filter(|_| ends_as != RunState::Succeeded),
+            resets_in: step.resets_in,
+            cost_cents: step.cost_cents,
+            tokens: step.tokens.unwrap_or(0),
+        });
         self.runs[run].row.state = RunState::Queued;
         self.fire_timers();
     }
@@ -120,7 +146,10 @@ impl World {
             return;
         }
         run.row.state = RunState::Queued;
-        if run.cause == Cause::Scenario {
+        let error = run.plan.as_ref().and_then(|plan| plan.error.clone());
+        if error.as_deref().is_some_and(|error| split_error(error).0 == Some("workspace_busy")) {
+            self.end_run(number, &Ending { state: RunState::Cancelled, error, resets_at: None });
+        } else if run.cause == Cause::Scenario {
             self.start_run(number);
         } else {
             let agent = run.row.agent.clone();
@@ -135,15 +164,30 @@ impl World {
         }
         let woken = |run: &Run| run.row.state == RunState::Queued && run.cause != Cause::Scenario;
         let Some((number, run)) = live.find(|(_, run)| woken(run)) else { return };
-        let stale = run.issue.map(|issue| &self.issues[issue]).is_some_and(|issue| {
-            !issue.is_open() || issue.agent().map(String::as_str) != Some(agent)
-        });
-        if stale { self.end_run(number, RunState::Cancelled, None) } else { self.start_run(number) }
+        match run.issue.and_then(|issue| self.objection_to_start(issue, agent)) {
+            Some(code) => self.end_run(number, &Ending::cancelled_by_host(code)),
+            None => self.start_run(number),
+        }
+    }
+
+    /// What has changed while a run waited, as the code that it is cancelled with.
+    fn objection_to_start(&self, number: usize, agent: &str) -> Option<&'static str> {
+        let issue = &self.issues[number];
+        if !issue.is_open() {
+            Some("issue_terminal_status")
+        } else if issue.agent().map(String::as_str) != Some(agent) {
+            Some("issue_reassigned")
+        } else if self.issues.open_blockers(number).next().is_some() {
+            Some("issue_dependencies_blocked")
+        } else {
+            (self.hold_on(number).is_some() || self.is_capped(agent)).then_some("cancelled")
+        }
     }
 
     fn start_run(&mut self, number: usize) {
         let run = &mut self.runs[number];
-        let agent = &self.agents[&run.row.agent];
+        let Some(agent) = self.agents.get_mut(&run.row.agent) else { return };
+        *agent.runs_by_day.entry(self.clock.wall().div_euclid(DAY)).or_default() += 1;
         let hangs = agent.on_wake == OnWake::Hangs;
         let plan = run.plan.get_or_insert_with(|| Plan {
             does: agent.on_wake,
@@ -155,7 +199,9 @@ impl World {
             lasts: (!hangs).then_some(agent.run_lasts),
             output_for: if hangs { Span(0) } else { agent.run_lasts },
             error: None,
+            resets_in: None,
             cost_cents: agent.cost_cents,
+            tokens: if agent.on_wake == OnWake::Empty { 0 } else { agent.tokens },
         });
         let text = match plan.lasts {
             _ if plan.does == OnWake::Hangs => "starts a run that hangs".into(),
@@ -163,7 +209,8 @@ impl World {
             _ => String::new(),
         };
         run.row.state = RunState::Running;
-        run.row.started_at = Some(self.clock.wall());
+        (run.row.started_at, run.row.tokens) = (Some(self.clock.wall()), plan.tokens);
+        let created_at = run.row.created_at;
         let (lasts, issue, cause, agent) =
             (plan.lasts, run.issue, run.cause, run.row.agent.clone());
         self.record(&agent, issue, text, Fact::RunStarted { agent: agent.clone() });
@@ -171,7 +218,11 @@ impl World {
             self.set_timer(lasts, Timer::EndRun(number));
         }
         let Some(issue) = issue else { return };
+        let times = &mut self.issues[issue].run_times;
+        times.insert(times.partition_point(|at| *at <= created_at), created_at);
         match self.issues[issue].row.status {
+            // The checkout writes the status again, which moves `started-at`.
+            Status::InProgress => self.write_status(issue, Status::InProgress),
             Status::Todo if self.host.checks_out => self.write_status(issue, Status::InProgress),
             Status::Blocked if cause != Cause::Scenario => {
                 self.write_status(issue, Status::InProgress)

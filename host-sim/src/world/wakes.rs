@@ -2,6 +2,7 @@
 
 use super::{Cause, World};
 use crate::bindings::agents::Availability;
+use crate::bindings::tracker::Hold;
 use crate::bindings::types::{HostError, RunState};
 
 fn refused<T>(reason: impl Into<String>) -> Result<T, HostError> {
@@ -25,7 +26,11 @@ impl World {
         if self.issues.open_blockers(number).next().is_some() {
             return refused("Issue is blocked by unresolved blockers");
         }
-        if !self.admits(&agent)? || issue.execution_blocked {
+        let hold = self.hold_on(number);
+        if matches!(hold, Some(Hold::Project(_))) {
+            return refused("Project is paused and cannot start new work.");
+        }
+        if !self.admits(&agent)? || hold.is_some() || issue.unreconciled_run.is_some() {
             return Ok(None);
         }
         let live = self.live_run(number);
@@ -57,8 +62,11 @@ impl World {
 
     fn admits(&self, id: &str) -> Result<bool, HostError> {
         let agent = self.agents.get(id).ok_or(HostError::NotFound)?;
+        if self.is_paused() {
+            return refused("Company is paused and cannot start new work.");
+        }
         match agent.row.availability {
-            Availability::Available => Ok(agent.admits_wakes()),
+            Availability::Available => Ok(agent.admits_wakes() && !self.is_capped(id)),
             Availability::OverBudget => {
                 refused("Agent is paused because its budget hard-stop was reached.")
             }

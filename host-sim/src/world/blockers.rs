@@ -1,0 +1,53 @@
+//! Kiki's changes to what blocks an issue.
+
+use super::{Issue, World};
+use crate::bindings::tracker::{Actor, Brake, Change, Status};
+use crate::bindings::types::HostError;
+use crate::journal::{Fact, KIKI};
+
+impl World {
+    pub fn add_blocker_for_kiki(&mut self, id: &str, blocker: &str) -> Result<(), HostError> {
+        let (number, by) = (self.visible_issue(id)?, self.visible_issue(blocker)?);
+        if !self.issues[number].blockers.iter().any(|it| it == blocker) {
+            let fact = Fact::BlockerAdded { is_brake: self.issues[by].brake_on == Some(number) };
+            self.record(KIKI, Some(number), format!("blocks it with {blocker}"), fact);
+            self.issues[number].blockers.push(blocker.into());
+            self.log_change(number, &Actor::Kiki, Change::Other);
+        }
+        Ok(())
+    }
+
+    pub fn remove_blocker_for_kiki(&mut self, id: &str, blocker: &str) -> Result<(), HostError> {
+        let number = self.visible_issue(id)?;
+        if self.issues[number].blockers.iter().any(|it| it == blocker) {
+            let is_brake = self.issues.find(blocker).is_some_and(|it| self.issues[it].is_brake());
+            let fact = Fact::BlockerRemoved { is_brake };
+            self.record(KIKI, Some(number), format!("removes its blocker {blocker}"), fact);
+            self.issues[number].blockers.retain(|it| it != blocker);
+            self.log_change(number, &Actor::Kiki, Change::Other);
+        }
+        Ok(())
+    }
+
+    pub fn create_brake_on(&mut self, number: usize, title: String, description: String) -> String {
+        let id = self.issues.unused_id("BRAKE", 1);
+        let mut brake = Issue::new(&id, Status::Backlog, self.clock.wall());
+        let text = format!("creates it in the backlog: {title}");
+        (brake.row.title, brake.description) = (title, description.clone());
+        brake.brake_on = Some(number);
+        let brake = self.issues.add(brake);
+        self.record(KIKI, Some(brake), text, Fact::Created { description });
+        id
+    }
+
+    pub fn brake_rows(&self) -> Vec<Brake> {
+        let unused = |it: &&Issue| {
+            !it.deleted && it.row.status == Status::Backlog && it.row.assignee.is_none()
+        };
+        let row = |brake: &Issue| {
+            let stopped = brake.brake_on.filter(|it| !self.issues.is_private(*it))?;
+            Some(Brake { id: brake.row.id.clone(), stops: self.issues[stopped].row.id.clone() })
+        };
+        self.issues.all.iter().filter(unused).filter_map(row).collect()
+    }
+}
