@@ -105,6 +105,11 @@ pub enum Fact {
         body: Value,
     },
 
+    /// The page made a REST call with a person's session.
+    PageCalled {
+        changes: bool,
+    },
+
     /// A wake that reached the host. `admitted` is false if it was refused or declined.
     Woke {
         reason: String,

@@ -56,7 +56,7 @@ impl Progress {
             Fact::Changed { change: Change::Status(status), .. } => match status {
                 Status::InReview => self.reviewed.insert(id.into()),
                 Status::Done | Status::Cancelled | Status::Backlog => true,
-                Status::Todo | Status::InProgress | Status::Blocked => false,
+                Status::Todo | Status::InProgress | Status::Blocked | Status::Unknown => false,
             },
             Fact::Changed { change: Change::Assignee(_), .. } => true,
             _ => false,

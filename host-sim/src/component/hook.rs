@@ -5,12 +5,13 @@ use wasmtime::{ResourceLimiter, Store, Trap};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
-use super::{Component, MOST_MEMORY};
+use super::Component;
 use crate::bindings::Kiki;
 use crate::bindings::hooks::{Job, Reaction, Request, Response};
 use crate::world::{Crash, World};
 
 pub const DEFAULT_FUEL: u64 = 10_000_000_000;
+pub const MOST_MEMORY: usize = 256 << 20;
 
 const MOST_STDERR: usize = 64 << 10;
 

@@ -1,7 +1,7 @@
 use super::refusal;
 use crate::bindings::tracker::{
-    self, Actor, AgentComment, BilledRun, Brake, Change, Draft, FiledIssue, History, Host, Origin, Party, Patch, Status,
-    Trigger, Updated,
+    self, Actor, AgentComment, BilledRun, Brake, Change, Draft, FiledIssue, History, Host, Origin,
+    Party, Patch, Status, Trigger, Updated,
 };
 use crate::bindings::types::HostError;
 use crate::journal::{Fact, KIKI};
@@ -99,8 +99,7 @@ impl Host for World {
             let text = format!("comments as {user}: {body}");
             world.record(KIKI, Some(number), text, Fact::CommentedAs { body });
             world.log_change(number, &Actor::Person(user), Change::Comment);
-            // The comment stands whatever becomes of its wake.
-            drop(world.request_wake(number, Cause::Host(Trigger::Comment)));
+            world.wake_if_possible(number, Trigger::Comment);
             Ok(())
         })
     }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::Replay;
+use super::{Replay, items};
 use crate::bindings::tracker::Party;
 use crate::journal::{Entry, Fact};
 use crate::scenario::{Count, Expect, Medium, NOBODY, PERSON};
@@ -104,7 +104,9 @@ impl Replay<'_> {
                 .count(name, wanted, || self.facts(expect).filter(|it| counts(it)).count() as u64);
         };
         total("wakes", expect.wakes, |it| matches!(it, Fact::Woke { .. }));
-        total("comments", expect.comments, |it| matches!(it, Fact::Commented { .. } | Fact::CommentedAs { .. }));
+        total("comments", expect.comments, |it| {
+            matches!(it, Fact::Commented { .. } | Fact::CommentedAs { .. })
+        });
         total("posts", expect.posts, |it| matches!(it, Fact::Posted(it) if it.thread.is_none()));
         total(
             "replies",
@@ -160,10 +162,6 @@ fn check_status(expect: &Expect, status: &Value, findings: &mut Findings) {
     let incidents = || items(status, "incidents").filter(names).count() as u64;
     findings.count("incidents", expect.incidents, incidents);
     findings.count("problems", expect.problems, || items(status, "problems").count() as u64);
-}
-
-fn items<'a>(value: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
-    value[list].as_array().into_iter().flatten()
 }
 
 fn plain(value: &Value) -> String {

@@ -17,6 +17,9 @@ impl Replay<'_> {
         if let Some(request) = step.request.as_ref().filter(|it| !is_read_route(&it.route)) {
             self.request(index, request);
         }
+        if let Some(press) = &step.press {
+            self.press(index, press);
+        }
         if let Some(key) = step.job {
             self.world.note(PERSON, None, format!("triggers the {key} job"));
             let manual = |job| Hook::Schedule { job, manual: true };

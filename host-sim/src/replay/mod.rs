@@ -4,6 +4,7 @@ mod agenda;
 mod expect;
 mod hooks;
 mod inputs;
+mod page;
 mod requests;
 mod stats;
 
@@ -163,4 +164,8 @@ impl Replay<'_> {
     fn line_of_step(&self, step: usize) -> usize {
         self.file.line_of(&format!("steps.{step}"))
     }
+}
+
+fn items<'a>(value: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    value[list].as_array().into_iter().flatten()
 }

@@ -6,7 +6,7 @@ use super::Replay;
 use crate::bindings::hooks::{self, Caller, CallingAgent};
 use crate::component::Hook;
 use crate::journal::{Fact, KIKI};
-use crate::scenario::{PERSON, Propose, Request, is_read_route};
+use crate::scenario::{PERSON, Propose, Request, Role, is_read_route};
 use crate::world::COMPANY;
 
 const DEFAULT_RATIONALE: &str = "It slows every change in this part of the code and hides faults.";
@@ -35,7 +35,17 @@ impl Replay<'_> {
     }
 
     pub(super) fn request(&mut self, step: usize, request: &Request) {
-        let (who, route) = (request.by.as_deref().unwrap_or(PERSON), &request.route);
+        let (status, answer) = self.send(request);
+        self.check_answer(step, request, status, &answer);
+        if request.page {
+            self.play_page(step, request.role, answer);
+        }
+    }
+
+    /// The answer's status and body.
+    pub(super) fn send(&mut self, request: &Request) -> (u16, Value) {
+        let agent = request.by.as_deref().filter(|by| *by != PERSON);
+        let (who, route) = (agent.unwrap_or(request.role.user()), &request.route);
         let is_read = is_read_route(route);
         let mut body =
             request.body.clone().unwrap_or(if is_read { Value::Null } else { json!({}) });
@@ -51,11 +61,15 @@ impl Replay<'_> {
         query.entry("companyId".into()).or_insert(COMPANY.into());
         let hook = Hook::Request(hooks::Request {
             route: route.clone(),
-            caller: self.caller(who),
+            caller: agent.map_or(Caller::Board(who.into()), |id| self.agent_caller(id)),
             query: query.into_iter().collect(),
             body: body.to_string(),
         });
-        let fact = Fact::Requested { route: route.clone(), by_board: who == PERSON, body };
+        if agent.is_none() && request.role == Role::Viewer && !is_read {
+            self.world.note(who, None, format!("{text}, which Paperclip refuses"));
+            return (403, json!({ "error": "Viewer access is read-only" }));
+        }
+        let fact = Fact::Requested { route: route.clone(), by_board: agent.is_none(), body };
         self.world.record(who, None, text, fact);
 
         let response = self.call(&hook);
@@ -65,13 +79,10 @@ impl Replay<'_> {
         // The status would fill the timeline, and move it with every new field.
         let shown = if is_read && status == 200 { String::new() } else { format!(" {answer}") };
         self.world.note(KIKI, None, format!("answers {status}{shown}"));
-        self.check_answer(step, request, status, &answer);
+        (status, answer)
     }
 
-    fn caller(&self, who: &str) -> Caller {
-        if who == PERSON {
-            return Caller::Board(PERSON.into());
-        }
+    fn agent_caller(&self, who: &str) -> Caller {
         let run = self.world.agents.get(who).and_then(|agent| agent.last_invoked_run);
         let run = run.map(|run| self.world.runs[run].row.id.clone());
         Caller::Agent(CallingAgent { id: who.into(), run })

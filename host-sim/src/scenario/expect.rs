@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, MapAccess, Visitor, value::MapAccessDeserializer};
+use serde_json::{Value, json};
 
 use super::Cause;
 use crate::bindings::tracker::Status;
@@ -81,7 +81,7 @@ impl Phrases {
 
 /// A number, or `{ min, max }` with either bound left out.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(remote = "Self", deny_unknown_fields)]
+#[serde(try_from = "Value")]
 pub struct Count {
     min: Option<u64>,
     max: Option<u64>,
@@ -104,36 +104,23 @@ impl fmt::Display for Count {
     }
 }
 
-impl<'de> Deserialize<'de> for Count {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NumberOrRange)
-    }
-}
+impl TryFrom<Value> for Count {
+    type Error = String;
 
-struct NumberOrRange;
-
-impl<'de> Visitor<'de> for NumberOrRange {
-    type Value = Count;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a number or { min, max }")
-    }
-
-    fn visit_u64<E: Error>(self, number: u64) -> Result<Count, E> {
-        Ok(Count { min: Some(number), max: Some(number) })
-    }
-
-    fn visit_i64<E: Error>(self, number: i64) -> Result<Count, E> {
-        self.visit_u64(number.try_into().map_err(|_| E::custom("a total cannot be negative"))?)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Count, A::Error> {
-        match Count::deserialize(MapAccessDeserializer::new(map))? {
-            Count { min: None, max: None } => Err(Error::custom("give `min`, `max` or both")),
-            Count { min: Some(min), max: Some(max) } if min > max => {
-                Err(Error::custom("`min` is above `max`"))
+    fn try_from(value: Value) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a number or a table with `min` or `max`")]
+        struct Range {
+            min: Option<u64>,
+            max: Option<u64>,
+        }
+        let range = if value.is_number() { json!({ "min": value, "max": value }) } else { value };
+        match serde_json::from_value(range).map_err(|error| error.to_string())? {
+            Range { min: None, max: None } => Err("give `min`, `max` or both".into()),
+            Range { min: Some(min), max: Some(max) } if min > max => {
+                Err("`min` is above `max`".into())
             }
-            range => Ok(range),
+            Range { min, max } => Ok(Count { min, max }),
         }
     }
 }

@@ -40,6 +40,7 @@ impl<'a> Known<'a> {
     pub fn check_agent(&self, place: &str, agent: &AgentEdit) -> Checked {
         let usable = !["", PERSON, HOST, NOBODY].contains(&agent.id.as_str());
         require(usable, place, "id", format_args!("`{}` cannot be an agent's id", agent.id))?;
+        self.agent(place, "passesTo", agent.passes_to.as_ref(), &[])?;
         self.agent(place, "reportsTo", agent.reports_to.as_ref(), &[NOBODY])
     }
 
@@ -68,6 +69,7 @@ impl<'a> Known<'a> {
             ("react.issue", step.react.as_ref().map(|it| &it.issue)),
             ("deletePost.issue", step.delete_post.as_ref().map(|it| &it.issue)),
             ("liveWake.issue", step.live_wake.as_ref().map(|it| &it.issue)),
+            ("press.issue", step.press.as_ref().map(|it| &it.issue)),
             ("expect.issue", step.expect.as_ref().and_then(|it| it.issue.as_ref())),
         ] {
             self.issue(place, key, id)?;
@@ -79,6 +81,8 @@ impl<'a> Known<'a> {
             ("run.agent", step.run.as_ref().map(|it| &it.agent), &[]),
             ("propose.by", step.propose.as_ref().map(|it| &it.by), &[PERSON]),
             ("request.by", step.request.as_ref().map(|it| &it.by), &[PERSON]),
+            ("press.by", step.press.as_ref().map(|it| &it.by), &[PERSON]),
+            ("press.agent", step.press.as_ref().map(|it| &it.agent), &[]),
             ("expect.assignee", expect.map(|it| &it.assignee), &[PERSON, NOBODY]),
             ("expect.agent", expect.map(|it| &it.agent), &[]),
         ] {

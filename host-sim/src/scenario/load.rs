@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
 use super::{Scenario, validate};
@@ -95,9 +96,11 @@ fn from_json_lines(name: &str, text: &str) -> Result<Scenario, BadInput> {
         name: &str,
         (number, line): (usize, &str),
     ) -> Result<T, BadInput> {
-        serde_json::from_str(line).map_err(|error| {
-            bad_line(name, number, &error.to_string().replace(" at line 1 column", " at column"))
-        })
+        let bad =
+            |cause: String| bad_line(name, number, &cause.replace(" line 1 column", " column"));
+        let value: Value = serde_json::from_str(line).map_err(|error| bad(error.to_string()))?;
+        serde_path_to_error::deserialize(value)
+            .map_err(|error| bad(format!("{} (in `{}`)", error.inner(), error.path())))
     }
     let mut lines = filled_lines(text);
     let header = lines.next().ok_or_else(|| bad_line(name, 1, "the recording has no header"))?;

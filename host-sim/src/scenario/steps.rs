@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Activity, AgentEdit, Call, Expect, How, IssueEdit, JobKey, Outcome, SlackEdit};
+use super::{
+    Activity, AgentEdit, Call, Expect, How, IssueEdit, JobKey, Outcome, Role, SlackEdit, yes,
+};
 use crate::time::{Jump, Span};
 
 #[derive(Debug, Deserialize)]
@@ -37,6 +39,7 @@ pub struct Step {
 
     pub propose: Option<Propose>,
     pub request: Option<Request>,
+    pub press: Option<Press>,
     pub job: Option<JobKey>,
     /// In a recording: Kiki woke this issue's assignee in the live company.
     pub live_wake: Option<AboutIssue>,
@@ -76,6 +79,7 @@ impl Step {
             || self.fail.is_some()
             || self.propose.is_some()
             || self.request.is_some()
+            || self.press.is_some()
             || self.job.is_some()
             || self.live_wake.is_some()
             || self.expect.is_some()
@@ -127,6 +131,8 @@ pub struct RunStep {
     pub output_for: Option<Span>,
     pub queued_for: Option<Span>,
     pub error: Option<String>,
+    /// False: it is cancelled while it waits.
+    pub executes: Option<bool>,
     pub resets_in: Option<Span>,
     #[serde(default)]
     pub cost_cents: u32,
@@ -196,8 +202,35 @@ pub struct Request {
     pub route: String,
     pub by: Option<String>,
     #[serde(default)]
+    pub role: Role,
+    /// The page makes the `calls` in the answer.
+    #[serde(default)]
+    pub page: bool,
+    #[serde(default)]
     pub query: BTreeMap<String, String>,
     pub body: Option<Value>,
+    pub status: Option<u16>,
+    pub answer: Option<Value>,
+}
+
+/// A remedy of the incident that holds `issue`, pressed on the page.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Press {
+    pub issue: String,
+    pub remedy: Option<String>,
+    /// Without `remedy`: its place among those on offer, from 0.
+    #[serde(default)]
+    pub choice: usize,
+    pub text: Option<String>,
+    pub agent: Option<String>,
+    pub by: Option<String>,
+    #[serde(default)]
+    pub role: Role,
+    #[serde(default = "yes")]
+    pub page: bool,
+    #[serde(default)]
+    pub twice: bool,
     pub status: Option<u16>,
     pub answer: Option<Value>,
 }

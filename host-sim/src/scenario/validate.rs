@@ -124,7 +124,7 @@ fn check_shape(place: &str, step: &Step, until: Span) -> Checked {
     require(step.times != Some(0), place, "times", "`times` is the total, so at least 1")?;
     let repeats = step.times.unwrap_or(1) > 1;
     require(!repeats || step.every.is_some(), place, "times", "`times` needs `every`")?;
-    let checks = step.expect.is_some() || step.request.is_some();
+    let checks = step.expect.is_some() || step.request.is_some() || step.press.is_some();
     let cause =
         format_args!("{} is after `until` ({until}), so it would never be checked", step.at);
     require(!checks || step.at <= until, place, "at", cause)?;

@@ -2,160 +2,243 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, Error};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::bindings::tracker::{Priority, Status};
 
-/// Gives an enum one spelling for both reading and printing.
-macro_rules! spell {
-    ($name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+/// Prints each word as a scenario spells it.
+macro_rules! print_as_spelled {
+    ($($name:ty => $spelling:ty),+) => {$(
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.pad(match self { $($name::$variant => $word),+ })
+                <$spelling>::serialize(self, f)
             }
         }
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                match String::deserialize(deserializer)?.as_str() {
-                    $($word => Ok($name::$variant),)+
-                    other => Err(D::Error::custom(format!(
-                        "unknown value `{other}`, expected one of {}",
-                        [$($word),+].join(", "),
-                    ))),
-                }
-            }
-        }
-    };
-}
-
-macro_rules! words {
-    ($($name:ident { $($variant:ident = $word:literal),+ $(,)? })+) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $($variant),+ }
-        spell!($name { $($variant = $word),+ });
     )+};
 }
 
-spell!(Status {
-    Backlog = "backlog",
-    Todo = "todo",
-    InProgress = "in_progress",
-    InReview = "in_review",
-    Blocked = "blocked",
-    Done = "done",
-    Cancelled = "cancelled",
-    Unknown = "unknown",
-});
+print_as_spelled!(
+    Status => StatusWord, Priority => PriorityWord, AgentStatus => Self, OnWake => Self,
+    JobKey => Self, Call => Self, How => Self, Sabotage => Self, Cause => Self
+);
 
-spell!(Priority {
-    Critical = "critical",
-    High = "high",
-    Medium = "medium",
-    Low = "low",
-    Unknown = "unknown",
-});
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Status", rename_all = "snake_case")]
+enum StatusWord {
+    Backlog,
+    Todo,
+    InProgress,
+    InReview,
+    Blocked,
+    Done,
+    Cancelled,
+    Unknown,
+}
 
-words! {
-    AgentStatus {
-        Idle = "idle",
-        Paused = "paused",
-        Terminated = "terminated",
-        Error = "error",
-        OverBudget = "over-budget",
-        PendingApproval = "pending-approval",
-        Unknown = "unknown",
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Priority", rename_all = "snake_case")]
+enum PriorityWord {
+    Critical,
+    High,
+    Medium,
+    Low,
+    Unknown,
+}
+
+impl<'de> Deserialize<'de> for Status {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StatusWord::deserialize(deserializer)
     }
-    Activity { Active = "active", Paused = "paused" }
-    Role { Admin = "admin", Operator = "operator", Viewer = "viewer" }
-    OnWake {
-        Silent = "silent",
-        Comments = "comments",
-        Finishes = "finishes",
-        Fails = "fails",
-        Hangs = "hangs",
-        Refuses = "refuses",
-        Works = "works",
-        Reviews = "reviews",
-        Blocks = "blocks",
-        Requeues = "requeues",
-        Empty = "empty",
+}
+
+impl<'de> Deserialize<'de> for Priority {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        PriorityWord::deserialize(deserializer)
     }
-    Adapter { Model = "model", Process = "process" }
-    Outcome { Succeeded = "succeeded", Failed = "failed", Hangs = "hangs", Cancelled = "cancelled" }
-    JobKey {
-        Heartbeat = "heartbeat",
-        Proposals = "proposals",
-        Maintenance = "maintenance",
-        Signals = "signals",
-    }
-    Call {
-        StateRead = "state.read",
-        StateWrite = "state.write",
-        IssueUpdate = "issue.update",
-        IssueComment = "issue.comment",
-        Wake = "wake",
-        SlackPost = "slack.post",
-        SlackRead = "slack.read",
-        SlackUpdate = "slack.update",
-        SlackAny = "slack",
-        SlackListen = "slack.listen",
-        IssueList = "issue.list",
-        IssueRead = "issue.read",
-        IssueHistory = "issue.history",
-        IssueFiled = "issue.filed",
-        IssueCreate = "issue.create",
-        RunRead = "run.read",
-        ActivityLog = "activity.log",
-        AgentList = "agent.list",
-        Invoke = "invoke",
-        InstructionsRead = "instructions.read",
-        InstructionsWrite = "instructions.write",
-        ProjectRead = "project.read",
-        SettingsRead = "settings.read",
-        IssueVisible = "issue.visible",
-        CommentRead = "comment.read",
-        BlockerAdd = "blocker.add",
-        BlockerRemove = "blocker.remove",
-        BrakeList = "brake.list",
-        SpendingRead = "spending.read",
-        RightsRead = "rights.read",
-        PageCall = "page.call",
-    }
-    How {
-        Refused = "refused",
-        Lost = "lost",
-        Crash = "crash",
-        Unavailable = "unavailable",
-        Dropped = "dropped",
-        RateLimited = "rate-limited",
-    }
-    Sabotage { WakeBeforeSave = "wake-before-save", RecordBeforeConfirm = "record-before-confirm" }
-    UserKind {
-        Member = "member",
-        Guest = "guest",
-        Bot = "bot",
-        Deleted = "deleted",
-        External = "external",
-    }
-    Cause {
-        OnHold = "on-hold",
-        ProviderOutage = "provider-outage",
-        AgentUnavailable = "agent-unavailable",
-        HungRun = "hung-run",
-        Runaway = "runaway",
-        Failing = "failing",
-        Looping = "looping",
-        DeadBlocker = "dead-blocker",
-        Waiting = "waiting",
-        Parked = "parked",
-        NotAdmitted = "not-admitted",
-        NoProgress = "no-progress",
-        NoReviewer = "no-reviewer",
-        NeverStarted = "never-started",
-        Silent = "silent",
-        None = "none",
-    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AgentStatus {
+    Idle,
+    Paused,
+    Terminated,
+    Error,
+    OverBudget,
+    PendingApproval,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Activity {
+    Active,
+    Paused,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    #[default]
+    Admin,
+    Operator,
+    Viewer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OnWake {
+    Silent,
+    Comments,
+    Finishes,
+    Fails,
+    Hangs,
+    Refuses,
+    Works,
+    Reviews,
+    Blocks,
+    Requeues,
+    Empty,
+    Passes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Adapter {
+    Model,
+    Process,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    Hangs,
+    Cancelled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum JobKey {
+    Heartbeat,
+    Proposals,
+    Maintenance,
+    Signals,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Call {
+    #[serde(rename = "state.read")]
+    StateRead,
+    #[serde(rename = "state.write")]
+    StateWrite,
+    #[serde(rename = "issue.update")]
+    IssueUpdate,
+    #[serde(rename = "issue.comment")]
+    IssueComment,
+    Wake,
+    #[serde(rename = "slack.post")]
+    SlackPost,
+    #[serde(rename = "slack.read")]
+    SlackRead,
+    #[serde(rename = "slack.update")]
+    SlackUpdate,
+    #[serde(rename = "slack")]
+    SlackAny,
+    #[serde(rename = "slack.listen")]
+    SlackListen,
+    #[serde(rename = "issue.list")]
+    IssueList,
+    #[serde(rename = "issue.read")]
+    IssueRead,
+    #[serde(rename = "issue.history")]
+    IssueHistory,
+    #[serde(rename = "issue.filed")]
+    IssueFiled,
+    #[serde(rename = "issue.create")]
+    IssueCreate,
+    #[serde(rename = "run.read")]
+    RunRead,
+    #[serde(rename = "activity.log")]
+    ActivityLog,
+    #[serde(rename = "agent.list")]
+    AgentList,
+    Invoke,
+    #[serde(rename = "instructions.read")]
+    InstructionsRead,
+    #[serde(rename = "instructions.write")]
+    InstructionsWrite,
+    #[serde(rename = "project.read")]
+    ProjectRead,
+    #[serde(rename = "settings.read")]
+    SettingsRead,
+    #[serde(rename = "issue.visible")]
+    IssueVisible,
+    #[serde(rename = "comment.read")]
+    CommentRead,
+    #[serde(rename = "blocker.add")]
+    BlockerAdd,
+    #[serde(rename = "blocker.remove")]
+    BlockerRemove,
+    #[serde(rename = "brake.list")]
+    BrakeList,
+    #[serde(rename = "spending.read")]
+    SpendingRead,
+    #[serde(rename = "rights.read")]
+    RightsRead,
+    #[serde(rename = "page.call")]
+    PageCall,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum How {
+    Refused,
+    Lost,
+    Crash,
+    Unavailable,
+    Dropped,
+    RateLimited,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sabotage {
+    WakeBeforeSave,
+    RecordBeforeConfirm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum UserKind {
+    Member,
+    Guest,
+    Bot,
+    Deleted,
+    External,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    OnHold,
+    ProviderOutage,
+    AgentUnavailable,
+    HungRun,
+    Runaway,
+    Failing,
+    Looping,
+    DeadBlocker,
+    Waiting,
+    Parked,
+    NotAdmitted,
+    NoProgress,
+    NoReviewer,
+    NeverStarted,
+    Silent,
+    None,
 }
 
 impl Activity {

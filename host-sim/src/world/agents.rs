@@ -19,6 +19,7 @@ pub struct Agent {
     pub cost_cents: u32,
     pub tokens: u64,
     pub says: String,
+    pub passes_to: Option<String>,
     pub max_daily_runs: Option<u32>,
     /// How many runs it started, by UTC day.
     pub runs_by_day: BTreeMap<i64, u32>,
@@ -59,6 +60,7 @@ impl Agent {
             cost_cents: 0,
             tokens: 0,
             says: "I am working on it.".into(),
+            passes_to: None,
             max_daily_runs: None,
             runs_by_day: BTreeMap::new(),
             protected: false,
@@ -106,6 +108,7 @@ impl World {
         agent.tokens = edit.tokens.unwrap_or(agent.tokens);
         agent.says = edit.says.clone().unwrap_or(agent.says.clone());
         agent.max_daily_runs = edit.max_daily_runs.or(agent.max_daily_runs);
+        agent.passes_to = edit.passes_to.clone().or(agent.passes_to.take());
         agent.protected = edit.protected.unwrap_or(agent.protected);
         agent.last_error = edit.error.clone().or(agent.last_error.take());
         agent.instructions = edit.instructions.clone().map(Vec::from).or(agent.instructions.take());

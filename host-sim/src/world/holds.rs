@@ -59,7 +59,7 @@ impl World {
         self.issues[root].hold = held.then(|| format!("hold-{}", self.holds.placed));
         self.record(PERSON, Some(root), String::new(), Fact::HoldsChanged);
         for number in self.issues.tree(root).into_iter().filter(|_| held) {
-            self.cancel_runs(number, &Ending::cancelled_by_host("cancelled"));
+            self.cancel_runs(number, &Ending::STOPPED_BY_PERSON);
         }
         self.expect_recovery();
     }

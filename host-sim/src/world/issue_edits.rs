@@ -67,6 +67,7 @@ impl World {
         issue.question_pending = edit.question_pending.unwrap_or(issue.question_pending);
         issue.description = edit.description.clone().unwrap_or(issue.description.clone());
         issue.blockers = edit.blocked_by.clone().unwrap_or(issue.blockers.clone());
+        issue.session_error = edit.session_error.clone().or(issue.session_error.take());
         issue.private = edit.private.unwrap_or(issue.private);
         issue.project = edit.project.clone().or(issue.project.take());
         if let Some(Span(after)) = edit.monitor_in {
@@ -124,6 +125,7 @@ impl World {
         }
         self.log_change(number, by, Change::Assignee(self.issues[number].agent().cloned()));
         self.issues[number].row.assignee = assignee;
+        self.issues[number].session_error = None;
         if matches!(by, Actor::Person(_)) {
             self.cancel_runs(number, &Ending::cancelled_by_host("issue_reassigned"));
         }

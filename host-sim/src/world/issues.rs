@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
+use serde_json::Value;
+
 use super::World;
 use crate::bindings::tracker::{self, AgentComment, Event, FiledIssue, Party, Priority, Status};
 use crate::journal::Standing;
@@ -28,6 +30,9 @@ pub struct Issue {
     /// The issue that Kiki made this one to stop.
     pub brake_on: Option<usize>,
     pub agent_comments: Vec<AgentComment>,
+    /// Every woken run fails with this, until the issue gets a new session or another assignee.
+    pub session_error: Option<String>,
+    pub adapter_overrides: Value,
     pub events: Vec<Event>,
     pub agents_commented_at: BTreeMap<String, i64>,
     pub runs: Vec<usize>,
@@ -88,6 +93,8 @@ impl Issue {
             hold: None,
             brake_on: None,
             agent_comments: Vec::new(),
+            session_error: None,
+            adapter_overrides: Value::Null,
             events: Vec::new(),
             agents_commented_at: BTreeMap::new(),
             runs: Vec::new(),

@@ -8,6 +8,7 @@ mod holds;
 mod issue_edits;
 mod issues;
 mod recovery;
+mod rest;
 mod rows;
 mod run_endings;
 mod runs;
@@ -113,8 +114,9 @@ impl World {
         for channel in self.settings.channels() {
             self.slack.add_channel(channel);
         }
-        let approvers = self.settings.value().pointer("/proposals/approvers");
-        for user in approvers.and_then(|list| list.as_array()).into_iter().flatten() {
+        let lists = ["/proposals/approvers", "/slack/responders"];
+        let lists = lists.iter().filter_map(|key| self.settings.value().pointer(key)?.as_array());
+        for user in lists.flatten() {
             user.as_str().filter(|id| *id != "*").inspect(|id| self.slack.add_user(id));
         }
         self.record(PERSON, None, text, Fact::Settings(self.settings.value().clone()));

@@ -2,7 +2,7 @@
 
 use super::runs::Run;
 use super::{Cause, World};
-use crate::bindings::tracker::{Actor, Change, Status};
+use crate::bindings::tracker::{Actor, Change, Party, Status, Trigger};
 use crate::bindings::types::RunState;
 use crate::journal::Fact;
 use crate::scenario::{Adapter, OnWake};
@@ -50,10 +50,22 @@ impl World {
             ending.resets_at = plan.resets_in.map(|wait| now + wait.0).or(repeated);
             ending.error = ending.error.or(agent.last_error.clone()).or(Some(DEFAULT_ERROR.into()));
         }
-        if let Some(issue) = issue.filter(|issue| self.issues[*issue].is_open()) {
-            self.do_work(issue, &id, plan.does);
+        match issue.filter(|issue| self.issues[*issue].is_open()) {
+            Some(issue) if plan.does == OnWake::Passes => self.pass_on(number, issue, &id),
+            Some(issue) => self.do_work(issue, &id, plan.does),
+            None => {}
         }
         self.end_run(number, &ending);
+    }
+
+    /// Handing an issue to another agent cancels the run that does it, and wakes that agent.
+    fn pass_on(&mut self, run: usize, issue: usize, agent: &str) {
+        let next = self.agents[agent].passes_to.clone();
+        let Some(next) = next.filter(|id| self.check_assignable(id).is_ok()) else { return };
+        self.note(agent, Some(issue), format!("runs and assigns it to {next}"));
+        self.assign(issue, &Actor::Agent(agent.into()), Some(Party::Agent(next)));
+        self.end_run(run, &Ending::cancelled_by_host("issue_reassigned"));
+        self.wake_if_possible(issue, Trigger::Assignment);
     }
 
     fn do_work(&mut self, issue: usize, agent: &str, does: OnWake) {
@@ -65,9 +77,7 @@ impl World {
             OnWake::Reviews => ("moves it to in_review", Change::Status(Status::InReview)),
             OnWake::Blocks => ("moves it to blocked", Change::Status(Status::Blocked)),
             OnWake::Requeues => ("moves it to todo", Change::Status(Status::Todo)),
-            OnWake::Silent | OnWake::Empty | OnWake::Fails | OnWake::Hangs | OnWake::Refuses => {
-                return;
-            }
+            _ => return,
         };
         self.note(agent, Some(issue), format!("runs and {text}"));
         match change {

@@ -1,11 +1,12 @@
 //! Runs from the queue to their start. An agent works on one woken run at a time.
 
+use super::agents::Agent;
 use super::run_endings::split_error;
 use super::{Ending, Timer, World};
 use crate::bindings::tracker::{BilledRun, Status, Trigger};
 use crate::bindings::types::{self, RunState};
 use crate::journal::Fact;
-use crate::scenario::{OnWake, Outcome, RunStep};
+use crate::scenario::{Adapter, OnWake, Outcome, RunStep};
 use crate::time::{DAY, MINUTE, Span};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,8 +33,27 @@ pub(super) struct Plan {
     output_for: Span,
     pub error: Option<String>,
     pub resets_in: Option<Span>,
+    executes: bool,
     cost_cents: u32,
     tokens: u64,
+}
+
+impl Plan {
+    fn of(agent: &Agent, session_error: Option<String>) -> Self {
+        let does = if session_error.is_some() { OnWake::Fails } else { agent.on_wake };
+        let hangs = does == OnWake::Hangs;
+        Plan {
+            does,
+            ends_as: if does == OnWake::Fails { RunState::Failed } else { RunState::Succeeded },
+            lasts: (!hangs).then_some(agent.run_lasts),
+            output_for: if hangs { Span(0) } else { agent.run_lasts },
+            error: session_error,
+            resets_in: None,
+            executes: true,
+            cost_cents: agent.cost_cents,
+            tokens: if does == OnWake::Empty { 0 } else { agent.tokens },
+        }
+    }
 }
 
 impl World {
@@ -112,8 +132,9 @@ impl World {
         }
         let failed = if step.error.is_some() { Outcome::Failed } else { Outcome::Succeeded };
         let shows_output = step.output_for.or(step.lasts).is_some_and(|it| it.0 > 0);
+        let is_model = self.agents[agent].adapter == Adapter::Model;
         let (does, ends_as) = match step.outcome.unwrap_or(failed) {
-            Outcome::Succeeded if step.tokens == Some(0) && !shows_output => {
+            Outcome::Succeeded if step.tokens == Some(0) && !shows_output && is_model => {
                 (OnWake::Empty, RunState::Succeeded)
             }
             Outcome::Succeeded => (OnWake::Silent, RunState::Succeeded),
@@ -126,6 +147,7 @@ impl World {
         let output_for = step.output_for.or(lasts.filter(|_| !hangs)).unwrap_or_default();
         let run =
             self.add_run(agent, issue, Cause::Scenario, step.queued_for.unwrap_or_default().0);
+        let code = step.error.as_deref().and_then(|error| split_error(error).0);
         self.runs[run].plan = Some(Plan {
             does,
             ends_as,
@@ -133,6 +155,7 @@ impl World {
             output_for,
             error: step.error.clone().filter(|_| ends_as != RunState::Succeeded),
             resets_in: step.resets_in,
+            executes: step.executes.unwrap_or(code != Some("workspace_busy")),
             cost_cents: step.cost_cents,
             tokens: step.tokens.unwrap_or(0),
         });
@@ -146,8 +169,7 @@ impl World {
             return;
         }
         run.row.state = RunState::Queued;
-        let error = run.plan.as_ref().and_then(|plan| plan.error.clone());
-        if error.as_deref().is_some_and(|error| split_error(error).0 == Some("workspace_busy")) {
+        if let Some(Plan { error, executes: false, .. }) = run.plan.clone() {
             self.end_run(number, &Ending { state: RunState::Cancelled, error, resets_at: None });
         } else if run.cause == Cause::Scenario {
             self.start_run(number);
@@ -188,21 +210,8 @@ impl World {
         let run = &mut self.runs[number];
         let Some(agent) = self.agents.get_mut(&run.row.agent) else { return };
         *agent.runs_by_day.entry(self.clock.wall().div_euclid(DAY)).or_default() += 1;
-        let hangs = agent.on_wake == OnWake::Hangs;
-        let plan = run.plan.get_or_insert_with(|| Plan {
-            does: agent.on_wake,
-            ends_as: if agent.on_wake == OnWake::Fails {
-                RunState::Failed
-            } else {
-                RunState::Succeeded
-            },
-            lasts: (!hangs).then_some(agent.run_lasts),
-            output_for: if hangs { Span(0) } else { agent.run_lasts },
-            error: None,
-            resets_in: None,
-            cost_cents: agent.cost_cents,
-            tokens: if agent.on_wake == OnWake::Empty { 0 } else { agent.tokens },
-        });
+        let session_error = run.issue.and_then(|issue| self.issues[issue].session_error.clone());
+        let plan = run.plan.get_or_insert_with(|| Plan::of(agent, session_error));
         let text = match plan.lasts {
             _ if plan.does == OnWake::Hangs => "starts a run that hangs".into(),
             Some(lasts) if lasts.0 >= MINUTE => format!("starts a run of {lasts}"),

@@ -2,7 +2,7 @@
 
 use super::{Cause, World};
 use crate::bindings::agents::Availability;
-use crate::bindings::tracker::Hold;
+use crate::bindings::tracker::{Hold, Trigger};
 use crate::bindings::types::{HostError, RunState};
 
 fn refused<T>(reason: impl Into<String>) -> Result<T, HostError> {
@@ -28,13 +28,18 @@ impl World {
         }
         let hold = self.hold_on(number);
         if matches!(hold, Some(Hold::Project(_))) {
-            return refused("Project is paused and cannot start new work.");
+            return refused("Project is paused because its budget hard-stop was reached.");
         }
         if !self.admits(&agent)? || hold.is_some() || issue.unreconciled_run.is_some() {
             return Ok(None);
         }
         let live = self.live_run(number);
         Ok(Some(live.unwrap_or_else(|| self.add_run(&agent, Some(number), cause, 0))))
+    }
+
+    /// The wake that comes with a comment or an edit, which stands whatever becomes of its wake.
+    pub fn wake_if_possible(&mut self, number: usize, trigger: Trigger) {
+        drop(self.request_wake(number, Cause::Host(trigger)));
     }
 
     /// Back-to-back invokes share one run.
