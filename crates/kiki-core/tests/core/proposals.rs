@@ -1,5 +1,4 @@
 use kiki_core::{
-    document,
     proposals::{
         Ledger, Outcome, Refusal, State, Submission,
         adoption::Mentions,
@@ -7,6 +6,7 @@ use kiki_core::{
         wording,
     },
     settings::Settings,
+    stored,
 };
 use kiki_wit::tracker::{FiledIssue, Status};
 use proptest::prelude::*;

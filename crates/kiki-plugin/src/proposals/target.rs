@@ -20,6 +20,7 @@ impl<'a> Desk<'a> {
         let why = match agent.availability {
             Availability::Available if agent.wakes_on_demand => return Ok(agent),
             Availability::Available => "has wake on demand switched off",
+            Availability::Unknown => "has a status that Kiki does not know",
             Availability::Paused => "is paused",
             Availability::OverBudget => "is over budget",
             Availability::PendingApproval => "waits for the board's approval",
