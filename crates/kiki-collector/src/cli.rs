@@ -44,7 +44,10 @@ Environment:
   SLACK_USER_TOKEN      used for threads only, if Slack refuses them to the bot
   SLACK_API_URL         instead of https://slack.com/api/: https, or http on loopback
   PAPERCLIP_API_KEY     a board member's key, for --push
-  KIKI_COLLECTOR_TOKEN  the bearer token that `serve --http` asks of its clients
+  KIKI_COLLECTOR_TOKEN  the bearer token that `serve --http` asks of its clients;
+                        required unless it listens on loopback
+  HTTPS_PROXY           the proxy for other machines, but for those in NO_PROXY
+  SSL_CERT_FILE         on Linux, the certificate authorities to trust
 
 Exit status: 0 fine, 1 an operation failed, 2 bad input or usage.";
 
@@ -81,12 +84,15 @@ pub struct Common {
     /// The id of the Paperclip company whose profile takes the patch.
     #[arg(long, value_name = "ID", requires = "push", value_parser = NonEmptyStringValueParser::new())]
     company: Option<String>,
+    /// Let PAPERCLIP_API_KEY travel to another machine over plain HTTP.
+    #[arg(long, requires = "push")]
+    trust_network: bool,
 }
 
 impl Common {
     pub fn kiki(&self) -> Result<Option<Kiki>, Failure> {
         let target = self.push.as_deref().zip(self.company.as_deref());
-        target.map(|(url, company)| Kiki::new(url, company)).transpose()
+        target.map(|(url, company)| Kiki::new(url, company, self.trust_network)).transpose()
     }
 }
 

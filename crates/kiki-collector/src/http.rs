@@ -1,9 +1,10 @@
 //! What calls to Slack and to Paperclip have in common: an address, a token and an agent.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
-use ureq::{Agent, RequestBuilder, http::Uri, typestate::WithBody};
+use kiki_http::Uri;
+use subtle::ConstantTimeEq;
+use ureq::{Agent, RequestBuilder, typestate::WithBody};
 
 use crate::failure::Failure;
 
@@ -34,8 +35,7 @@ impl Token {
 
     /// Takes as long wherever the two differ.
     pub fn matches(&self, other: &str) -> bool {
-        let difference = self.0.bytes().zip(other.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
-        self.0.len() == other.len() && difference == 0
+        self.0.as_bytes().ct_eq(other.as_bytes()).into()
     }
 }
 
@@ -43,8 +43,7 @@ pub struct Server {
     /// Without a trailing slash.
     base: String,
     agent: Agent,
-    /// Whether what is sent there is encrypted or stays on this machine.
-    pub is_confidential: bool,
+    pub uri: Uri,
 }
 
 impl Server {
@@ -59,17 +58,7 @@ impl Server {
         if base.contains(['@', '?', '#']) {
             return Err(refuse("must hold no user name, password, query or fragment"));
         }
-        let is_local = uri.host().is_some_and(is_loopback);
-        // A redirect could take the request where the operator never pointed it.
-        let config = Agent::config_builder().max_redirects(0).http_status_as_error(false);
-        let config = config.timeout_global(Some(TIMEOUT));
-        let config = config.user_agent(concat!("kiki-collector/", env!("CARGO_PKG_VERSION")));
-        let config = if is_local { config.proxy(None) } else { config };
-        Ok(Self {
-            base: base.to_owned(),
-            agent: config.build().new_agent(),
-            is_confidential: is_local || uri.scheme_str() == Some("https"),
-        })
+        Ok(Self { base: base.to_owned(), agent: kiki_http::agent(&uri, TIMEOUT), uri })
     }
 
     pub fn base(&self) -> &str {
@@ -83,11 +72,6 @@ impl Server {
             None => request,
         }
     }
-}
-
-fn is_loopback(host: &str) -> bool {
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
 /// Whether a request that failed this way never reached the server.

@@ -24,16 +24,18 @@ struct Answer {
 }
 
 impl Kiki {
-    pub fn new(url: &str, company: &str) -> Result<Self, Failure> {
+    pub fn new(url: &str, company: &str, trust_network: bool) -> Result<Self, Failure> {
         // People paste Paperclip's address, its API's, or the route's.
         let url = url.trim().trim_end_matches('/');
         let base =
             url.strip_suffix(ROUTE).or(url.strip_suffix("/api").filter(|s| s.contains("//")));
-        Ok(Self {
-            paperclip: Server::new("--push", base.unwrap_or(url))?,
-            key: Token::from_env("PAPERCLIP_API_KEY")?,
-            company: company.trim().to_owned(),
-        })
+        let paperclip = Server::new("--push", base.unwrap_or(url))?;
+        let key = Token::from_env("PAPERCLIP_API_KEY")?;
+        if key.is_some() {
+            kiki_http::may_send_key(&paperclip.uri, trust_network)
+                .map_err(|refusal| Failure::BadInput(refusal.to_string()))?;
+        }
+        Ok(Self { paperclip, key, company: company.trim().to_owned() })
     }
 
     /// Succeeds only on Kiki's own word. A 200 is not that: Paperclip answers a mistyped address

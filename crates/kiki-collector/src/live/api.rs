@@ -32,7 +32,7 @@ impl Api {
         let url = url.to_string_lossy();
         let url = if url.trim().is_empty() { DEFAULT_URL } else { &url };
         let server = Server::new("SLACK_API_URL", url)?;
-        if !server.is_confidential {
+        if !kiki_http::is_confidential(&server.uri) {
             return Err(Failure::BadInput(
                 "SLACK_API_URL must be https, or http on loopback: the token would travel in clear."
                     .to_owned(),

@@ -18,11 +18,12 @@ const TOKEN_VARIABLE: &str = "KIKI_COLLECTOR_TOKEN";
 
 pub async fn serve(tools: Tools, address: SocketAddr, hosts: Vec<String>) -> Result<(), Failure> {
     let token = Token::from_env(TOKEN_VARIABLE)?;
-    if token.is_none() && !address.ip().is_loopback() {
-        eprintln!(
-            "warning: anyone who can reach {address} can read Slack through it. \
-             Set {TOKEN_VARIABLE} to ask clients for a bearer token."
-        );
+    if token.is_none() && !kiki_http::is_loopback_socket(address) {
+        return Err(Failure::BadInput(format!(
+            "Anyone who can reach {address} could read Slack through it, so the server did not \
+             start. Set {TOKEN_VARIABLE} to a secret that clients must send as a bearer token, or \
+             listen on 127.0.0.1."
+        )));
     }
     // Host and Origin are checked so that a web page in the operator's browser cannot get in.
     let mut config = StreamableHttpServerConfig::default().enforce_origin_validation();

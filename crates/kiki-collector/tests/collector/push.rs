@@ -77,3 +77,35 @@ fn what_could_be_read_of_a_damaged_export_is_pushed_and_the_status_still_tells()
     outcome.assert_ends(2, GENERAL);
     assert!(outcome.stdout.contains("Kiki confirmed"));
 }
+
+/// The test's own server, under a spelling that is not loopback.
+fn as_another_machine(server: &Server) -> String {
+    server.url.replace("127.0.0.1", "0.0.0.0")
+}
+
+#[test]
+fn the_key_goes_to_another_machine_in_clear_only_on_a_trusted_network() {
+    let kiki = kiki();
+    let url = as_another_machine(&kiki);
+    push(&Export::sample(), &url, &[]).assert_ends(2, "--trust-network");
+    assert!(kiki.requests("").is_empty());
+    assert_eq!(push(&Export::sample(), &url, &["--trust-network"]).status, 0);
+    assert_eq!(kiki.requests("").len(), 1);
+}
+
+#[test]
+fn another_machine_is_reached_through_the_proxy_and_this_one_is_not() {
+    use std::io::BufRead;
+    let (kiki, proxy) = (kiki(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let address = format!("http://{}", proxy.local_addr().unwrap());
+    let asked = std::thread::spawn(move || {
+        std::io::BufReader::new(proxy.accept().unwrap().0).lines().next().unwrap().unwrap()
+    });
+    let push = |url: &str| {
+        Export::sample().run(&["--push", url, "--company", "acme"], &[("HTTPS_PROXY", &address)])
+    };
+    assert_eq!(push(&kiki.url).status, 0);
+    assert_eq!(push(&as_another_machine(&kiki)).status, 1);
+    assert!(asked.join().unwrap().starts_with("CONNECT 0.0.0.0:"));
+    assert_eq!(kiki.requests("").len(), 1);
+}

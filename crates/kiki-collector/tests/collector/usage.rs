@@ -49,3 +49,13 @@ fn a_stdio_server_whose_client_leaves_at_once_ends_quietly() {
     let outcome = run(&["serve"], &[]);
     assert_eq!((outcome.status, outcome.stdout.as_str(), outcome.stderr.as_str()), (0, "", ""));
 }
+
+/// The port is taken, so nothing could be served even if the check failed.
+#[test]
+fn serving_other_machines_needs_a_token() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let everywhere = format!("0.0.0.0:{}", taken.local_addr().unwrap().port());
+    let serve = |env| run(&["serve", "--http", &everywhere], env);
+    serve(&[]).assert_ends(2, "Set KIKI_COLLECTOR_TOKEN");
+    serve(&[("KIKI_COLLECTOR_TOKEN", " ")]).assert_ends(2, "Set KIKI_COLLECTOR_TOKEN");
+}
