@@ -3,11 +3,13 @@
 //! A phrase is lower-case words without punctuation. `a|b` is either word, and `..` is up to five
 //! words of any kind.
 
-use super::Kind;
+use super::kinds::Kind;
 
 /// What a phrase shows. When an error has several, the earliest here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
+    /// The provider says that the limit is its own, and not the account's.
+    ProviderBusy,
     /// Only a model's provider says this of a limit.
     SpentPlan,
     FullContext,
@@ -26,6 +28,8 @@ pub enum Sign {
     /// An HTTP status with no words that explain it.
     RefusedStatus,
     FailedStatus,
+    /// An HTTP status that a wrong address or model name gives.
+    WrongAddress,
     /// A file is missing or locked, which has many causes.
     FileTrouble,
     /// Names a service that an agent uses and that is not its provider. It means nothing alone.
@@ -39,8 +43,8 @@ impl Sign {
             Sign::FullContext => Kind::Context,
             Sign::ProviderLogin | Sign::Refused | Sign::RefusedStatus => Kind::Login,
             Sign::BrokenWorkspace | Sign::FileTrouble => Kind::Workspace,
-            Sign::BadSetUp => Kind::SetUp,
-            Sign::Unreachable | Sign::FailedStatus => Kind::Provider,
+            Sign::BadSetUp | Sign::WrongAddress => Kind::SetUp,
+            Sign::ProviderBusy | Sign::Unreachable | Sign::FailedStatus => Kind::Provider,
             Sign::TimedOut => Kind::Timeout,
             Sign::LocalLimit | Sign::OtherService => Kind::Unknown,
         }
@@ -49,12 +53,14 @@ impl Sign {
     /// Whether a service other than the model's provider could have said it.
     pub fn fits_any_service(self) -> bool {
         use Sign::*;
-        matches!(self, Throttled | Refused | Unreachable | SomeLimit | RefusedStatus | FailedStatus)
+        matches!(self, Throttled | Refused | Unreachable | SomeLimit)
+            || matches!(self, RefusedStatus | FailedStatus | WrongAddress)
     }
 }
 
 #[rustfmt::skip]
 pub const PHRASES: &[(Sign, &[&str])] = &[
+    (Sign::ProviderBusy, &["not your usage|plan|rate limit"]),
     (Sign::SpentPlan, &[
         "usage|session|weekly|monthly|daily|hourly|hour|spend|spending|plan|billing limit|limits|cap",
         "hit|reached your .. limit|limits|cap", "limit .. resets", "extra usage",
@@ -63,6 +69,10 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "exhausted your .. capacity|quota|credits", "exceeded your current quota",
         "tokens|requests per min|minute|day", "payment required", "billing hard|error|details",
         "premium|fast request|requests .. limit|allowance|exhausted|used",
+        "insufficient .. funds|balance|credits", "balance .. low|insufficient|exhausted", "recharge",
+        "usage|allowance|budget|credits .. exceeded|exhausted|depleted", "included|free usage|tier",
+        "used .. all|up .. usage|credits|allowance|quota", "upgrade your plan", "upgrade to pro|plus",
+        "too many tokens please wait", "throttling exception",
     ]),
     (Sign::FullContext, &[
         "context window|length|overflow|limit|size", "context .. full|overflowed|exhausted",
@@ -73,14 +83,16 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "token count .. exceeds|exceeded", "maximum context|prompt|input", "model token limit",
         "reduce the length", "compaction failed", "error during compaction", "failed to compact",
         "autocompact .. thrashing",
+        "spawn enametoolong", "string too long", "too long|large for .. model|context",
     ]),
     (Sign::ProviderLogin, &[
         "claude|codex|gemini|opencode|cursor|grok|kimi|copilot|acpx|agent auth|login",
         "terminal access failure", "oauth token|session .. expired|revoked|invalid",
         "refresh token .. expired|revoked|reused|used|invalidated|invalid", "invalid x api key",
+        "interactive oauth|login|auth|authentication", "requires .. api key",
     ]),
     (Sign::BrokenWorkspace, &[
-        "not a|inside .. git|trusted repository|repo|directory|checkout", "worktree|worktrees",
+        "not .. git|trusted repository|repo|directory|checkout|folder", "worktree|worktrees",
         "workspace|workspaces|checkout|cwd .. failed|invalid|missing|mismatch|dirty|unavailable|corrupt",
         "workspace|cwd|repository|branch .. not exist|found|writable|reusable|accessible|clean",
         "working directory|tree|copy", "dubious ownership", "merge|rebase conflict|conflicts",
@@ -89,6 +101,9 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "failed|unable|cannot|not .. clone|checkout|chdir", "git clone|fetch|checkout .. failed",
         "no space left", "disk quota|full", "disk is full", "enospc|edquot|erofs",
         "read only file|filesystem",
+        "already checked out", "branch .. already exists", "find remote ref", "unknown revision",
+        "pathspec", "bad object|revision", "not a valid object|ref", "cannot lock ref",
+        "unable to create .. file exists", "workspace|folder trust", "untrusted workspace|folder",
     ]),
     (Sign::LocalLimit, &[
         "turn|turns|step|memory|heap|recursion|stack|file|size|iteration|depth|cpu limit",
@@ -97,7 +112,7 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
     (Sign::BadSetUp, &[
         "command|executable|binary|cli|adapter|module|package .. not found|installed|executable|resolvable",
         "not found in|on path", "not recognized as an internal", "exec format error",
-        "spawn .. enoent|eacces|einval|eperm|enoexec", "failed|unable|cannot to spawn|launch",
+        "spawn .. enoent|eacces|einval|eperm|enoexec", "failed|unable|cannot|not .. spawn|launch",
         "exit|exited .. 126|127", "cannot find module|package", "no module named",
         "model .. not supported|found|exist|available|allowed|enabled|configured",
         "model .. unsupported|deprecated|retired|decommissioned|required", "models not found",
@@ -110,12 +125,20 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "missing .. command|url|binding|bindings|environment", "url missing|invalid|protocol",
         "environment variable .. missing|required|unset|set", "secret .. not found|bound",
         "engine unavailable", "backend missing", "adapter .. requires", "pairing required",
-        "requires .. version|node", "version .. too old", "cannot be used with root",
+        "requires .. version|node", "version .. too old", "cannot be used|launched|run with|inside|as",
+        "failed|unable|cannot|not .. start command|process|agent", "env node|bash|python|python3|bun",
+        "version .. incompatible|unsupported", "incompatible .. version", "runs|node|platform unsupported",
+        "unsupported|invalid value|parameter", "not supported with|for|by", "cannot use both",
+        "mutually exclusive", "when using .. requires", "adapter config", "invalid .. url",
+        "model .. no longer", "no models", "no model|provider .. configured|selected|specified",
+        "requires .. bash|bubblewrap|docker|sandbox", "not found error .. model",
+        "not have access to .. model", "required .. not installed", "exited before initialize",
     ]),
     (Sign::Throttled, &[
         "rate limit|limits|limited|limiting", "ratelimit|ratelimited|throttled|throttling",
         "too many .. requests", "429|402", "quota|quotas", "resource .. exhausted",
         "concurrency|request limit",
+        "too frequent|frequently", "slow down",
     ]),
     (Sign::Refused, &[
         "unauthorized|unauthorised|unauthenticated|reauthenticate|relogin", "401",
@@ -131,6 +154,8 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "session has expired", "not load .. credentials", "expired token",
         "account|organization .. disabled|suspended|deactivated|banned",
         "account|organization does not have access",
+        "resolve authentication", "specify|set|provide .. api key", "missing|insufficient scope|scopes",
+        "login|subscription .. expired|lapsed|inactive", "token not provided",
     ]),
     (Sign::Unreachable, &[
         "terminal service|connection failure", "overloaded", "high demand|load", "at|over|no capacity",
@@ -140,24 +165,29 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "no healthy upstream", "provider returned error", "transient upstream|network",
         "econnrefused|econnreset|econnaborted|enotfound|ehostunreach|enetunreach|getaddrinfo",
         "connect|read etimedout", "connect|connection timeout", "connection timed out", "eai again",
-        "connection .. refused|reset|error|failed|lost", "unable|failed|cannot|not to connect|reach",
+        "connection .. refused|reset|error|failed|lost|closed", "unable|failed|cannot|not to connect|reach",
         "not|cannot connect|reach", "network .. error|unreachable|failure|unavailable",
         "stream .. disconnected|interrupted|error|closed|ended", "stream idle timeout",
         "socket hang up", "socket .. closed", "fetch failed", "error sending request",
         "not resolve host", "name resolution", "dns error|lookup", "tls|ssl handshake|error",
         "certificate .. expired|failed", "self signed certificate", "websocket .. closed|error",
+        "empty|malformed .. response", "api error .. timed|timeout", "reconnecting", "connect failed",
+        "error occurred while processing your", "gateway|provider not connected|responding|reachable",
+        "server|servers|service|model .. busy", "premature close", "other side closed",
     ]),
     (Sign::TimedOut, &[
         "timeout|timedout|etimedout", "timed|time out", "deadline exceeded", "time limit",
         "took too long", "no output|response for|within|after", "not finish|respond|complete within",
+        "inactivity",
     ]),
     (Sign::SomeLimit, &[
         "terminal limit failure", "limit|limits .. reached|exceeded|hit", "reached|exceeded .. limit",
     ]),
     (Sign::RefusedStatus, &["403", "forbidden", "permission error"]),
     (Sign::FailedStatus, &["500|502|503|504|520|521|522|523|524|529", "try again later"]),
+    (Sign::WrongAddress, &["api error .. 404|405", "unexpected status 404|405", "404 .. model"]),
     (Sign::FileTrouble, &[
-        "no such file or directory", "enoent|eacces|eperm|enotdir", "permission denied",
+        "no such file or directory", "enoent|eacces|eperm|enotdir|eisdir", "permission denied",
         "directory|folder .. not exist",
     ]),
     (Sign::OtherService, &[
@@ -167,4 +197,13 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "postgres|postgresql|psql|mysql|redis|database|smtp", "failed for user",
         "test|tests|assertion failed|error",
     ]),
+];
+
+/// Providers that answer in Chinese, which has no spaces to find words by.
+pub const UNSPACED: &[(Sign, &[&str])] = &[
+    (Sign::SpentPlan, &["余额不足", "额度不足", "使用上限", "配额", "欠费"]),
+    (Sign::FullContext, &["上下文长度", "上下文过长"]),
+    (Sign::Throttled, &["速率限制", "过于频繁", "频率过高", "并发数过高"]),
+    (Sign::Refused, &["令牌已过期", "无效的令牌", "身份验证失败", "认证失败", "鉴权失败"]),
+    (Sign::Unreachable, &["服务器繁忙", "负载已饱和", "网络错误"]),
 ];

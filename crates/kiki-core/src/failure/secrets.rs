@@ -56,7 +56,7 @@ fn without_private_keys(text: &str) -> String {
 
 /// The length of the `user:password` in a URL, or of a Slack webhook's address, which is its key.
 fn url_credentials(link: &str, rest: &str) -> Option<usize> {
-    if !link.contains("://") {
+    if !link.contains("://") || rest.starts_with(&MARK[1..]) {
         return None;
     }
     let url = up_to(rest, |c| c.is_whitespace() || "\"'<>".contains(c));

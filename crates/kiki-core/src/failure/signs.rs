@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{
-    phrases::{PHRASES, Sign},
+    phrases::{PHRASES, Sign, UNSPACED},
     words::{is_number, plain_words},
 };
 
@@ -29,7 +29,8 @@ static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<(Sign, &str)>>> = LazyLock::n
 pub fn strongest(text: &str) -> Option<Sign> {
     let text = plain_words(text);
     let words: Vec<_> = text.split_terminator(' ').collect();
-    let mut found = Vec::new();
+    let unspaced = UNSPACED.iter().filter(|(_, all)| all.iter().any(|one| text.contains(one)));
+    let mut found: Vec<_> = unspaced.map(|(sign, _)| *sign).collect();
     for (at, word) in words.iter().enumerate() {
         if is_number(word) && !is_status(&words[..at], &words[at + 1..]) {
             continue;

@@ -14,10 +14,13 @@ pub fn ends(text: &str) -> [&str; 2] {
 }
 
 /// Lower-case words with a space after each. `rate_limit` and `RateLimit` are both two words.
-/// Paths, addresses, file names and issue identifiers are left out.
+/// Paths, addresses, file names and issue identifiers are left out, but a repository's is "git".
 pub fn plain_words(text: &str) -> String {
     let mut words = String::new();
-    for token in ends(text).into_iter().flat_map(tokens).filter(|token| !is_name(token)) {
+    let all = ends(text).into_iter().flat_map(tokens);
+    let all =
+        all.map(|token| if token.trim_end_matches('/').ends_with(".git") { "git" } else { token });
+    for token in all.filter(|token| !is_name(token)) {
         let mut previous = ' ';
         for c in token.chars().filter(|c| !matches!(c, '\'' | '’')) {
             let is_gap = !c.is_alphanumeric() || (previous.is_lowercase() && c.is_uppercase());

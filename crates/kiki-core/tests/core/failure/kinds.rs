@@ -15,17 +15,31 @@ fn assert_all(expected: Kind, errors: &[&str]) {
     assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
 }
 
-/// Each line is an error that a real run ended with, and its report in `paperclipai/paperclip`.
-#[test]
-fn reported_errors_get_their_kind() {
-    let lines: Vec<_> = include_str!("reported.tsv").lines().skip(1).collect();
-    assert_eq!(lines.len(), 22);
-    for line in lines.into_iter().filter(|line| !line.starts_with("any")) {
+/// A table has a heading, then a kind, a source and an error on each line.
+fn assert_table(table: &str) {
+    let is_wrong = |line: &&str| {
         let [expected, _, error] = line.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
-        assert_eq!(serde_json::to_value(kind_of(error)).unwrap(), expected, "{error}");
-    }
+        expected != "any" && serde_json::to_value(kind_of(error)).unwrap() != expected
+    };
+    let wrong: Vec<_> = table.lines().skip(1).filter(is_wrong).collect();
+    let named: Vec<_> =
+        wrong.iter().map(|line| (kind_of(line.rsplit('\t').next().unwrap()), line)).collect();
+    assert!(named.is_empty(), "{} are wrong: {named:#?}", named.len());
+}
+
+/// Each line is an error that a real run ended with, and its report in `paperclipai/paperclip`.
+#[test]
+fn reported_errors_get_their_kind() {
+    assert_table(include_str!("reported.tsv"));
+}
+
+/// Some lines are from adapters' source and public reports, and the rest are worded as those tools
+/// word things. The kinds are model-labelled.
+#[test]
+fn other_adapters_errors_get_their_kind() {
+    assert_table(include_str!("adapters.tsv"));
 }
 
 #[test]
