@@ -42,7 +42,10 @@ export function acpAdapter(paperclip: Paperclip) {
   const cwd = paperclip.folder();
   const [agentCommand, record] = [join(cwd, "agent.mjs"), join(cwd, "prompts.jsonl")];
   const behave = (onWake: Behaviour, data?: unknown) => {
-    if (onWake === "missing") return rmSync(agentCommand, { force: true });
+    if (onWake === "missing") {
+      rmSync(agentCommand, { force: true });
+      return;
+    }
     const script =
       onWake === "needsLogin" ? null : typeof onWake === "string" ? ACP[onWake] : onWake;
     writeCommand(

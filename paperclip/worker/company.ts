@@ -12,23 +12,16 @@ export class Company {
   readonly tokens: Tokens;
   readonly socket: Socket;
   readonly activity = new Activity();
-  #lastHook: Promise<unknown> = Promise.resolve();
+  /** The address at which Slack last left a call unanswered, until it answers one. */
+  silentSlack?: string;
+  /** How long the last sweep took. Quick companies go first. */
+  lastSweepMs = 0;
 
   constructor(paperclip: PluginContext, id: string, onReaction: (r: Hooks.Reaction) => void) {
     this.paperclip = paperclip;
     this.id = id;
     this.tokens = new Tokens(paperclip, id);
     this.socket = new Socket(onReaction);
-  }
-
-  /** Runs `hook` after the company's earlier ones, in the caller's async context. */
-  inTurn<Value>(hook: () => Promise<Value>): Promise<Value> {
-    const result = this.#lastHook.then(hook);
-    this.#lastHook = result.then(
-      () => undefined,
-      () => undefined,
-    );
-    return result;
   }
 
   /** Paperclip does not confine SQL to a company, so every query filters on `$1`, which is this one. */

@@ -29,20 +29,12 @@ export function codeOf(error: unknown): unknown {
 export function toHostError(error: unknown): Types.HostError {
   if (error instanceof HostFailure) return error.error;
   if (codeOf(error) === JSONRPC_ERROR_CODES.METHOD_NOT_FOUND) return { tag: "unsupported" };
-  return { tag: "unavailable", val: plainMessage(error) };
+  return { tag: "unavailable", val: withoutSql(error) };
 }
 
-const LONGEST_MESSAGE = 500;
-
-/** An error as a person may see it. A database's error quotes its whole statement and parameters. */
-export function plainMessage(error: unknown): string {
-  const message = messageOf(error).replace(
-    /Failed query:.*/s,
-    "Paperclip's database failed a query",
-  );
-  return message.length > LONGEST_MESSAGE
-    ? `${message.slice(0, LONGEST_MESSAGE).toWellFormed()}…`
-    : message;
+/** An error's message. A database's quotes its whole statement and parameters. */
+export function withoutSql(error: unknown): string {
+  return messageOf(error).replace(/Failed query:.*/s, "Paperclip's database failed a query");
 }
 
 /** What Paperclip says when it turns a write down before changing anything. */

@@ -6,10 +6,21 @@ import type { PluginApiRequestInput, PluginContext } from "@paperclipai/plugin-s
 import { Bridge } from "./bridge/bridge.ts";
 import { Companies } from "./companies.ts";
 import { Company } from "./company.ts";
-import { messageOf } from "./errors.ts";
+import { withoutSql } from "./errors.ts";
+import { actingUntil, onlyReading } from "./imports/guard.ts";
 import { importsFor } from "./imports/index.ts";
+import { Job } from "./jobs.ts";
+import { callerOf, toRequest } from "./requests.ts";
 import { withoutTokens } from "./settings.ts";
-import type { Exports, Hooks } from "./wit.ts";
+import { TurnMissed, Turns } from "./turns.ts";
+import type { Hooks } from "./wit.ts";
+
+// Paperclip gives up on a request after 30 s. One that has begun to act needs time to record it.
+const START_WITHIN_MS = 18_000;
+const ACT_WITHIN_MS = 25_000;
+
+/** Past this, a reaction is left to the jobs, which poll for it. */
+const MOST_WAITING_HOOKS = 50;
 
 const bridge = new Bridge({
   thread: new URL("thread.js", import.meta.url),
@@ -20,53 +31,65 @@ const bridge = new Bridge({
 // handler. A reaction can come long after the route that opened its socket.
 const outsideHandlers = AsyncLocalStorage.snapshot();
 
+const turns = new Turns();
+
 let companies: Companies;
 
-function hook<Name extends keyof Exports>(
-  company: Company,
-  name: Name,
-  ...args: Parameters<Exports[Name]>
-) {
-  return company.inTurn(() => bridge.run(importsFor(company), name, ...args));
+function sweep(company: Company) {
+  return turns.take(company.id, "sweep", async () => {
+    const started = performance.now();
+    await bridge.run(importsFor(company), "onHeartbeat").finally(() => {
+      company.lastSweepMs = performance.now() - started;
+    });
+  });
+}
+
+function runScheduled(company: Company, job: Hooks.Job, manual: boolean) {
+  const hook = () => bridge.run(importsFor(company), "onSchedule", job, manual);
+  return turns.take(company.id, "job", hook);
 }
 
 function openCompany(paperclip: PluginContext, id: string): Company {
   const company = new Company(paperclip, id, (reaction) => {
-    outsideHandlers(() => hook(company, "onReaction", reaction)).catch((error: unknown) => {
-      paperclip.logger.error(`A reaction failed: ${messageOf(error)}`, { companyId: id });
+    if (turns.waitingIn(id) >= MOST_WAITING_HOOKS) return;
+    const hook = () => bridge.run(importsFor(company), "onReaction", reaction);
+    outsideHandlers(() => turns.take(id, "sweep", hook)).catch((error: unknown) => {
+      paperclip.logger.error(`A reaction failed: ${withoutSql(error)}`, { companyId: id });
     });
   });
   return company;
 }
 
-async function runJob(key: string, manual: boolean) {
-  const failures: string[] = [];
-  const run = (company: Company) =>
-    key === "heartbeat"
-      ? hook(company, "onHeartbeat")
-      : hook(company, "onSchedule", key as Hooks.Job, manual);
-  await Promise.all(
-    (await companies.served()).map(({ company, name }) =>
-      run(company).catch((error: unknown) => {
-        failures.push(`${name} (${company.id}): ${messageOf(error)}`);
-      }),
-    ),
-  );
-  if (failures.length > 0) throw new Error(failures.join("\n"));
-}
+const failure = (status: number, error: string) => ({ status, body: { error } });
 
-function toRequest({ routeKey, actor, query, body }: PluginApiRequestInput): Hooks.Request {
-  return {
-    route: routeKey,
-    caller:
-      actor.actorType === "user"
-        ? { tag: "board", val: actor.actorId }
-        : { tag: "agent", val: { id: actor.actorId, run: actor.runId ?? undefined } },
-    query: Object.entries(query).flatMap(([name, values]) =>
-      [values].flat().map((value): [string, string] => [name, value]),
-    ),
-    body: JSON.stringify(body ?? null),
-  };
+async function answer(input: PluginApiRequestInput) {
+  const arrived = performance.now();
+  // Paperclip lets an admin name any company, even one that does not exist.
+  const company = await companies.find(input.companyId);
+  if (!company) return failure(404, "Paperclip has no company with that id.");
+  const caller = await callerOf(company, input.actor);
+  if (!caller) return failure(403, "The request names a run that this company does not have.");
+  const route = company.paperclip.manifest.apiRoutes?.find(
+    ({ routeKey }) => routeKey === input.routeKey,
+  );
+  if (caller.tag === "agent" && route?.auth === "board") {
+    return failure(
+      403,
+      "Only a board member may do this, and the request comes from an agent's run.",
+    );
+  }
+
+  const isRead = input.method === "GET";
+  const imports = isRead
+    ? onlyReading(importsFor(company))
+    : actingUntil(arrived + ACT_WITHIN_MS, importsFor(company));
+  const { status, body } = await turns.take(
+    company.id,
+    isRead ? "read" : "request",
+    () => bridge.run(imports, "onRequest", toRequest(input, caller)),
+    arrived + START_WITHIN_MS - performance.now(),
+  );
+  return { status, body: JSON.parse(body) as unknown };
 }
 
 const plugin = definePlugin({
@@ -75,10 +98,20 @@ const plugin = definePlugin({
   setup(paperclip) {
     companies = new Companies(paperclip, (id) => openCompany(paperclip, id));
     for (const { jobKey } of paperclip.manifest.jobs ?? []) {
-      paperclip.jobs.register(jobKey, ({ trigger }) => runJob(jobKey, trigger === "manual"));
+      const job = new Job((company, manual) =>
+        jobKey === "heartbeat"
+          ? sweep(company)
+          : runScheduled(company, jobKey as Hooks.Job, manual),
+      );
+      paperclip.jobs.register(jobKey, async ({ trigger }) => {
+        const served = await companies.served().catch((error: unknown) => {
+          throw new Error(withoutSql(error));
+        });
+        await job.run(served, trigger === "manual");
+      });
     }
     paperclip.events.on("agent.created", ({ companyId }) =>
-      hook(companies.get(companyId), "onSchedule", "guidance", false),
+      runScheduled(companies.get(companyId), "guidance", false),
     );
     return Promise.resolve();
   },
@@ -98,13 +131,12 @@ const plugin = definePlugin({
     return { ok: errors.length === 0, errors, warnings };
   },
 
-  async onApiRequest(input) {
-    // Paperclip lets an admin name any company, even one that does not exist.
-    const company = await companies.find(input.companyId);
-    if (!company) return { status: 404, body: { error: "Paperclip has no company with that id." } };
-    const { status, body } = await hook(company, "onRequest", toRequest(input));
-    return { status, body: JSON.parse(body) as unknown };
-  },
+  onApiRequest: (input) =>
+    answer(input).catch((error: unknown) =>
+      error instanceof TurnMissed
+        ? failure(503, "Kiki is busy, and has changed nothing. Try again in a moment.")
+        : failure(502, withoutSql(error)),
+    ),
 });
 
 runWorker(plugin, import.meta.url);

@@ -1,8 +1,9 @@
 /** The only settings that the worker reads: Slack's address and tokens. */
 
+import { BlockList, isIPv6 } from "node:net";
 import type { PluginContext } from "@paperclipai/plugin-sdk";
 import schema from "../settings.schema.json" with { type: "json" };
-import { messageOf, refused } from "./errors.ts";
+import { refused, withoutSql } from "./errors.ts";
 
 type SecretRef = Exclude<Parameters<PluginContext["secrets"]["resolve"]>[0], string>;
 type TokenName = "botToken" | "appToken";
@@ -22,13 +23,21 @@ export function withoutTokens(settings: Settings): string {
   });
 }
 
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet("127.0.0.0", 8);
+LOOPBACK.addAddress("::1", "ipv6");
+
+function isLoopback({ hostname }: URL): boolean {
+  const address = hostname.replace(/^\[(.*)\]$/, "$1");
+  return address === "localhost" || LOOPBACK.check(address, isIPv6(address) ? "ipv6" : "ipv4");
+}
+
 /** Slack's address, ending in a slash. Refuses one that a token could be overheard on. */
 export function slackUrl(settings: Settings): URL {
   const given = settings.slack?.apiUrl?.trim() ?? "";
   const address = given === "" ? schema.properties.slack.properties.apiUrl.default : given;
   const url = URL.parse(address.replace(/\/*$/, "/"));
-  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url?.hostname ?? "");
-  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback)) return url;
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url))) return url;
   throw refused("slack.apiUrl must be https, or http on loopback");
 }
 
@@ -67,7 +76,7 @@ export class Tokens {
     const secret = await this.#paperclip.secrets
       .resolve(reference, { companyId: this.#companyId, configPath })
       .catch((error: unknown) => {
-        throw new Error(`The secret in ${configPath} cannot be read: ${messageOf(error)}`);
+        throw new Error(`The secret in ${configPath} cannot be read: ${withoutSql(error)}`);
       });
     this.#cached.set(name, { secret, until: performance.now() + TOKEN_LIFETIME_MS });
     return secret;

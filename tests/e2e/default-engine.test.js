@@ -20,14 +20,15 @@ describe("the default engine", { concurrency: true }, () => {
       onWake: ({ useTokens, update }) => (useTokens(5_000), update({ status: "done" })),
     });
     await company.becomes(issue, "done");
-    await company.settle();
 
     assert.match(ada.prompts()[0].prompt, /Fix the checkout/);
-    const spent = await paperclip.sql(
-      "select input_tokens + output_tokens as tokens from cost_events where company_id = $1",
-      company.id,
+    const billed =
+      "select input_tokens + output_tokens as tokens from cost_events where company_id = $1";
+    const spent = await until(
+      "it is billed",
+      async () => (await paperclip.sql(billed, company.id))[0],
     );
-    assert.deepEqual(spent, [{ tokens: 5_000 }]);
+    assert.deepEqual(spent, { tokens: 5_000 });
   });
 
   test("a failed run is retried twice, is posted as a comment, and leaves the issue in progress", async (t) => {

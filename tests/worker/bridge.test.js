@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { fromXtask } from "../../paperclip/sandbox/machine.ts";
 import { Bridge } from "../../paperclip/worker/bridge/bridge.ts";
-import { Company } from "../../paperclip/worker/company.ts";
+import { Turns } from "../../paperclip/worker/turns.ts";
 
 /** Asks `tests/faulty-component` for one of its faults. */
 function faulty(limits = {}) {
@@ -90,12 +90,12 @@ test("hooks that wait on their imports hold up no other company", async () => {
 
 test("a company's hooks run in turn, each in its caller's scope, also after one fails", async () => {
   const { ask } = faulty();
-  const company = new Company({}, "acme");
+  const turns = new Turns();
   const scope = new AsyncLocalStorage();
   const order = [];
   const hook = (name, route) =>
     scope.run(name, () =>
-      company.inTurn(async () => {
+      turns.take("acme", "job", async () => {
         order.push(`${name} starts`);
         return ask(
           route,

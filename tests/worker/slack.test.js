@@ -7,6 +7,7 @@ import { freePort } from "../../paperclip/sandbox/machine.ts";
 import { until } from "../../paperclip/sandbox/wait.ts";
 import { Company } from "../../paperclip/worker/company.ts";
 import { importsFor } from "../../paperclip/worker/imports/index.ts";
+import { slack as slackOf } from "../../paperclip/worker/imports/slack.ts";
 import { slackUrl, withoutTokens } from "../../paperclip/worker/settings.ts";
 
 const TOKEN = "xoxb-very-secret";
@@ -68,6 +69,26 @@ test("a closed port is unavailable, and a dropped connection an unknown outcome"
   assert.equal((await failureOf(closed.slack().call("auth.test", []))).tag, "unavailable");
   const dropping = hookOf(t, { apiUrl: await localSlack(t, ({ socket }) => socket.destroy()) });
   assert.equal((await failureOf(dropping.slack().call("auth.test", []))).tag, "outcome-unknown");
+});
+
+test("a Slack that hangs is sent nothing more until it answers again", async (t) => {
+  const paths = [];
+  let hangs = true;
+  const apiUrl = await localSlack(t, ({ url }, response) => {
+    paths.push(url.replace("/api/", ""));
+    if (!hangs) response.end("{}");
+  });
+  const { company } = hookOf(t, { apiUrl });
+  const newHook = (timeoutMs) => slackOf(company, () => company.paperclip.config.get(), timeoutMs);
+  const post = (hook) => hook.call("chat.postMessage", []);
+
+  const [first, second] = [newHook(1_000), newHook()];
+  const tags = [];
+  for (const hook of [first, first, second, second]) tags.push((await failureOf(post(hook))).tag);
+  assert.deepEqual(tags, ["outcome-unknown", "unavailable", "unavailable", "unavailable"]);
+  assert.deepEqual(paths, ["chat.postMessage", "auth.test"]);
+  hangs = false;
+  assert.equal((await until("Slack answers", () => post(newHook()))).status, 200);
 });
 
 test("a redirect is not followed, and a method cannot name a path", async (t) => {

@@ -91,7 +91,10 @@ export function serve(script: ((turn: Turn) => unknown) | null, data: unknown, r
     const { id, method } = request;
     if (method === "session/cancel") send({ id: promptId, result: { stopReason: "cancelled" } });
     if (id === undefined) return;
-    if (!script && method?.startsWith("session/")) return send({ id, error: NEEDS_LOGIN });
+    if (!script && method?.startsWith("session/")) {
+      send({ id, error: NEEDS_LOGIN });
+      return;
+    }
     answer(request).then(
       (result) => send({ id, result }),
       (error: unknown) => {

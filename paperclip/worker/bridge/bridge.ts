@@ -4,9 +4,7 @@ import { once } from "node:events";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { toHostError } from "../errors.ts";
 import type { Exports } from "../wit.ts";
-import { collectGarbageSoon } from "./garbage.ts";
 import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
-import { Slots } from "./slots.ts";
 
 /** Functions by interface and name. */
 export type Imports = Partial<
@@ -18,15 +16,16 @@ export interface BridgeOptions {
   component: URL;
   /** The time that a hook may spend in the component. Paperclip gives a route 30 s. */
   computeLimitMs?: number;
-  /** The same with its imports. Paperclip starts no plugin's job while one of Kiki's runs. */
+  /** The same with its imports. The company's other hooks wait meanwhile. */
   totalLimitMs?: number;
 }
 
-const THREADS_KEPT = 2;
+const THREADS_KEPT = 3;
+/** V8 is slow to hand back what a large hook took, and ending its thread does that at once. */
+const LARGEST_KEPT_BYTES = 30e6;
 
 export class Bridge {
   readonly #options: Required<BridgeOptions>;
-  readonly #slots = new Slots(THREADS_KEPT);
   readonly #idle: Thread[] = [];
 
   constructor(options: BridgeOptions) {
@@ -39,17 +38,14 @@ export class Bridge {
     hook: Name,
     ...args: Parameters<Exports[Name]>
   ): Promise<ReturnType<Exports[Name]>> {
-    const release = await this.#slots.take();
     const thread = this.#idle.pop() ?? new Thread(this.#options);
-    const outcome = await this.#serve(thread, imports, { hook, args })
-      .catch((error: unknown) => {
-        thread.end();
-        throw error;
-      })
-      .finally(release);
-    if (this.#idle.length < THREADS_KEPT) this.#idle.push(thread);
+    const outcome = await this.#serve(thread, imports, { hook, args }).catch((error: unknown) => {
+      thread.end();
+      throw error;
+    });
+    const isKept = this.#idle.length < THREADS_KEPT && outcome.heldBytes < LARGEST_KEPT_BYTES;
+    if (isKept) this.#idle.push(thread);
     else thread.end();
-    collectGarbageSoon();
     if (outcome.kind === "failed") throw new Error(outcome.message);
     return outcome.value as ReturnType<Exports[Name]>;
   }

@@ -17,9 +17,10 @@ export interface Start {
   args: unknown[];
 }
 
+export type Outcome = { kind: "returned"; value: unknown } | { kind: "failed"; message: string };
+
 export type FromThread =
   | { kind: "import"; from: string; name: string; args: unknown[] }
-  | { kind: "returned"; value: unknown }
-  | { kind: "failed"; message: string };
+  | (Outcome & { heldBytes: number });
 
 export type Answer = { value: unknown } | { error: Types.HostError };

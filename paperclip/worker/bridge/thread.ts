@@ -1,9 +1,9 @@
 /** Runs the component. Its imports are synchronous, so each blocks this thread until the worker answers. */
 
 import { readFileSync } from "node:fs";
+import { getHeapStatistics } from "node:v8";
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
-import { collectGarbageSoon } from "./garbage.ts";
-import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
+import type { Answer, FromThread, Outcome, Start, ThreadData } from "./protocol.ts";
 import { inertWasi } from "./wasi.ts";
 
 type Instantiate = (
@@ -41,7 +41,7 @@ function byName(member: (name: string) => unknown): object {
   return new Proxy({}, { get: (_target, name: string) => member(name) });
 }
 
-function runHook({ hook, args }: Start): FromThread {
+function runHook({ hook, args }: Start): Outcome {
   const wasi = inertWasi();
   const imports = byName((id) => {
     const from = /^kiki:plugin\/([a-z-]+)/.exec(id)?.[1];
@@ -61,6 +61,7 @@ function runHook({ hook, args }: Start): FromThread {
 }
 
 parentPort?.on("message", (start: Start) => {
-  tell(runHook(start));
-  collectGarbageSoon();
+  const outcome = runHook(start);
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  tell({ ...outcome, heldBytes: used_heap_size + external_memory });
 });

@@ -15,7 +15,7 @@ export function context(
     async settings() {
       const saved = await settings();
       // Paperclip answers `{}` both before the first save and after an empty one.
-      const wereSaved = Object.keys(saved).length > 0 || (await storedIds(paperclip)).includes(id);
+      const wereSaved = Object.keys(saved).length > 0 || (await storedIds(paperclip))?.includes(id);
       return wereSaved ? withoutTokens(saved) : undefined;
     },
     zoneSpans,

@@ -19,15 +19,17 @@ export function optionalInstant(time: number | string | null): bigint | undefine
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
+export const isUuid = (id: unknown): id is string => typeof id === "string" && UUID.test(id);
+
 /** The id, if anything could have it. Postgres fails a whole query on any other. */
 export function uuid(id: string): string {
-  if (UUID.test(id)) return id;
+  if (isUuid(id)) return id;
   throw new HostFailure({ tag: "not-found" });
 }
 
 /** Paperclip cannot bind an array, so `LISTED_IDS` splits this again. */
 export function idList(ids: string[]): string {
-  return ids.filter((id) => UUID.test(id)).join();
+  return ids.filter(isUuid).join();
 }
 
 export const LISTED_IDS = "any(string_to_array($2, ',')::uuid[])";
