@@ -153,7 +153,7 @@ export class Company {
   /** Hurries Paperclip until `check` gives something truthy, and returns that. */
   hurryUntil<Value>(what: string, check: () => Value | Promise<Value>) {
     const checkOrHurry = async () => (await check()) || (await this.hurry(), false as const);
-    return until(what, checkOrHurry, { timeoutMs: 420_000, everyMs: 1_000 });
+    return until(what, checkOrHurry, { timeoutMs: 240_000, everyMs: 1_000 });
   }
 
   /** Hurries Paperclip until no run of the company is live, queued or waiting to be retried. */
@@ -243,12 +243,14 @@ export class Company {
       id: string;
       agentId: string;
       status: string;
+      startedAt: Date | null;
       issueId: string | null;
       wakeReason: string | null;
       errorCode: string | null;
       error: string | null;
     }>(
-      `select id, agent_id as "agentId", status, created_at as "createdAt", error_code as "errorCode", error,
+      `select id, agent_id as "agentId", status, created_at as "createdAt", started_at as "startedAt",
+        error_code as "errorCode", error,
         context_snapshot->>'issueId' as "issueId", context_snapshot->>'wakeReason' as "wakeReason"
       from heartbeat_runs where company_id = $1 and ($2::text is null or context_snapshot->>'issueId' = $2)
       order by created_at`,

@@ -17,6 +17,7 @@ async function setUp(t, options) {
   return { company, tracker, agents, people, projects, read, ada };
 }
 
+const isAgentsComment = ({ by, change }) => by.tag === "agent" && change.tag === "comment";
 const idsOf = (list) => list.map(({ id }) => id);
 
 describe("with agents that run", { concurrency: true }, () => {
@@ -49,22 +50,26 @@ describe("with agents that run", { concurrency: true }, () => {
       ["kiki", "follow-up", "follow-up"],
     );
     assert.match(runs[0].run.error, /^acpx_turn_failed: .*You've hit your limit/);
-    assert.deepEqual(
-      events.filter(({ by, change }) => by.tag === "agent" && change.tag === "comment"),
-      [],
-    );
+    assert.deepEqual(events.filter(isAgentsComment), []);
     const [comment] = await tracker.agentComments([issue.id]);
     assert.partialDeepStrictEqual(comment, { issue: issue.id, runFailed: true });
   });
 
-  test("a run with no words and no tokens is empty, and Paperclip follows it up", async (t) => {
-    const { company, tracker, ada } = await setUp(t, { onWake: "empty" });
+  test("a run with no words and no tokens is empty, and its comment is none", async (t) => {
+    const { company, tracker, read, ada } = await setUp(t, { onWake: "empty" });
     const issue = await company.issue("Empty", { status: "todo", assigneeAgentId: ada.id });
     await company.hurryUntil(
       "it is parked",
       async () => (await company.reread(issue)).status === "blocked",
     );
-    const [first, ...later] = (await tracker.readHistory(issue.id)).runs;
+    const { runs, events } = await tracker.readHistory(issue.id);
+    const [first, ...later] = runs;
+    assert.ok(
+      (await company.comments(issue)).some(({ authorAgentId }) => authorAgentId === ada.id),
+    );
+    assert.deepEqual(events.filter(isAgentsComment), []);
+    assert.deepEqual(await tracker.agentComments([issue.id]), []);
+    assert.equal((await read(issue)).assigneeCommentedAt, undefined);
     assert.partialDeepStrictEqual(first, {
       trigger: "assignment",
       run: { empty: true, tokens: 0n },

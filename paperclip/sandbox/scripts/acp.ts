@@ -11,6 +11,8 @@ export type FailureCategory = "limit" | "access" | "service" | "request" | "conn
 
 /** What a scripted ACP agent has to work with. A script that throws fails with the error's text. */
 export interface Turn extends Wake {
+  /** The whole prompt. */
+  told: string;
   /** Prints text. Paperclip posts it as the agent's comment, also if the run then fails. */
   say: (text: string) => void;
   /** Sets the tokens that the run reports. */
@@ -55,6 +57,7 @@ export function serve(script: ((turn: Turn) => unknown) | null, data: unknown, r
     let failure: object | undefined;
     await script?.({
       ...given,
+      told: prompt,
       say(text) {
         const update = { sessionUpdate: "agent_message_chunk", content: { type: "text", text } };
         send({ method: "session/update", params: { sessionId, update } });

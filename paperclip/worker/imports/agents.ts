@@ -5,7 +5,16 @@ import type { Agents, Served } from "../wit.ts";
 import { readInstructions, replaceInstructions } from "./instructions.ts";
 import { IS_OPEN_RUN, RUN_ISSUE } from "./privacy.ts";
 import { COMPANY, instant, optionalInstant, timeAt, uuid } from "./rows.ts";
-import { COST_CENTS, HAS_A_RESULT, HAS_EXECUTED, run, TOKENS, toCount, toRun } from "./runs.ts";
+import {
+  COST_CENTS,
+  HAS_A_RESULT,
+  HAS_EXECUTED,
+  NO_WORDS,
+  run,
+  TOKENS,
+  toCount,
+  toRun,
+} from "./runs.ts";
 import type { RunRow } from "./runs.ts";
 
 const LATEST_RUNS = 3;
@@ -57,7 +66,7 @@ const SPENDING = `
     and r.created_at >= ${timeAt("$2")} and ${HAS_EXECUTED} and ${RUN_ISSUE} is null and ${IS_OPEN_RUN}
     and r.id not in (select c.created_by_run_id from public.issue_comments c
       where c.company_id = ${COMPANY} and c.created_at >= ${timeAt("$2")}
-        and c.created_by_run_id is not null)
+        and c.created_by_run_id is not null and c.body not in ${NO_WORDS})
   group by r.agent_id order by first_at`;
 
 interface SpendingRow {

@@ -27,9 +27,11 @@ export const TOKENS = `case when r.status = 'running'
   then ${billed("c.input_tokens::float8 + c.cached_input_tokens + c.output_tokens")}
   else ${used("inputTokens")} + ${used("cachedInputTokens")} + ${used("outputTokens")} end`;
 
-// With nothing said, the default engine gives its reason for stopping as the summary.
+/** Of a run that says nothing, the default engine records and posts its reason for stopping. */
+export const NO_WORDS = `('', 'end_turn', 'completed', 'cancelled', 'max_tokens', 'max_turn_requests')`;
+
 const IS_EMPTY = `case when r.status = 'succeeded' and ${TOKENS} = 0 then
-  coalesce(trim(r.result_json->>'summary'), '') in ('', 'end_turn', 'completed')
+  coalesce(trim(r.result_json->>'summary'), '') in ${NO_WORDS}
   and (select a.adapter_type not in ('process', 'http') from public.agents a where a.id = r.agent_id)
   end`;
 

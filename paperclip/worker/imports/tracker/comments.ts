@@ -3,7 +3,7 @@
 import type { Company } from "../../company.ts";
 import type { Tracker } from "../../wit.ts";
 import { COMPANY, idList, instant, LISTED_IDS, millis } from "../rows.ts";
-import { HAS_FAILED } from "../runs.ts";
+import { HAS_FAILED, NO_WORDS } from "../runs.ts";
 import { IS_VISIBLE } from "./fields.ts";
 
 // A comment that names a run is its agent's, whatever user it claims.
@@ -13,6 +13,8 @@ export const COMMENTING_AGENT = `coalesce(c.author_agent_id, c.derived_author_ag
 
 export const IS_BY_A_PERSON = `c.author_user_id is not null and c.author_agent_id is null
   and c.created_by_run_id is null and c.derived_author_agent_id is null`;
+
+export const HAS_WORDS = `(c.created_by_run_id is null or c.body not in ${NO_WORDS})`;
 
 export const IS_OF_A_FAILED_RUN = `((select ${HAS_FAILED} from public.heartbeat_runs r
   where r.id = coalesce(c.created_by_run_id, c.derived_created_by_run_id)) is true)`;
@@ -25,7 +27,7 @@ const AGENT_COMMENTS = `
         else c.body end as body
     from public.issue_comments c
     where c.company_id = ${COMPANY} and c.issue_id = i.id and c.deleted_at is null
-      and ${COMMENTING_AGENT} is not null
+      and ${COMMENTING_AGENT} is not null and ${HAS_WORDS}
     order by c.created_at desc limit 5) c
   where i.company_id = ${COMPANY} and i.id = ${LISTED_IDS} and ${IS_VISIBLE}
   order by i.id, c.at desc`;

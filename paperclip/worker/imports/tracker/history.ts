@@ -8,6 +8,7 @@ import { HAS_FAILED } from "../runs.ts";
 import { searchLog, WORK } from "./activity.ts";
 import type { Entry } from "./activity.ts";
 import { runsOfIssue } from "./billed-runs.ts";
+import { HAS_WORDS } from "./comments.ts";
 import { IS_VISIBLE, toStatus } from "./fields.ts";
 
 type Fields = Partial<Record<string, unknown>>;
@@ -15,13 +16,17 @@ type Fields = Partial<Record<string, unknown>>;
 const EXISTS = `select 1 from public.issues i where i.company_id = $1 and i.id = $2 and ${IS_VISIBLE}`;
 
 const WRITING_RUNS = `
-  select r.id, r.agent_id as agent, ${HAS_FAILED} as failed
+  select r.id, r.agent_id as agent, ${HAS_FAILED} or (
+    select not bool_or(${HAS_WORDS}) from public.issue_comments c
+    where c.issue_id = $3 and c.created_by_run_id = r.id and c.author_agent_id is not null
+    ) is true as gave_no_answer
   from public.heartbeat_runs r where r.company_id = ${COMPANY} and r.id = ${LISTED_IDS}`;
 
 interface WritingRun {
   id: string;
   agent: string;
-  failed: boolean;
+  /** It failed, or its only comment has no words. */
+  gave_no_answer: boolean;
 }
 
 const EDIT = /^issue\.(updated|successful_run_handoff_escalated|disposition_repair_escalated)$/;
@@ -38,12 +43,12 @@ export async function readHistory(company: Company, id: string): Promise<Tracker
   if (found.length === 0) throw new HostFailure({ tag: "not-found" });
   const named = [...new Set(entries.flatMap(({ runId }) => runId ?? []))];
   const writers =
-    named.length > 0 ? await company.query<WritingRun>(WRITING_RUNS, idList(named)) : [];
+    named.length > 0 ? await company.query<WritingRun>(WRITING_RUNS, idList(named), id) : [];
   let status: Tracker.Status | undefined;
   return {
     events: entries.toReversed().flatMap((entry) => {
       const writer = writers.find((run) => run.id === entry.runId);
-      if (writer?.failed && COMMENT.test(entry.action)) return [];
+      if (writer?.gave_no_answer && COMMENT.test(entry.action)) return [];
       const by = toActor(entry, company.paperclip.manifest.id, writer?.agent);
       const changes = toChanges(entry, status);
       status = changes.find((change) => change.tag === "status")?.val ?? status;

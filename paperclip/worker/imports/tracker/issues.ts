@@ -6,7 +6,7 @@ import { isOpenIssue } from "../privacy.ts";
 import { COMPANY, idList, instant, LISTED_IDS, millis, optionalInstant, timeAt } from "../rows.ts";
 import { HAS_A_RESULT, HAS_EXECUTED, IS_LIVE, run, STOPPED_BY_PERSON, toRun } from "../runs.ts";
 import type { RunRow } from "../runs.ts";
-import { COMMENTING_AGENT, IS_BY_A_PERSON, IS_OF_A_FAILED_RUN } from "./comments.ts";
+import { COMMENTING_AGENT, HAS_WORDS, IS_BY_A_PERSON, IS_OF_A_FAILED_RUN } from "./comments.ts";
 import { IS_VISIBLE, toParty, toPriority, toStatus } from "./fields.ts";
 import { treeHolds } from "./holds.ts";
 
@@ -25,7 +25,7 @@ const selectIssues = (condition: string, runsSince: string) => `
     i.assignee_agent_id, i.assignee_user_id, i.parent_id,
     ${millis("i.created_at")}, ${millis("i.updated_at")}, ${millis("i.started_at")},
     blockers.open, blockers.private, ${millis("blockers.resolved_at")},
-    ${newestComment(`${COMMENTING_AGENT} = i.assignee_agent_id and not ${IS_OF_A_FAILED_RUN}`)},
+    ${newestComment(`${COMMENTING_AGENT} = i.assignee_agent_id and ${HAS_WORDS} and not ${IS_OF_A_FAILED_RUN}`)},
     ${newestComment(IS_BY_A_PERSON)},
     i.id in (select l.issue_id from public.issue_approvals l
       join public.approvals a on a.id = l.approval_id
