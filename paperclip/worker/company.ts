@@ -2,14 +2,16 @@
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
 import { Activity } from "./imports/tracker/activity.ts";
-import { Tokens } from "./settings.ts";
+import { Network } from "./network.ts";
 import { Socket } from "./socket.ts";
+import { Tokens } from "./tokens.ts";
 import type { Hooks } from "./wit.ts";
 
 export class Company {
   readonly paperclip: PluginContext;
   readonly id: string;
   readonly tokens: Tokens;
+  readonly network = new Network();
   readonly socket: Socket;
   readonly activity = new Activity();
   /** The address at which Slack last left a call unanswered, until it answers one. */

@@ -2,8 +2,9 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SocketModeClient } from "@slack/socket-mode";
-import { messageOf } from "./errors.ts";
-import { hideToken } from "./settings.ts";
+import type { Dispatcher } from "undici";
+import { describe } from "./network.ts";
+import { hideToken } from "./tokens.ts";
 import type { Hooks, Slack } from "./wit.ts";
 
 interface Envelope {
@@ -18,6 +19,12 @@ interface Envelope {
   };
 }
 
+interface Access {
+  url: URL;
+  token: string;
+  dispatcher: Dispatcher;
+}
+
 const CONNECT_TIMEOUT_MS = 15_000;
 const PAUSE_BEFORE_RECONNECTING_MS = 500;
 
@@ -26,26 +33,28 @@ const ignore = () => undefined;
 export class Socket {
   readonly #onReaction: (reaction: Hooks.Reaction) => void;
   #connection: Slack.Connection = { tag: "closed" };
-  #session?: { url: URL; token: string; ended: AbortController };
+  #session?: Access & { ended: AbortController };
 
   constructor(onReaction: (reaction: Hooks.Reaction) => void) {
     this.#onReaction = onReaction;
   }
 
   /** After a failure this tries again, and reports the failure until an attempt succeeds. */
-  open(url: URL, token: string): Slack.Connection {
+  open(access: Access): Slack.Connection {
+    const { url, token, dispatcher } = access;
     const last = this.#session;
-    const isSame = last?.url.href === url.href && last.token === token;
+    const isSame =
+      last?.url.href === url.href && last.token === token && last.dispatcher === dispatcher;
     if (!isSame) {
       this.close();
       this.#connection = { tag: "connecting" };
     }
     if (!isSame || last.ended.signal.aborted) {
       const ended = new AbortController();
-      this.#session = { url, token, ended };
-      this.#stayConnected(url, token, ended.signal).catch((error: unknown) => {
+      this.#session = { ...access, ended };
+      this.#stayConnected(access, ended.signal).catch((error: unknown) => {
         if (ended.signal.aborted) return;
-        this.#connection = { tag: "failed", val: hideToken(messageOf(error), token) };
+        this.#connection = { tag: "failed", val: hideToken(describe(error), token) };
         ended.abort();
       });
     }
@@ -59,8 +68,8 @@ export class Socket {
   }
 
   /** Slack ends a healthy connection every few hours, so this follows it until an attempt fails. */
-  async #stayConnected(url: URL, appToken: string, ended: AbortSignal) {
-    const client = await this.#newClient(url, appToken);
+  async #stayConnected(access: Access, ended: AbortSignal) {
+    const client = await this.#newClient(access);
     ended.throwIfAborted();
     ended.addEventListener("abort", () => void client.disconnect());
     for (;;) {
@@ -81,11 +90,12 @@ export class Socket {
     }
   }
 
-  async #newClient(url: URL, appToken: string): Promise<SocketModeClient> {
+  async #newClient({ url, token, dispatcher }: Access): Promise<SocketModeClient> {
     // Loaded late: most workers never need it.
     const { LogLevel, SocketModeClient } = await import("@slack/socket-mode");
     const client = new SocketModeClient({
-      appToken,
+      appToken: token,
+      dispatcher,
       // The library's own logger writes to stdout, which is Paperclip's channel.
       logger: {
         ...{ debug: ignore, info: ignore, warn: ignore, error: ignore },

@@ -1,38 +1,11 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { freePort } from "../../paperclip/sandbox/machine.ts";
 import { until } from "../../paperclip/sandbox/wait.ts";
-import { Company } from "../../paperclip/worker/company.ts";
-import { importsFor } from "../../paperclip/worker/imports/index.ts";
 import { slack as slackOf } from "../../paperclip/worker/imports/slack.ts";
 import { slackUrl, withoutTokens } from "../../paperclip/worker/settings.ts";
-
-const TOKEN = "xoxb-very-secret";
-const SECRET = { type: "secret_ref", secretId: "s" };
-
-async function localSlack(t, answer) {
-  const server = createServer(answer).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}/api`;
-}
-
-function hookOf(t, settings, secret = TOKEN) {
-  const resolve = t.mock.fn(async () => secret);
-  const paperclip = {
-    manifest: { id: "kiki" },
-    config: { get: async () => ({ slack: { botToken: SECRET, ...settings } }) },
-    secrets: { resolve },
-  };
-  const company = new Company(paperclip, "acme");
-  t.after(() => company.socket.close());
-  return { company, resolve, slack: () => importsFor(company).slack };
-}
-
-const failureOf = (call) => call.then(assert.fail, ({ error }) => error);
+import { failureOf, hookOf, localSlack, SECRET, TOKEN } from "./slack-hook.js";
 
 test("a call is one form-encoded POST with the token, and a 429 is a reply", async (t) => {
   const requests = [];
@@ -121,7 +94,10 @@ test("only https, or http on loopback, may carry a token", () => {
 
 test("the component sees only whether a token is set", () => {
   const seen = (slack) => JSON.parse(withoutTokens({ slack })).slack;
-  assert.deepEqual(seen({ botToken: TOKEN, appToken: SECRET }), { botToken: true, appToken: true });
+  assert.deepEqual(seen({ botToken: TOKEN, appToken: SECRET }), {
+    botToken: "plain",
+    appToken: true,
+  });
   assert.deepEqual(seen({ botToken: "", appToken: null, alertChannel: "ops" }), {
     alertChannel: "ops",
   });
@@ -143,6 +119,38 @@ test("no reply or error holds the token, even if the server quotes it", async (t
     "the socket fails",
     async () => (await twoLines.slack().listen(true)).val,
   );
-  assert.match(refusal.val, /slack\.botToken holds more than a token/);
-  assert.match(socket, /slack\.appToken holds more than a token/);
+  assert.match(refusal.val, /^Bot token \(slack\.botToken\): its secret holds more than a token/);
+  assert.match(socket, /^App token \(slack\.appToken\): its secret holds more than a token/);
+});
+
+test("a token in plain text, or a person's, is never sent", async (t) => {
+  const answer = t.mock.fn((_, response) => response.end("{}"));
+  const apiUrl = await localSlack(t, answer);
+  for (const [{ slack }, reason] of [
+    [hookOf(t, { apiUrl, botToken: TOKEN }), /plain text/],
+    [hookOf(t, { apiUrl }, "xoxp-alice"), /a person's token/],
+    [hookOf(t, { apiUrl }, "xoxe.xoxp-1-rotating"), /a person's token/],
+  ]) {
+    const { tag, val } = await failureOf(slack().call("auth.test", []));
+    assert.equal(tag, "refused");
+    assert.match(val, reason);
+  }
+  assert.equal(answer.mock.callCount(), 0);
+});
+
+test("the fingerprint follows a replaced or deleted secret, within Paperclip's limit", async (t) => {
+  let value = () => TOKEN;
+  const apiUrl = await localSlack(t, (_, response) => response.end("{}"));
+  const { slack, resolve } = hookOf(t, { apiUrl }, () => value());
+  const first = await slack().fingerprint(true);
+  assert.equal(await slack().fingerprint(true), first);
+
+  value = () => "xoxb-another";
+  assert.equal(await slack().fingerprint(false), first);
+  assert.notEqual(await slack().fingerprint(true), first);
+
+  value = () => assert.fail("Secret not found");
+  assert.match((await failureOf(slack().fingerprint(true))).val, /cannot be read.*not found/);
+  for (let asked = 0; asked < 100; asked++) await failureOf(slack().fingerprint(true));
+  assert.ok(resolve.mock.callCount() < 30);
 });

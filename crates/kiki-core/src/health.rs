@@ -3,6 +3,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::settings::{Invalid, Settings};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feature {
@@ -39,4 +41,33 @@ impl Feature {
     pub fn check(self, name: &str, state: Health, detail: impl Into<String>) -> Check {
         Check { feature: self, name: name.to_owned(), state, detail: detail.into() }
     }
+}
+
+/// The details of the warnings and the broken checks, each once.
+pub fn problems(checks: &[Check]) -> Vec<String> {
+    let mut problems = Vec::new();
+    for check in checks {
+        if matches!(check.state, Health::Warning | Health::Broken)
+            && !problems.contains(&check.detail)
+        {
+            problems.push(check.detail.clone());
+        }
+    }
+    problems
+}
+
+pub fn settings_checks(settings: &Settings, were_saved: bool) -> Vec<Check> {
+    let check = |state, detail: String| Feature::Settings.check("Settings", state, detail);
+    if !were_saved {
+        let fix = "Kiki has not been started, so Paperclip runs none of its jobs for this company. \
+                   An instance admin can press \"Start observing\" on Kiki's page.";
+        return vec![check(Health::Broken, fix.into())];
+    }
+    let line = |state| move |invalid: &Invalid| check(state, invalid.to_string());
+    let mut checks: Vec<_> = settings.errors().iter().map(line(Health::Broken)).collect();
+    checks.extend(settings.warnings().iter().map(line(Health::Warning)));
+    if checks.is_empty() {
+        checks.push(check(Health::Working, "Saved and valid.".into()));
+    }
+    checks
 }

@@ -5,24 +5,33 @@ use kiki_wit::{
     projects::Project,
 };
 
+use crate::{settings::Invalid, text::one_line};
+
 /// The error is a sentence that names `field`.
 pub fn agent<'a>(field: &str, typed: &str, agents: &'a [Agent]) -> Result<&'a Agent, String> {
+    find_agent(typed, agents).map_err(|reason| Invalid::new(field, reason).to_string())
+}
+
+/// The error is a sentence that names `field`.
+pub fn project<'a>(field: &str, typed: &str, all: &'a [Project]) -> Result<&'a Project, String> {
+    find_project(typed, all).map_err(|reason| Invalid::new(field, reason).to_string())
+}
+
+pub(crate) fn find_agent<'a>(typed: &str, agents: &'a [Agent]) -> Result<&'a Agent, String> {
     // A terminated agent keeps its name, which its successor often takes.
     let candidates = agents
         .iter()
         .filter(|agent| agent.availability != Availability::Terminated || agent.id == typed)
         .map(|agent| (agent.id.as_str(), agent.name.as_str(), agent));
-    resolve(field, "agent", typed.trim_start_matches('@'), candidates.collect())
+    resolve("agent", typed.trim_start_matches('@'), candidates.collect())
 }
 
-/// The error is a sentence that names `field`.
-pub fn project<'a>(field: &str, typed: &str, all: &'a [Project]) -> Result<&'a Project, String> {
+pub(crate) fn find_project<'a>(typed: &str, all: &'a [Project]) -> Result<&'a Project, String> {
     let candidates = all.iter().map(|project| (&*project.id, &*project.name, project));
-    resolve(field, "project", typed, candidates.collect())
+    resolve("project", typed, candidates.collect())
 }
 
 fn resolve<T: Copy>(
-    field: &str,
     kind: &str,
     typed: &str,
     candidates: Vec<(&str, &str, T)>,
@@ -32,11 +41,10 @@ fn resolve<T: Copy>(
     }
     let wanted = typed.to_lowercase();
     let mut named = candidates.iter().filter(|(_, name, _)| name.trim().to_lowercase() == wanted);
+    let shown = || one_line(typed, 80);
     match (named.next(), named.next()) {
         (Some((.., found)), None) => Ok(*found),
-        (Some(_), Some(_)) => {
-            Err(format!("{field}: several {kind}s are named {typed:?}. Use an id."))
-        }
-        (None, _) => Err(format!("{field}: no {kind} has the name or id {typed:?}.")),
+        (Some(_), Some(_)) => Err(format!("several {kind}s are named {:?}. Use an id", shown())),
+        (None, _) => Err(format!("no {kind} has the name or id {:?}", shown())),
     }
 }

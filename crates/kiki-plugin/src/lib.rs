@@ -1,5 +1,6 @@
 //! The component. Each hook loads, asks `kiki-core` to decide, saves, and only then acts.
 
+mod checklist;
 mod documents;
 mod exchange;
 mod failure;
@@ -9,6 +10,7 @@ mod proposals;
 mod recovery;
 mod routes;
 mod session;
+mod settings;
 mod slack;
 mod status;
 mod store;

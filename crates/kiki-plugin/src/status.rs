@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kiki_core::health::{Check, Feature, Health};
+use kiki_core::health::{Check, Feature, Health, problems, settings_checks};
 use kiki_wit::hooks::Request;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -56,6 +56,18 @@ impl Status {
 
 pub fn answer(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
+    let mut status = gather(session);
+    let checks = std::mem::take(&mut status.checks);
+    status.set("problems", &problems(&checks));
+    status.set("checks", &checks);
+    reply(200, &status.fields)
+}
+
+pub fn checks(session: &Session) -> Vec<Check> {
+    gather(session).checks
+}
+
+fn gather(session: &Session) -> Status {
     let mut status = Status::default();
     // Callers rely on these even when their feature cannot report.
     status.set("lastSweepAt", &());
@@ -67,36 +79,15 @@ pub fn answer(session: &Session, request: &Request) -> Answer {
             status.check(feature.check("Status", Health::Broken, failure.message));
         }
     }
-    let mut checks = std::mem::take(&mut status.checks);
     let mut damaged = crate::documents::checks();
-    damaged.retain(|it| checks.iter().all(|known| known.detail != it.detail));
-    checks.extend(damaged);
-    let mut problems: Vec<&str> = Vec::new();
-    for check in checks.iter().filter(|c| matches!(c.state, Health::Warning | Health::Broken)) {
-        if !problems.contains(&check.detail.as_str()) {
-            problems.push(&check.detail);
-        }
-    }
-    status.set("problems", &problems);
-    status.set("checks", &checks);
-    reply(200, &status.fields)
+    damaged.retain(|it| status.checks.iter().all(|known| known.detail != it.detail));
+    status.checks.extend(damaged);
+    status
 }
 
 fn report_settings(session: &Session, status: &mut Status) -> Result<(), Failure> {
     status.set("now", &kiki_core::time::iso(session.now));
     status.set("settingsSaved", &session.settings_saved);
-    let mut check = |state, detail: String| {
-        status.check(Feature::Settings.check("Settings", state, detail));
-    };
-    let (errors, warnings) = (session.settings.errors(), session.settings.warnings());
-    if !session.settings_saved {
-        let mend = "Paperclip runs no job for this company until Kiki's settings are saved. \
-                    Open them and save once; the defaults only observe.";
-        check(Health::Broken, mend.into());
-    } else if errors.is_empty() && warnings.is_empty() {
-        check(Health::Working, "Saved and valid.".into());
-    }
-    errors.into_iter().for_each(|invalid| check(Health::Broken, invalid.to_string()));
-    warnings.into_iter().for_each(|warning| check(Health::Warning, warning));
+    status.checks.extend(settings_checks(&session.settings, session.settings_saved));
     Ok(())
 }

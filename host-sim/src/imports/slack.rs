@@ -7,6 +7,13 @@ impl Host for World {
         self.call_slack(&method, &arguments)
     }
 
+    fn fingerprint(&mut self, _fresh: bool) -> Answer<String> {
+        self.count_call()?;
+        let has_token = |name| self.settings.is_on(&format!("/slack/{name}"));
+        let address = self.settings.string("/slack/apiUrl");
+        Ok(Ok(format!("{:?}", (address, has_token("botToken"), has_token("appToken")))))
+    }
+
     fn listen(&mut self, wanted: bool) -> wasmtime::Result<Connection> {
         self.slack.listening = false;
         if !wanted || !self.settings.is_on("/slack/appToken") {

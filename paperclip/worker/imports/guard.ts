@@ -13,7 +13,7 @@ const READS: Names = {
   context: ["companyId", "now", "settings", "zoneSpans", "log"],
   people: ["mayAssign"],
   projects: ["all", "workspace", "realPaths"],
-  slack: ["listen"],
+  slack: ["fingerprint", "listen"],
   state: ["read"],
   tracker: [
     ...(["openIssues", "issues", "visible", "agentComments", "readHistory"] as const),

@@ -1,19 +1,31 @@
+import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Dispatcher } from "undici";
 import type { Company } from "../company.ts";
 import { codeOf, HostFailure, messageOf, refused, withoutSql } from "../errors.ts";
-import { hideToken, slackUrl } from "../settings.ts";
+import { describe, rootCause, undici } from "../network.ts";
+import type { Route } from "../network.ts";
+import { refusedOver, slackUrl } from "../settings.ts";
 import type { Settings } from "../settings.ts";
+import { hideToken } from "../tokens.ts";
 import type { Served, Slack } from "../wit.ts";
 
 const TIMEOUT_MS = 10_000;
 /** How long a hook waits to hear from a Slack that left an earlier call unanswered. */
 const PATIENCE_MS = 1_000;
 
-/** Failures to find, reach or trust the server, which come before any byte of the request. */
+/** Failures to find, reach or trust the server or the proxy, which come before any byte of the request. */
 const NOTHING_SENT =
-  /^E(CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)$|CONNECT_TIMEOUT|CERT/;
+  /^E(CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b|CONNECT_TIMEOUT|CERT|UNABLE_TO_VERIFY|Proxy response/;
 
 class Unanswered extends HostFailure {}
+
+interface Line {
+  url: URL;
+  token: string;
+  dispatcher: Dispatcher;
+  timeoutMs: number;
+}
 
 /** A Slack that hangs costs a company one timeout, and then a second for each hook. */
 export function slack(
@@ -23,9 +35,24 @@ export function slack(
 ): Served<typeof Slack> {
   let hasGivenUp = false;
 
+  async function routeOf(saved: Settings): Promise<Route> {
+    return {
+      proxyUrl: saved.slack?.proxyUrl?.trim(),
+      proxyLogin: await company.tokens.get(saved, "proxyLogin"),
+      caCertificates: saved.slack?.caCertificates?.trim(),
+    };
+  }
+
+  async function access(saved: Settings) {
+    const url = slackUrl(saved);
+    const token = await company.tokens.get(saved, "botToken");
+    if (!token) throw refusedOver("botToken", "it is not set.");
+    return { url, token, route: await routeOf(saved) };
+  }
+
   /** An answer that comes too late for this hook still counts for the next. */
-  async function answersAgain(api: URL, token: string) {
-    const asked = post(new URL("auth.test", api), token, [], timeoutMs)
+  async function answersAgain(line: Line) {
+    const asked = post(line, "auth.test", [])
       .catch((error: unknown) => error)
       .then((outcome) => {
         if (!(outcome instanceof Unanswered)) company.silentSlack = undefined;
@@ -37,26 +64,35 @@ export function slack(
   return {
     async call(method, args) {
       if (!/^\w+(\.\w+)+$/.test(method)) throw refused(`"${method}" is not a Slack method`);
-      const saved = await settings();
-      const api = slackUrl(saved);
-      const token = await company.tokens.get(saved, "botToken");
-      if (!token) throw refused("slack.botToken is not set");
-      hasGivenUp ||= company.silentSlack === api.href && !(await answersAgain(api, token));
+      const { url, token, route } = await access(await settings());
+      const line = { url, token, dispatcher: await company.network.dispatcher(route), timeoutMs };
+      const way = `${url.href} ${route.proxyUrl ?? ""}`;
+      hasGivenUp ||= company.silentSlack === way && !(await answersAgain(line));
       if (hasGivenUp) throw new HostFailure({ tag: "unavailable", val: "Slack does not answer" });
       try {
-        return await post(new URL(method, api), token, args, timeoutMs);
+        return await post(line, method, args);
       } catch (error) {
         hasGivenUp = error instanceof Unanswered;
-        if (hasGivenUp) company.silentSlack = api.href;
+        if (hasGivenUp) company.silentSlack = way;
         throw error;
       }
+    },
+
+    async fingerprint(fresh) {
+      if (fresh) company.tokens.reread();
+      const saved = await settings();
+      // Only Socket Mode needs this one, and `listen` says what is wrong with it.
+      const appToken = await company.tokens.get(saved, "appToken").catch(messageOf);
+      return hash("sha256", JSON.stringify([await access(saved), appToken])).slice(0, 16);
     },
 
     async listen(wanted) {
       try {
         const saved = await settings();
         const token = wanted && (await company.tokens.get(saved, "appToken"));
-        return token ? company.socket.open(slackUrl(saved), token) : company.socket.close();
+        if (!token) return company.socket.close();
+        const dispatcher = await company.network.dispatcher(await routeOf(saved));
+        return company.socket.open({ url: slackUrl(saved), token, dispatcher });
       } catch (error) {
         company.socket.close();
         return { tag: "failed", val: withoutSql(error) };
@@ -66,20 +102,21 @@ export function slack(
 }
 
 async function post(
-  url: URL,
-  token: string,
+  { url, token, dispatcher, timeoutMs }: Line,
+  method: string,
   args: [string, string][],
-  timeoutMs: number,
 ): Promise<Slack.Reply> {
+  // Paperclip's own `http.fetch` refuses private addresses, and knows no proxy.
+  const { fetch } = await undici();
   const signal = AbortSignal.timeout(timeoutMs);
   try {
-    // Paperclip's own `http.fetch` refuses loopback addresses.
-    const response = await fetch(url, {
+    const response = await fetch(new URL(method, url), {
       method: "POST",
       headers: { authorization: `Bearer ${token}` },
       body: new URLSearchParams(args),
       redirect: "manual",
       signal,
+      dispatcher,
     });
     const retryAfter = response.headers.get("retry-after") ?? "";
     return {
@@ -88,12 +125,9 @@ async function post(
       body: hideToken(await response.text(), token),
     };
   } catch (error) {
-    const cause = error instanceof Error ? (error.cause ?? error) : error;
-    const tag = NOTHING_SENT.test(String(codeOf(cause))) ? "unavailable" : "outcome-unknown";
-    const hung = signal.aborted || codeOf(cause) === "UND_ERR_CONNECT_TIMEOUT";
-    throw new (hung ? Unanswered : HostFailure)({
-      tag,
-      val: hideToken(messageOf(cause) || String(codeOf(cause)), token),
-    });
+    const [code, val] = [String(codeOf(rootCause(error))), hideToken(describe(error), token)];
+    const tag = NOTHING_SENT.test(`${code} ${val}`) ? "unavailable" : "outcome-unknown";
+    const hung = signal.aborted || code === "UND_ERR_CONNECT_TIMEOUT";
+    throw new (hung ? Unanswered : HostFailure)({ tag, val });
   }
 }

@@ -1,6 +1,8 @@
 //! What routes take and give. The page's TypeScript types are generated from these.
 
+pub mod checklist;
 pub mod recovery;
+pub mod settings;
 
 use serde::Serialize;
 use ts_rs::{Config, ExportError, TS};
@@ -20,6 +22,11 @@ pub fn export(config: &Config) -> Result<(), ExportError> {
     recovery::export(config)?;
 
     // Settings and the checklist.
+    checklist::Checklist::export_all(config)?;
+    settings::FormSection::export_all(config)?;
+    settings::DraftCheck::export_all(config)?;
+    settings::SlackChoices::export_all(config)?;
+    settings::TestMessage::export_all(config)?;
 
     // Proposals.
 

@@ -1,24 +1,39 @@
 //! A company's settings. A mistake in one section stops that feature alone.
 
+mod draft;
 mod fields;
 mod form;
 mod labels;
 mod parse;
+mod rules;
 
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use draft::{Directory, check_draft};
 pub use fields::{AskBy, Guidance, Mode, Proposals, Reaper, Signals, Slack};
-pub use form::schema;
+pub use form::{form, schema};
 pub use labels::{about, label};
 
 use crate::time::{MINUTE, Span};
 
-/// A setting that cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{field}: {reason}.")]
+/// A setting that cannot be used or, as a warning, probably does not do what was meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS, thiserror::Error)]
+#[error("{}.", about(field, reason))]
 pub struct Invalid {
+    /// The dotted key.
     pub field: String,
+    /// In lower case and with no full stop.
     pub reason: String,
 }
 
+impl Invalid {
+    pub fn new(field: &str, reason: impl Into<String>) -> Self {
+        Self { field: field.into(), reason: reason.into() }
+    }
+}
+
+/// A section with mistakes holds the first of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// Without a closing slash.
@@ -28,35 +43,30 @@ pub struct Settings {
     pub proposals: Result<Proposals, Invalid>,
     pub signals: Result<Signals, Invalid>,
     pub guidance: Result<Guidance, Invalid>,
+    mistakes: Vec<Invalid>,
     unknown_keys: Vec<String>,
 }
 
 impl Settings {
-    pub fn errors(&self) -> Vec<&Invalid> {
-        let sections = [
-            self.paperclip_url.as_ref().err(),
-            self.reaper.as_ref().err(),
-            self.slack.as_ref().err(),
-            self.proposals.as_ref().err(),
-            self.signals.as_ref().err(),
-            self.guidance.as_ref().err(),
-        ];
-        sections.into_iter().flatten().collect()
+    /// Every mistake, at most one for a field.
+    pub fn errors(&self) -> &[Invalid] {
+        &self.mistakes
     }
 
-    /// Sentences about settings that work, but probably not as meant.
-    pub fn warnings(&self) -> Vec<String> {
-        let unknown = |key| format!("{key}: Kiki has no such setting and ignores it.");
-        let mut warnings: Vec<String> = self.unknown_keys.iter().map(unknown).collect();
+    /// Settings that work, but probably not as meant.
+    pub fn warnings(&self) -> Vec<Invalid> {
+        let unknown = |key: &String| Invalid::new(key, "Kiki has no such setting and ignores it");
+        let mut warnings: Vec<_> = self.unknown_keys.iter().map(unknown).collect();
         if let Ok(reaper) = &self.reaper
             && reaper.mode != Mode::Off
             && reaper.stall_after < Span(5 * MINUTE)
         {
-            warnings.push(format!(
-                "reaper.stallAfter: {} is under five minutes, so reminders may race Paperclip's \
-                 own retries. Use it for demos and tests only.",
+            let reason = format!(
+                "{} is under five minutes, so reminders may race Paperclip's own retries. Use it \
+                 for demos and tests only",
                 reaper.stall_after
-            ));
+            );
+            warnings.push(Invalid::new("reaper.stallAfter", reason));
         }
         warnings
     }

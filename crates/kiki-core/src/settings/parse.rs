@@ -1,27 +1,36 @@
 //! From the saved JSON, as forms and people write it, to checked settings.
 
-use std::net::IpAddr;
-
-use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
 use serde_json::{Map, Value};
+use serde_path_to_error::Segment;
 
-use super::{Invalid, Proposals, Reaper, Settings, Slack};
+use super::{Invalid, Settings, rules};
 use crate::text::one_line;
+
+/// More than any section has fields.
+const MOST_MISTAKES_IN_A_SECTION: usize = 50;
+const LARGEST_COUNT: u64 = 100_000;
 
 impl Settings {
     /// Blank and null fields take their defaults, and space around a value is dropped.
     pub fn parse(json: &str) -> Result<Self, Invalid> {
         let mut saved: Map<String, Value> = serde_json::from_str(json)
-            .map_err(|error| invalid("settings", format!("not a JSON object ({error})")))?;
+            .map_err(|error| Invalid::new("settings", format!("not a JSON object ({error})")))?;
         saved.retain(|_, value| tidy(value));
+        let mut reader = Reader { saved, mistakes: Vec::new() };
+        let paperclip_url = reader.section("paperclipUrl", rules::paperclip_url);
         Ok(Self {
-            paperclip_url: section(&mut saved, "paperclipUrl").and_then(check_paperclip_url),
-            reaper: section(&mut saved, "reaper").and_then(check_reaper),
-            slack: section(&mut saved, "slack").and_then(check_slack),
-            proposals: section(&mut saved, "proposals").and_then(check_proposals),
-            signals: section(&mut saved, "signals"),
-            guidance: section(&mut saved, "guidance"),
-            unknown_keys: saved.keys().map(|key| one_line(key, 60)).collect(),
+            paperclip_url: paperclip_url.map(|url| Some(url?.trim_end_matches('/').to_owned())),
+            reaper: reader.section("reaper", |_| Vec::new()),
+            slack: reader.section("slack", rules::slack),
+            proposals: reader.section("proposals", rules::proposals),
+            signals: reader.section("signals", |_| Vec::new()),
+            guidance: reader.section("guidance", |_| Vec::new()),
+            unknown_keys: reader.saved.keys().map(|key| one_line(key, 60)).collect(),
+            mistakes: reader.mistakes,
         })
     }
 }
@@ -41,88 +50,84 @@ fn tidy(value: &mut Value) -> bool {
     true
 }
 
-fn section<T: DeserializeOwned + Default>(
-    saved: &mut Map<String, Value>,
-    key: &str,
-) -> Result<T, Invalid> {
-    let Some(value) = saved.remove(key) else { return Ok(T::default()) };
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let field = match error.path().iter().len() {
-            0 => key.to_owned(),
-            _ => format!("{key}.{}", error.path()),
+struct Reader {
+    /// The sections that have not been read yet.
+    saved: Map<String, Value>,
+    mistakes: Vec<Invalid>,
+}
+
+impl Reader {
+    fn section<T: DeserializeOwned + Default>(
+        &mut self,
+        key: &str,
+        broken_rules: fn(&T) -> Vec<Invalid>,
+    ) -> Result<T, Invalid> {
+        let Some(value) = self.saved.remove(key) else { return Ok(T::default()) };
+        let (section, mut mistakes) = readable_part(key, value);
+        for broken in broken_rules(&section) {
+            if mistakes.iter().all(|known| known.field != broken.field) {
+                mistakes.push(broken);
+            }
+        }
+        let first = mistakes.first().cloned();
+        self.mistakes.extend(mistakes);
+        first.map_or(Ok(section), Err)
+    }
+}
+
+/// Serde stops at the first bad field, so each one is set aside and the rest is read again.
+fn readable_part<T: DeserializeOwned + Default>(key: &str, mut value: Value) -> (T, Vec<Invalid>) {
+    let mut mistakes = Vec::new();
+    while mistakes.len() < MOST_MISTAKES_IN_A_SECTION {
+        let error = match serde_path_to_error::deserialize(&value) {
+            Ok(section) => return (section, mistakes),
+            Err(error) => error,
         };
-        invalid(&one_line(&field, 80), one_line(&error.inner().to_string(), 400))
-    })
+        let reason = match one_line(&error.inner().to_string(), 400) {
+            reason if reason.starts_with("unknown field") => "Kiki has no such setting".into(),
+            reason => reason,
+        };
+        let (Some(Segment::Map { key: name }), Some(fields)) =
+            (error.path().iter().next(), value.as_object_mut())
+        else {
+            mistakes.push(Invalid::new(key, reason));
+            break;
+        };
+        mistakes.push(Invalid::new(&one_line(&format!("{key}.{name}"), 80), reason));
+        fields.remove(name);
+    }
+    (T::default(), mistakes)
 }
 
 /// A list, whose entries may themselves be typed as `a, b`.
 pub(super) fn list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let entries = match Value::deserialize(deserializer)? {
         Value::String(entry) => vec![entry],
-        other => Vec::deserialize(other).map_err(serde::de::Error::custom)?,
+        other => Vec::deserialize(other).map_err(Error::custom)?,
     };
     let words = entries.iter().flat_map(|entry| entry.split([',', ' ', '\n']));
     Ok(words.filter(|word| !word.is_empty()).map(str::to_owned).collect())
 }
 
-fn invalid(field: &str, reason: impl Into<String>) -> Invalid {
-    Invalid { field: field.into(), reason: reason.into() }
-}
-
-fn require(holds: bool, field: &str, reason: &str) -> Result<(), Invalid> {
-    if holds { Ok(()) } else { Err(invalid(field, reason)) }
-}
-
-fn check_count(field: &str, value: u32, least: u32) -> Result<(), Invalid> {
-    let reason = format!("{value} is not from {least} to 100000");
-    require((least..=100_000).contains(&value), field, &reason)
-}
-
-fn check_paperclip_url(url: Option<String>) -> Result<Option<String>, Invalid> {
-    let Some(url) = url else { return Ok(None) };
-    let is_web = url.starts_with("https://") || url.starts_with("http://");
-    let fits_a_link = !url.contains(|c: char| c.is_whitespace() || "<>|".contains(c));
-    require(is_web && fits_a_link, "paperclipUrl", "write it like https://paperclip.example.com")?;
-    Ok(Some(url.trim_end_matches('/').to_owned()))
-}
-
-fn check_reaper(reaper: Reaper) -> Result<Reaper, Invalid> {
-    check_count("reaper.limit", reaper.limit, 1)?;
-    check_count("reaper.noProgressLimit", reaper.no_progress_limit, 1)?;
-    check_count("reaper.wakesPerSweep", reaper.wakes_per_sweep, 1)?;
-    check_count("reaper.wakesPerHour", reaper.wakes_per_hour, 1)?;
-    check_count("reaper.loopRuns", reaper.loop_runs, 2)?;
-    Ok(reaper)
-}
-
-fn check_slack(slack: Slack) -> Result<Slack, Invalid> {
-    let private = slack.api_url.starts_with("https://")
-        || slack.api_url.strip_prefix("http://").is_some_and(is_loopback);
-    require(private, "slack.apiUrl", "it must be https, or http on loopback")?;
-    Ok(slack)
-}
-
-fn is_loopback(address: &str) -> bool {
-    let authority = address.split('/').next().unwrap_or_default();
-    let host = match authority.rsplit_once(':') {
-        Some((host, port)) if port.parse::<u16>().is_ok() => host,
-        _ => authority,
-    };
-    host == "localhost"
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-}
-
-fn check_proposals(proposals: Proposals) -> Result<Proposals, Invalid> {
-    check_count("proposals.maxOpen", proposals.max_open, 1)?;
-    if proposals.enabled {
-        let needed = "it is required when proposals are enabled";
-        require(proposals.po_agent_id.is_some(), "proposals.poAgentId", needed)?;
-        require(proposals.project_id.is_some(), "proposals.projectId", needed)?;
-        require(
-            proposals.channel.is_none() || !proposals.approvers.is_empty(),
-            "proposals.approvers",
-            "it is required with a channel: give Slack user ids, or * for any full member",
-        )?;
+pub(super) fn count<'de, D: Deserializer<'de>, const LEAST: u64>(
+    deserializer: D,
+) -> Result<u32, D::Error> {
+    let typed = Value::deserialize(deserializer)?;
+    match typed.as_u64() {
+        Some(count) if (LEAST..=LARGEST_COUNT).contains(&count) => Ok(count as u32),
+        _ => Err(Error::custom(format_args!(
+            "{typed} is not a whole number from {LEAST} to {LARGEST_COUNT}"
+        ))),
     }
-    Ok(proposals)
+}
+
+/// Whether a secret is set. The host says `true` for one, and a string for a value in plain text.
+pub(super) fn secret<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(_) => Err(Error::custom(
+            "it is saved as plain text, which every member of the company can read, so Kiki does \
+             not use it. An instance admin can move it into a secret on Kiki's page",
+        )),
+        secret => Ok(secret != false),
+    }
 }

@@ -6,6 +6,7 @@ use kiki_slack::{Error, Identity};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    settings::about,
     stored::Document,
     time::{DAY, HOUR, Instant, SECOND},
 };
@@ -18,6 +19,9 @@ const FAULT_LAPSES: i64 = HOUR;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Memory {
+    /// The [`setup`](super::setup) that all of this was learned with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<u32>,
     pub identity: Option<Identity>,
     pub scopes_checked: bool,
     /// What each channel setting, as typed, resolved to, or why Kiki cannot post there.
@@ -30,6 +34,7 @@ pub struct Memory {
 
 impl Document for Memory {
     const KEY: &'static str = "slack";
+    const VERSION: u32 = 2;
 }
 
 /// A channel that the bot is in.
@@ -66,7 +71,11 @@ impl Memory {
         self.faults.get(CONNECTION).map(|fault| &*fault.message)
     }
 
-    /// Each method whose latest call failed, and what to mend.
+    pub fn has_fault(&self, method: &str) -> bool {
+        self.faults.contains_key(method)
+    }
+
+    /// Each method whose latest call failed, and what to fix.
     pub fn method_faults(&self, now: Instant) -> impl Iterator<Item = (&str, &str)> {
         self.faults
             .iter()
@@ -78,11 +87,13 @@ impl Memory {
     pub fn record(&mut self, method: &str, channel: &str, failure: Option<&Error>, now: Instant) {
         self.waits.remove(method);
         match failure {
-            Some(error @ (Error::NoToken(_) | Error::BadToken(_))) => {
-                return self.blame(CONNECTION, format!("slack.botToken: {error}"), now);
+            // The host's reason names its setting.
+            Some(Error::NoToken(why)) => return self.blame(CONNECTION, why.clone(), now),
+            Some(error @ Error::BadToken(_)) => {
+                return self.blame(CONNECTION, about("slack.botToken", error), now);
             }
             Some(error @ Error::Unreachable(_)) => {
-                return self.blame(CONNECTION, format!("slack.apiUrl: {error}"), now);
+                return self.blame(CONNECTION, about("slack.apiUrl", error), now);
             }
             Some(Error::NoAnswer(_)) => {}
             _ => drop(self.faults.remove(CONNECTION)),
@@ -105,9 +116,15 @@ impl Memory {
         }
     }
 
-    /// Drops a method's fault, when there is nothing for an operator to mend.
+    /// Drops a method's fault, when there is nothing for an operator to fix.
     pub fn forgive(&mut self, method: &str) {
         self.faults.remove(method);
+    }
+
+    /// Forgets the faults from before `now`. One that still matters comes back with the next call.
+    pub fn start_over(&mut self, now: Instant) {
+        self.faults.retain(|_, fault| fault.at >= now);
+        self.scopes_checked = false;
     }
 
     fn blame(&mut self, key: &str, message: String, now: Instant) {

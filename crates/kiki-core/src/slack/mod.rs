@@ -4,11 +4,13 @@ mod checks;
 mod delivery;
 mod memory;
 
-pub use checks::{channel_check, checks};
+pub use checks::{Knowledge, channel_check, checks};
 pub use delivery::{Delivery, Sent, fingerprint};
 pub use memory::{Joined, Memory};
 
 use crate::settings::Settings;
+
+pub const TEST_MESSAGE: &str = "This is a test from Kiki. Slack is connected.";
 
 /// The channels that Kiki posts to: each one's setting, and its value as typed.
 pub fn channels_in_use(settings: &Settings) -> Vec<(&'static str, &str)> {
@@ -17,6 +19,18 @@ pub fn channels_in_use(settings: &Settings) -> Vec<(&'static str, &str)> {
     let proposals = proposals.and_then(|proposals| proposals.channel.as_deref());
     let named = [("slack.alertChannel", alerts), ("proposals.channel", proposals)];
     named.into_iter().filter_map(|(field, typed)| Some((field, typed?))).collect()
+}
+
+/// Changes when the settings have Kiki post or read somewhere else.
+pub fn uses(settings: &Settings) -> u32 {
+    let signals = settings.signals.as_ref().ok().filter(|signals| signals.enabled);
+    let read = signals.map(|signals| &signals.channels);
+    fingerprint(&serde_json::json!([channels_in_use(settings), read]).to_string())
+}
+
+/// Changes with Kiki's [`uses`] of Slack, and with the host's fingerprint of its access.
+pub fn setup(uses: u32, access: &str) -> u32 {
+    fingerprint(&format!("{uses} {access}"))
 }
 
 /// Socket Mode is worth a connection only while some reaction could mean something.

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, env, ffi::OsString, fs, path::Path};
 
-use serde_json::Value;
+use kiki_core::{api::settings::FormField, settings};
+use serde_json::json;
 
 fn assert_current(file: &str, generate: impl Fn(&str) -> String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
@@ -13,34 +14,42 @@ fn assert_current(file: &str, generate: impl Fn(&str) -> String) {
     assert!(committed == generate(&committed), "{file} is stale: run this test with KIKI_BLESS=1");
 }
 
-fn leaves(prefix: &str, schema: &Value) -> Vec<(String, Value)> {
-    let Some(properties) = schema["properties"].as_object() else {
-        return vec![(prefix.trim_end_matches('.').to_owned(), schema.clone())];
-    };
-    properties.iter().flat_map(|(key, field)| leaves(&format!("{prefix}{key}."), field)).collect()
-}
-
 #[test]
-fn the_admin_form_matches_the_settings() {
-    let schema = kiki_core::settings::schema();
+fn the_schema_and_the_form_match_the_settings() {
+    let (schema, form) = (settings::schema(), json!(settings::form()));
     assert_current("paperclip/settings.schema.json", |_| format!("{schema:#}\n"));
+    assert_current("paperclip/settings.form.json", |_| format!("{form:#}\n"));
 }
 
 #[test]
-fn the_manual_lists_every_setting_with_its_title_and_sentence() {
-    const HEAD: &str = "| Key | In the form | Default | Meaning |\n|---|---|---|---|\n";
-    let mut rows = String::new();
-    for (key, field) in leaves("", &kiki_core::settings::schema()) {
-        let default = match &field["default"] {
-            Value::String(text) => format!("`{text}`"),
-            Value::Null | Value::Array(_) => String::new(),
-            other => format!("`{other}`"),
-        };
-        let (title, sentence) = (field["title"].as_str(), field["description"].as_str());
-        rows += &format!("| `{key}` | {} | {default} | {} |\n", title.unwrap(), sentence.unwrap());
+fn messages_have_the_labels_of_the_form() {
+    let mut labels = String::new();
+    for section in settings::form() {
+        if section.description.is_some() {
+            labels += &format!("{}\t{}\n", section.key, section.title);
+        }
+        labels.extend(section.fields.iter().map(|it| format!("{}\t{}\n", it.key, it.label)));
+    }
+    assert_current("crates/kiki-core/src/settings/labels.tsv", |_| labels.clone());
+}
+
+#[test]
+fn the_manual_lists_every_setting_with_its_label_and_sentence() {
+    const HEADING: &str = "## Every setting\n";
+    let mut tables = String::new();
+    for section in settings::form() {
+        // A setting that stands alone joins the table before it.
+        if let Some(description) = section.description {
+            tables += &format!("\n### {}\n\n{description}\n\n", section.title);
+            tables += "| Label | Key | Default | Meaning |\n|---|---|---|---|\n";
+        }
+        for FormField { label, key, default, description, .. } in section.fields {
+            let default = default.map(|it| format!("`{it}`")).unwrap_or_default();
+            tables += &format!("| {label} | `{key}` | {default} | {description} |\n");
+        }
     }
     assert_current("docs/settings.md", |page| {
-        format!("{}{HEAD}{rows}", page.split(HEAD).next().unwrap())
+        format!("{}{HEADING}{tables}", page.split(HEADING).next().unwrap())
     });
 }
 

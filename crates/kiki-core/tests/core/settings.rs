@@ -1,11 +1,17 @@
+use std::collections::BTreeSet;
+
 use kiki_core::{
-    settings::{Mode, Reaper, Settings},
+    settings::{Directory, Invalid, Mode, Reaper, Settings, check_draft, form},
     time::{HOUR, MINUTE, Span},
 };
 use serde_json::{Value, json};
 
 fn parse(saved: Value) -> Settings {
     Settings::parse(&saved.to_string()).unwrap()
+}
+
+fn fields(mistakes: &[Invalid]) -> Vec<&str> {
+    mistakes.iter().map(|mistake| mistake.field.as_str()).collect()
 }
 
 #[test]
@@ -36,12 +42,10 @@ fn a_mistake_names_its_field_and_stops_that_feature_alone() {
         ("paperclipUrl", json!({ "paperclipUrl": "paperclip.example.com" })),
         ("slack.apiUrl", json!({ "slack": { "apiUrl": "http://localhost.example.com/" } })),
         ("slack.apiUrl", json!({ "slack": { "apiUrl": "http://localhost:1@example.com/" } })),
-        ("proposals.poAgentId", json!({ "proposals": { "enabled": true } })),
+        ("proposals.poAgentId", json!({ "proposals": { "enabled": true, "projectId": "p" } })),
     ];
     for (field, saved) in mistakes {
-        let settings = parse(saved);
-        let named: Vec<_> = settings.errors().iter().map(|error| error.field.as_str()).collect();
-        assert_eq!(named, [field]);
+        assert_eq!(fields(parse(saved).errors()), [field]);
     }
 }
 
@@ -63,6 +67,70 @@ fn a_list_may_be_typed_on_one_line() {
 #[test]
 fn a_short_stall_time_and_an_unknown_section_are_warned_about() {
     let warnings = parse(json!({ "reaper": { "stallAfter": "299s" }, "reeper": {} })).warnings();
-    assert!(warnings[0].starts_with("reeper:") && warnings[1].starts_with("reaper.stallAfter:"));
+    assert_eq!(fields(&warnings), ["reeper", "reaper.stallAfter"]);
     assert!(parse(json!({ "reaper": { "stallAfter": "5m" } })).warnings().is_empty());
+}
+
+#[test]
+fn every_mistake_of_a_section_is_named_by_its_label() {
+    let settings = parse(json!({
+        "reaper": { "cooldown": "later", "limit": -1, "stallAfter": "soon" },
+        "proposals": { "enabled": true, "channel": "ops", "maxOpen": "many" },
+    }));
+    let reaper = ["reaper.cooldown", "reaper.limit", "reaper.stallAfter"];
+    let proposals = ["maxOpen", "poAgentId", "projectId", "approvers"];
+    assert_eq!(fields(&settings.errors()[..3]), reaper);
+    assert_eq!(fields(&settings.errors()[3..]), proposals.map(|it| format!("proposals.{it}")));
+    assert_eq!(
+        settings.errors()[1].to_string(),
+        "Non-response limit (reaper.limit): -1 is not a whole number from 1 to 100000."
+    );
+}
+
+#[test]
+fn a_secret_in_plain_text_is_refused_and_never_quoted() {
+    for name in ["botToken", "appToken", "proxyLogin"] {
+        let refusal = parse(json!({ "slack": { name: "hunter2" } })).slack.unwrap_err();
+        assert_eq!(refusal.field, format!("slack.{name}"));
+        assert!(refusal.reason.contains("plain text") && !refusal.reason.contains("hunter2"));
+    }
+}
+
+#[test]
+fn the_way_to_slack_exposes_no_secret() {
+    let mistakes = [
+        ("slack.proxyUrl", json!({ "proxyUrl": "http://me:pw@proxy.invalid:3128" })),
+        ("slack.proxyUrl", json!({ "proxyUrl": "proxy.invalid:3128" })),
+        ("slack.apiUrl", json!({ "proxyUrl": "http://p.invalid", "apiUrl": "http://localhost/" })),
+        ("slack.caCertificates", json!({ "caCertificates": "/etc/ssl/corporate.pem" })),
+        ("slack.caCertificates", json!({ "caCertificates": "-----BEGIN PRIVATE KEY-----" })),
+    ];
+    for (field, slack) in mistakes {
+        assert_eq!(fields(parse(json!({ "slack": slack })).errors()), [field]);
+    }
+}
+
+#[test]
+fn a_draft_is_checked_against_the_company_and_slack() {
+    let directory = Directory { agents: &[], projects: &[], is_time_zone: |zone| zone == "UTC" };
+    let draft = json!({
+        "reaper": { "leadAgentId": "Nobody" },
+        "slack": { "alertChannel": "ops", "responders": ["U012", "@alice"] },
+        "proposals": { "projectId": "Gone", "approvers": "*" },
+        "signals": { "timeZone": "Paris" },
+    });
+    let checked = check_draft(&draft, &directory);
+    assert_eq!(
+        fields(&checked.mistakes),
+        ["reaper.leadAgentId", "proposals.projectId", "signals.timeZone", "slack.responders"]
+    );
+    assert_eq!(fields(&checked.warnings), ["slack.botToken"]);
+    assert!(check_draft(&json!({}), &directory).mistakes.is_empty());
+}
+
+#[test]
+fn no_two_settings_share_a_label() {
+    let fields = form().into_iter().flat_map(|section| section.fields);
+    let labels: Vec<_> = fields.map(|field| field.label).collect();
+    assert_eq!(BTreeSet::from_iter(&labels).len(), labels.len());
 }

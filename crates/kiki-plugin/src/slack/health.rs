@@ -1,21 +1,28 @@
-//! The job tries the token, channels and scopes, so that the status can answer from memory.
+//! The job tries the token, channels and scopes, so that the checklist can answer from memory.
 
 use kiki_core::{
     health::Health,
-    slack::{self as known, channels_in_use, wants_socket},
+    settings::Settings,
+    slack::{self as known, Knowledge, channels_in_use, wants_socket},
     time::MINUTE,
 };
 use kiki_slack::{Error, Ts, Window};
 use kiki_wit::slack::{self, Connection};
 
 use super::Gateway;
-use crate::{Failure, Session, status::Status};
+use crate::{Failure, Session, failure::describe, status::Status};
 
 /// What works is tried again on each quarter hour. Keeping no time of the last try saves a write.
 const RECHECK_MINUTES: i64 = 15;
+/// Slack checks a scope before it looks for the message, so scopes are tried on one that cannot exist.
+const LONG_AGO: i64 = 1_000_000_000_000;
 
-/// Opens or closes Socket Mode, and tries whatever is new or was failing.
+/// Opens or closes Socket Mode, and tries whatever is new, has changed or was failing.
 pub fn keep_watch(session: &Session, gateway: Option<&Gateway>, manual: bool) {
+    if let Some(gateway) = gateway {
+        let is_due = manual || (session.now / MINUTE) % RECHECK_MINUTES == 0;
+        gateway.probe(session, is_due);
+    }
     let connection = slack::listen(wants_socket(&session.settings));
     let Some(gateway) = gateway else { return };
     match connection {
@@ -23,18 +30,81 @@ pub fn keep_watch(session: &Session, gateway: Option<&Gateway>, manual: bool) {
         Connection::Open | Connection::Closed => gateway.memory.borrow_mut().socket_failure = None,
         Connection::Connecting => {}
     }
-    let recheck = manual || (session.now / MINUTE) % RECHECK_MINUTES == 0;
-    // The gateway has noted any failure for the status.
-    let _ = gateway.probe(session, recheck);
+}
+
+/// Tries everything anew, because a person asked.
+pub fn check_again(session: &Session) -> Result<(), Failure> {
+    let gateway = Gateway::open(session)?;
+    gateway.iter().for_each(|gateway| gateway.memory.borrow_mut().setup = None);
+    keep_watch(session, gateway.as_ref(), true);
+    gateway.iter().for_each(Gateway::try_writing);
+    Ok(())
+}
+
+/// Whether the checklist speaks of the settings and secrets as they are now.
+pub fn is_current(session: &Session) -> bool {
+    let gateway = Gateway::open(session).ok().flatten();
+    gateway.is_none_or(|gateway| !matches!(gateway.knowledge(false), Knowledge::Outdated))
+}
+
+/// It reads the secrets again, so that a replaced or deleted one shows at once.
+pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
+    let gateway = Gateway::open(session)?;
+    let knowledge = gateway.map_or(Knowledge::NoToken, |gateway| gateway.knowledge(true));
+    let socket = match &knowledge {
+        Knowledge::Current(memory) if wants_socket(&session.settings) => {
+            // Asking about a connection that failed would retry it as often as the page is refreshed.
+            let failure = memory.socket_failure.clone();
+            Some(failure.map_or_else(|| slack::listen(true), Connection::Failed))
+        }
+        _ => None,
+    };
+    for check in known::checks(&session.settings, &knowledge, socket.as_ref(), session.now) {
+        status.check(check);
+    }
+    Ok(())
 }
 
 impl Gateway {
-    fn probe(&self, session: &Session, recheck: bool) -> Result<(), Error> {
-        let in_use = channels_in_use(&session.settings);
+    /// The checklist's line for a channel setting.
+    pub fn channel_check(&self, field: &str, typed: &str) -> (Health, String) {
+        known::channel_check(field, typed, &self.knowledge(false))
+    }
+
+    fn knowledge(&self, reread_secrets: bool) -> Knowledge {
+        let memory = self.memory.borrow();
+        match self.setup(reread_secrets) {
+            Ok(setup) if memory.setup == Some(setup) => Knowledge::Current(memory.clone().into()),
+            Ok(_) => Knowledge::Outdated,
+            Err(why) => Knowledge::Unusable(why),
+        }
+    }
+
+    fn setup(&self, reread_secrets: bool) -> Result<u32, String> {
+        let access = slack::fingerprint(reread_secrets);
+        let access = access.map_err(|error| format!("{}.", describe(&error)))?;
+        Ok(known::setup(self.uses, &access))
+    }
+
+    fn probe(&self, session: &Session, is_due: bool) {
+        // The checklist asks the host itself why it has no token to send.
+        let Ok(setup) = self.setup(is_due) else { return };
+        let has_changed = self.memory.borrow().setup != Some(setup);
+        if has_changed {
+            let mut memory = self.memory.borrow_mut();
+            memory.start_over(session.now);
+            (memory.setup, memory.socket_failure) = (Some(setup), None);
+        }
+        // The memory has noted any failure.
+        let _ = self.try_token_and_channels(&session.settings, is_due || has_changed);
+    }
+
+    fn try_token_and_channels(&self, settings: &Settings, recheck: bool) -> Result<(), Error> {
+        let in_use = channels_in_use(settings);
         let failing = {
             let mut memory = self.memory.borrow_mut();
             memory.channels.retain(|known, _| in_use.iter().any(|(_, typed)| typed == known));
-            memory.connection_fault().is_some()
+            memory.connection_fault().is_some() || memory.has_fault("auth.test")
         };
         let bot = if recheck || failing { self.fresh_identity() } else { self.identity() }?;
         let mut usable = None;
@@ -54,9 +124,8 @@ impl Gateway {
         Ok(())
     }
 
-    /// Slack checks a scope before it looks for the message, so these ask about one that cannot exist.
     fn may_read(&self, channel: &str, bot: &str) -> bool {
-        let (client, long_ago) = (self.client(), Ts::from_millis(1_000_000_000_000));
+        let (client, long_ago) = (self.client(), Ts::from_millis(LONG_AGO));
         let tries = [
             client.user(bot).err(),
             client.reactions(channel, long_ago).err(),
@@ -65,21 +134,13 @@ impl Gateway {
         tries.iter().flatten().all(|error| matches!(error, Error::Gone(_)))
     }
 
-    /// The checklist's line for a channel setting.
-    pub fn channel_check(&self, field: &str, typed: &str) -> (Health, String) {
-        known::channel_check(field, typed, &self.memory.borrow())
+    /// Only on request: left to itself, Kiki sends Slack no write that it does not mean.
+    fn try_writing(&self) {
+        let joined = self.memory.borrow().channels.values().flatten().next().cloned();
+        let Some(channel) = joined else { return };
+        let tried = self.client().update(&channel.id, Ts::from_millis(LONG_AGO), "Kiki");
+        if !matches!(tried, Err(Error::MissingScope(_))) {
+            self.memory.borrow_mut().forgive("chat.update");
+        }
     }
-}
-
-pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
-    let gateway = Gateway::open(session)?;
-    let memory = gateway.as_ref().map(|gateway| gateway.memory.borrow().clone());
-    // Asking about a connection that failed would retry it as often as the page is refreshed.
-    let failure = memory.as_ref().and_then(|memory| memory.socket_failure.clone());
-    let socket = wants_socket(&session.settings)
-        .then(|| failure.map_or_else(|| slack::listen(true), Connection::Failed));
-    for check in known::checks(&session.settings, memory.as_ref(), socket.as_ref(), session.now) {
-        status.check(check);
-    }
-    Ok(())
 }

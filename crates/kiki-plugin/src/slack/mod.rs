@@ -3,15 +3,17 @@
 mod channels;
 mod health;
 mod publish;
+mod routes;
 
 use std::cell::{OnceCell, RefCell};
 
-use kiki_core::slack::Memory;
+use kiki_core::slack::{Memory, uses};
 use kiki_slack::{Channel, Client, Error, Identity, Reply, Transport, User};
 use kiki_wit::{context, slack, types::HostError};
 
-pub use health::{keep_watch, report};
+pub use health::{check_again, is_current, keep_watch, report};
 pub use publish::Outgoing;
+pub use routes::ROUTES;
 
 use crate::{Failure, Session, failure::describe, store::Stored};
 
@@ -21,6 +23,8 @@ const MOST_GIVEN_UP: usize = 2;
 /// Keep one open at a time: each saves what it learned when it is dropped.
 pub struct Gateway {
     memory: RefCell<Stored<Memory>>,
+    /// What the settings have Kiki do in Slack.
+    uses: u32,
     /// Methods that got no answer in this hook, or were refused the token.
     given_up: RefCell<Vec<(String, Error)>>,
     /// The `channel` argument of the call under way. None if the call was held back.
@@ -36,6 +40,7 @@ impl Gateway {
         }
         Ok(Some(Self {
             memory: RefCell::new(Stored::load()?),
+            uses: uses(&session.settings),
             given_up: RefCell::default(),
             in_flight: RefCell::default(),
             listing: OnceCell::new(),

@@ -76,7 +76,10 @@ impl Gateway {
             Delivery::Unsent | Delivery::Gone => return self.post(slot, message),
             Delivery::Posted(sent) => self.edit(sent, message.text),
             Delivery::Intended { channel, at, text } => match self.search(&channel, at, message) {
-                Ok(Some(ts)) => Ok(Delivery::Posted(Sent { channel, ts, text })),
+                Ok(Some(ts)) => {
+                    self.memory.borrow_mut().forgive("chat.postMessage");
+                    Ok(Delivery::Posted(Sent { channel, ts, text }))
+                }
                 Ok(None) if (context::now() - at).abs() < IN_TRANSIT => {
                     Err(Error::NoAnswer("an earlier post may still arrive".into()))
                 }
