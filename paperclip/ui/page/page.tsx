@@ -2,6 +2,8 @@
 
 import { ErrorBoundary } from "@paperclipai/plugin-sdk/ui";
 import type { ComponentType } from "react";
+import { Checklist } from "../checklist/checklist.tsx";
+import { Problems } from "../checklist/problems.tsx";
 import { PeopleProvider } from "../data/people.tsx";
 import { OFTEN, useCompanyId, useRoute } from "../data/resource.ts";
 import type { Status } from "../data/status.ts";
@@ -14,8 +16,9 @@ import { Now } from "../kit/time.tsx";
 import { Proposals } from "../proposals/proposals.tsx";
 import { Results } from "../results/results.tsx";
 import { Stalls } from "../stalls/stalls.tsx";
-import { Checklist } from "./checklist.tsx";
-import { FirstRun, Problems, Pulse } from "./health.tsx";
+import { StartActing } from "../start/act.tsx";
+import { StartObserving } from "../start/observe.tsx";
+import { Pulse } from "./health.tsx";
 
 interface Tab {
   path: string;
@@ -34,7 +37,9 @@ export function KikiPage() {
         <SettingsLink>Settings</SettingsLink>
       </header>
       <PeopleProvider>
-        <Await loaded={loaded}>{(status) => <Views status={status} />}</Await>
+        <Await loaded={loaded}>
+          {(status) => (status.settingsSaved ? <Views status={status} /> : <StartObserving />)}
+        </Await>
       </PeopleProvider>
     </Root>
   );
@@ -52,8 +57,7 @@ function Views({ status }: { status: Status }) {
     checklist,
   ];
   const asked = useSegments().at(-1);
-  const shown =
-    tabs.find(({ path }) => path === asked) ?? (status.settingsSaved ? stalls : checklist);
+  const shown = tabs.find(({ path }) => path === asked) ?? stalls;
   return (
     <Now value={status.now}>
       <nav className="kiki-tabs" aria-label="Kiki's views">
@@ -68,8 +72,8 @@ function Views({ status }: { status: Status }) {
           </Link>
         ))}
       </nav>
-      {!status.settingsSaved && <FirstRun />}
-      {status.settingsSaved && shown !== checklist && <Problems status={status} />}
+      <Problems isListed={shown === checklist} />
+      {shown === stalls && status.reaper?.mode === "observe" && <StartActing />}
       <ErrorBoundary key={shown.path}>
         <shown.View status={status} />
       </ErrorBoundary>

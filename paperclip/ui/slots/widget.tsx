@@ -8,7 +8,7 @@ import { Badge } from "../kit/badge.tsx";
 import { Await } from "../kit/layout.tsx";
 import { Link } from "../kit/links.tsx";
 import { Root } from "../kit/root.tsx";
-import { FirstRun } from "../page/health.tsx";
+import { StartObserving } from "../start/observe.tsx";
 
 const INCIDENTS_SHOWN = 3;
 
@@ -24,7 +24,7 @@ export function KikiWidget() {
           <Link to="/kiki">Open Kiki</Link>
         </header>
         <Await loaded={loaded}>
-          {(status) => (status.settingsSaved ? <Summary status={status} /> : <FirstRun />)}
+          {(status) => (status.settingsSaved ? <Summary status={status} /> : <StartObserving />)}
         </Await>
       </section>
     </Root>

@@ -1,12 +1,17 @@
-/** Each feature as off, working or broken, with what its settings resolved to or what to mend. */
+/** Each feature as off, working or broken, with what its settings resolved to or what to fix. */
 
-import type { Check, Health, Status } from "../data/status.ts";
+import type { Check } from "../api/Check.ts";
+import type { Health } from "../api/Health.ts";
+import { useCompanyId } from "../data/resource.ts";
 import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
-import { Section } from "../kit/layout.tsx";
+import { Button, IfMayAct } from "../kit/button.tsx";
+import { Await, Section } from "../kit/layout.tsx";
+import { TaskError, useTask } from "../settings/task.tsx";
+import { checkAgain, useChecklist } from "./checks.ts";
 
 const FEATURES: Record<Check["feature"], [title: string, hint: string]> = {
-  settings: ["Settings", "They belong to this company, and live in Paperclip's form for Kiki."],
+  settings: ["Settings", "They belong to this company."],
   recovery: ["Recovery", "Finds issues that have gone quiet, and wakes their agents."],
   slack: ["Slack", "Carries incidents and proposals. This page works without it."],
   proposals: ["Proposals", "A PO agent proposes maintenance, and a person decides."],
@@ -21,9 +26,33 @@ const STATES: Record<Health, [Tone, string]> = {
   broken: ["bad", "Broken"],
 };
 
-export function Checklist({ status }: { status: Status }) {
+export function Checklist() {
+  const [companyId, { run, busy, error }] = [useCompanyId(), useTask()];
+  return (
+    <Await loaded={useChecklist()}>
+      {({ checks, problems }) => (
+        <>
+          <div className="kiki-verdict">
+            <p role="status">
+              {problems.length === 0 ? "Nothing needs fixing." : `${problems.length} to look at.`}
+            </p>
+            <IfMayAct>
+              <Button busy={busy} onClick={() => run(() => checkAgain(companyId))}>
+                Check again
+              </Button>
+            </IfMayAct>
+          </div>
+          <TaskError error={error} />
+          <Features checks={checks} />
+        </>
+      )}
+    </Await>
+  );
+}
+
+function Features({ checks: all }: { checks: Check[] }) {
   return Object.entries(FEATURES).map(([feature, [title, hint]]) => {
-    const checks = status.checks.filter((check) => check.feature === feature);
+    const checks = all.filter((check) => check.feature === feature);
     return (
       checks.length > 0 && (
         <Section key={feature} title={title} hint={hint}>

@@ -1,0 +1,109 @@
+/** The controls that offer Slack's channels and people. Until Slack has listed them, they take text. */
+
+import { createContext, use, useEffect, useState } from "react";
+import type { ReactNode } from "react";
+import type { SlackChoice } from "../api/SlackChoice.ts";
+import type { SlackChoices } from "../api/SlackChoices.ts";
+import { KIKI_ROUTES, request } from "../data/request.ts";
+import { useCompanyId } from "../data/resource.ts";
+import type { Loaded } from "../data/resource.ts";
+import { useDraft } from "./draft.ts";
+import { asText, Options, Select, Text } from "./inputs.tsx";
+import type { Choice, ControlProps } from "./inputs.tsx";
+import { isSecretRef, valueAt } from "./values.ts";
+
+type List = Loaded<SlackChoice[]>;
+
+const Workspace = createContext<{ channels: List; people: List }>({ channels: {}, people: {} });
+
+/** Slack limits these calls, so each list is read once, and again when the way to Slack changes. */
+export function WorkspaceProvider({ children }: { children: ReactNode }) {
+  const { saved, isReadOnly } = useDraft();
+  const isConnected = !isReadOnly && isSecretRef(valueAt(saved, "slack.botToken"));
+  const way = ["botToken", "apiUrl", "proxyUrl", "proxyLogin", "caCertificates"];
+  const access = isConnected ? JSON.stringify(way.map((it) => valueAt(saved, `slack.${it}`))) : "";
+  const workspace = { channels: useList("channels", access), people: useList("people", access) };
+  return <Workspace value={workspace}>{children}</Workspace>;
+}
+
+function useList(kind: "channels" | "people", access: string): List {
+  const companyId = useCompanyId();
+  const [list, setList] = useState<List & { access?: string }>({});
+  useEffect(() => {
+    if (access === "") return;
+    let isLatest = true;
+    const show = (loaded: List) => isLatest && setList({ ...loaded, access });
+    request<SlackChoices>(`${KIKI_ROUTES}/slack/${kind}`, { companyId }).then(
+      ({ items }) => show({ data: items }),
+      (error: unknown) => show({ error: (error as Error).message }),
+    );
+    return () => {
+      isLatest = false;
+    };
+  }, [kind, companyId, access]);
+  return list.access === access ? list : {};
+}
+
+const asChannel = ({ id, name, needsInvite }: SlackChoice) => ({
+  id,
+  name: needsInvite ? `#${name} (invite Kiki first)` : `#${name}`,
+});
+
+export function ChannelPicker(props: ControlProps) {
+  const { data, error } = use(Workspace).channels;
+  if (!data) return <Typed {...props} example="#channel" error={error} />;
+  return <Select {...props} choices={data.map(asChannel)} none="None" />;
+}
+
+export function ChannelsPicker(props: ControlProps) {
+  const { data, error } = use(Workspace).channels;
+  if (!data) return <Typed {...props} example="#one, #another" error={error} />;
+  return <Several {...props} choices={data.map(asChannel)} add="Add a channel" />;
+}
+
+export function PeoplePicker(props: ControlProps) {
+  const { data, error } = use(Workspace).people;
+  if (!data) return <Typed {...props} example="User ids, or * for any full member" error={error} />;
+  const choices = [{ id: "*", name: "Any full member" }, ...data];
+  return <Several {...props} choices={choices} add="Add a person" />;
+}
+
+function Typed({ example, error, ...props }: ControlProps & { example: string; error?: string }) {
+  const hint = useDraft().isReadOnly ? "None" : example;
+  return (
+    <>
+      <Text {...props} field={{ ...props.field, default: hint }} />
+      {error !== undefined && <p className="kiki-muted">There is no list to pick from. {error}</p>}
+    </>
+  );
+}
+
+function Several(props: ControlProps & { choices: Choice[]; add: string }) {
+  const { choices, add, set, aria } = props;
+  const chosen = [...new Set(asText(props.value).match(/[^\s,]+/g))];
+  const nameOf = (id: string) => choices.find((choice) => choice.id === id)?.name ?? id;
+  return (
+    <>
+      {chosen.length > 0 && (
+        <ul className="kiki-chips">
+          {chosen.map((id) => (
+            <li key={id}>
+              <bdi>{nameOf(id)}</bdi>
+              <button
+                type="button"
+                aria-label={`Remove ${nameOf(id)}`}
+                onClick={() => set(chosen.filter((other) => other !== id))}
+              >
+                ×
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <select {...aria} value="" onChange={(it) => set([...chosen, it.target.value])}>
+        <option value="">{add}</option>
+        <Options choices={choices.filter(({ id }) => !chosen.includes(id))} />
+      </select>
+    </>
+  );
+}
