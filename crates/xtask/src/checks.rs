@@ -12,11 +12,16 @@ use crate::setup::node::Node;
 use crate::{component, package, root};
 
 const LARGEST_COMPONENT_BYTES: u64 = 4_000_000;
+const QUICK: &[Check] =
+    &[Check::Format, Check::Tsc, Check::Clippy, Check::Size, Check::Rust, Check::Worker];
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The checks to run [default: all]
     checks: Vec<Check>,
+    /// Run only the checks that take seconds: format, tsc, clippy, size, rust and worker.
+    #[arg(long, conflicts_with = "checks")]
+    quick: bool,
     /// Also run the Rust tests that read data from outside the checkout.
     #[arg(long)]
     include_ignored: bool,
@@ -45,7 +50,11 @@ enum Check {
 
 /// Runs the checks to the end, so that one run shows all that is wrong.
 pub fn run(options: &Options) -> Result<()> {
-    let checks = if options.checks.is_empty() { Check::value_variants() } else { &options.checks };
+    let checks = match &options.checks[..] {
+        [] if options.quick => QUICK,
+        [] => Check::value_variants(),
+        named => named,
+    };
     let mut outcomes = Vec::new();
     for &check in checks {
         let name = format!("{check:?}").to_lowercase();

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use kiki_http::Uri;
 use serde_json::{Value, json};
+use ureq::Agent;
 use ureq::http::{Method, Request};
 
 use crate::manifest::{Plugin, VERSION};
@@ -14,11 +16,19 @@ use crate::package::{self, copy_folder, remove_folder};
 use crate::process::{Run, command, is_root};
 use crate::setup::node::Node;
 
+const INSTALL_TIMEOUT: Duration = Duration::from_secs(120);
+
 #[derive(clap::Args)]
 pub struct Options {
-    /// The running Paperclip. If it asks for a login, set PAPERCLIP_API_KEY to an admin's key.
+    /// The running Paperclip, over http or https. It must be able to read --dir.
     #[arg(long, default_value = "http://127.0.0.1:3100")]
     url: String,
+    /// An instance admin's key, if Paperclip has logins. `paperclipai token board create` makes one.
+    #[arg(long, env = "PAPERCLIP_API_KEY", hide_env_values = true)]
+    api_key: Option<String>,
+    /// Send the key to another machine over plain http, where anyone on the way can read it.
+    #[arg(long)]
+    trust_network: bool,
     /// Paperclip's plugin directory [default: ~/.paperclip/plugins]
     #[arg(long)]
     dir: Option<PathBuf>,
@@ -26,12 +36,12 @@ pub struct Options {
 
 pub fn run(options: Options) -> Result<()> {
     let id = Plugin::read()?.id;
-    let paperclip = Paperclip { url: options.url.trim_end_matches('/').to_owned() };
+    let paperclip = Paperclip::at(&options)?;
     let installed = paperclip.installed(&id)?;
     if installed.as_ref().is_some_and(|plugin| plugin["status"] == "disabled") {
         bail!("Kiki is disabled in Paperclip, and an upgrade would start it: enable it first");
     }
-    let default_dir = || Some(std::env::home_dir()?.join(".paperclip/plugins"));
+    let default_dir = || Some(dirs::home_dir()?.join(".paperclip/plugins"));
     let dir = options.dir.or_else(default_dir).context("there is no home folder; pass --dir")?;
     let dir = std::path::absolute(dir)?;
     let (staged, target) = (dir.join(format!(".{id}.new")), dir.join(&id));
@@ -61,15 +71,31 @@ pub fn run(options: Options) -> Result<()> {
 
     let done = if installed.is_some() { "Upgraded Kiki to" } else { "Installed Kiki" };
     println!("{done} {VERSION}, in {}", target.display());
-    println!("Its settings: {}/company/settings/instance/plugins/{id}", paperclip.url);
+    if installed.is_none() {
+        println!("Open {}, choose Kiki in the sidebar, and press Start observing.", paperclip.url);
+    }
     Ok(())
 }
 
 struct Paperclip {
     url: String,
+    key: Option<String>,
+    agent: Agent,
 }
 
 impl Paperclip {
+    fn at(options: &Options) -> Result<Self> {
+        let url = options.url.trim_end_matches('/').to_owned();
+        let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+        let uri = url.parse().ok().filter(is_web);
+        let uri = uri.context("write --url like https://paperclip.example.com")?;
+        let key = options.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
+        if key.is_some() {
+            kiki_http::may_send_key(&uri, options.trust_network)?;
+        }
+        Ok(Self { url, key: key.map(Into::into), agent: kiki_http::agent(&uri, INSTALL_TIMEOUT) })
+    }
+
     fn installed(&self, id: &str) -> Result<Option<Value>> {
         let plugins = self.send(Method::GET, "", &json!({}))?;
         let plugins = plugins.as_array().context("that address is not Paperclip's")?;
@@ -79,7 +105,16 @@ impl Paperclip {
     }
 
     fn install(&self, folder: &Path) -> Result<Value> {
-        self.send(Method::POST, "/install", &json!({ "packageName": folder, "isLocalPath": true }))
+        let package = json!({ "packageName": folder, "isLocalPath": true });
+        self.send(Method::POST, "/install", &package).map_err(|refusal| {
+            if !refusal.to_string().contains("Invalid localPath") {
+                return refusal;
+            }
+            refusal.context(
+                "Paperclip cannot read the package; pass a --dir that it can read or, if it runs \
+                 elsewhere or in Docker, install the tarball as docs/install.md says",
+            )
+        })
     }
 
     /// Uninstalls the running Kiki, which keeps its settings and state. Paperclip's own upgrade
@@ -99,24 +134,25 @@ impl Paperclip {
             .method(method)
             .uri(format!("{}/api/plugins{path}", self.url))
             .header("content-type", "application/json");
-        if let Ok(key) = std::env::var("PAPERCLIP_API_KEY") {
-            request = request.header("authorization", format!("Bearer {}", key.trim()));
+        if let Some(key) = &self.key {
+            request = request.header("authorization", format!("Bearer {key}"));
         }
-        let config = ureq::config::Config::builder()
-            .http_status_as_error(false)
-            .timeout_global(Some(Duration::from_secs(120)));
+        let request = request.body(body.to_string()).context("the key holds more than a key")?;
         let unreachable =
             || format!("no Paperclip answers at {}; start it, or pass --url", self.url);
-        let request = request.body(body.to_string()).with_context(unreachable)?;
-        let mut response = config.build().new_agent().run(request).with_context(unreachable)?;
+        let mut response = self.agent.run(request).with_context(unreachable)?;
+        if let Some(target) = response.headers().get("location") {
+            bail!("{} redirects to {target:?}; pass Paperclip's own address as --url", self.url);
+        }
         let answer: Value = response.body_mut().read_json().with_context(unreachable)?;
+        let error = &answer["error"];
         match response.status().as_u16() {
             200..300 => Ok(answer),
             401 | 403 => bail!(
-                "Paperclip refused ({}); set PAPERCLIP_API_KEY to an admin's key",
-                answer["error"]
+                "Paperclip refused ({error}); set PAPERCLIP_API_KEY to an instance admin's key, \
+                 which `paperclipai token board create` makes"
             ),
-            _ => bail!("Paperclip refused: {}", answer["error"]),
+            _ => bail!("Paperclip refused: {error}"),
         }
     }
 }

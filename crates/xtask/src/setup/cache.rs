@@ -59,9 +59,7 @@ fn folder() -> Result<PathBuf> {
     if is_root() {
         return Ok("/var/tmp/kiki-cache".into());
     }
-    let user_cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-    let user_cache = user_cache.or_else(|| Some(env::home_dir()?.join(".cache")));
-    Ok(user_cache.context("there is no home folder; set KIKI_CACHE")?.join("kiki"))
+    Ok(dirs::cache_dir().context("there is no home folder; set KIKI_CACHE")?.join("kiki"))
 }
 
 #[cfg(test)]
