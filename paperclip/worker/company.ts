@@ -1,6 +1,7 @@
 /** What the worker keeps for one company between hooks. All of it may be lost at any time. */
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
+import { COLUMNS, HAS_PRIVACY, isPrivacyColumn } from "./imports/privacy.ts";
 import { Activity } from "./imports/tracker/activity.ts";
 import { Network } from "./network.ts";
 import { Socket } from "./socket.ts";
@@ -18,6 +19,7 @@ export class Company {
   silentSlack?: string;
   /** How long the last sweep took. Quick companies go first. */
   lastSweepMs = 0;
+  #hasPrivacy?: Promise<boolean>;
 
   constructor(paperclip: PluginContext, id: string, onReaction: (r: Hooks.Reaction) => void) {
     this.paperclip = paperclip;
@@ -27,7 +29,20 @@ export class Company {
   }
 
   /** Paperclip does not confine SQL to a company, so every query filters on `$1`, which is this one. */
-  query<Row>(sql: string, ...parameters: string[]): Promise<Row[]> {
-    return this.paperclip.db.query<Row>(sql, [this.id, ...parameters]);
+  async query<Row>(sql: string, ...parameters: string[]): Promise<Row[]> {
+    const hasPrivacy =
+      sql.includes(HAS_PRIVACY) && (await (this.#hasPrivacy ??= this.#detectPrivacy()));
+    const statement = sql.replaceAll(HAS_PRIVACY, String(hasPrivacy));
+    return this.paperclip.db.query<Row>(statement, [this.id, ...parameters]);
+  }
+
+  /** Each hook looks again, so that no answer outlives an upgrade of Paperclip's database. */
+  forgetColumns() {
+    this.#hasPrivacy = undefined;
+  }
+
+  async #detectPrivacy() {
+    const [row] = await this.paperclip.db.query<object>(COLUMNS);
+    return !row || Object.keys(row).some(isPrivacyColumn);
   }
 }

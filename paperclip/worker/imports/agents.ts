@@ -37,16 +37,19 @@ const itsNewest = (count: number, condition: string, order: string) => `(
   select * from (select * from ${ALL_ITS_RUNS} and ${condition} order by ${order} desc offset 0) r
   where ${IS_OPEN_RUN} limit ${count})`;
 
+// Ordered by the bare column, Postgres would walk all the company's runs to find these few.
+const CREATION = "r.created_at + interval '0'";
+
 // An agent's runs are indexed by their start, and a run can fail without starting.
 const AGENTS = `
   select a.id, a.name, a.role, a.title, a.capabilities, a.reports_to, a.status, a.pause_reason,
     a.adapter_type, a.runtime_config->'heartbeat' as heartbeat, ${INSTRUCTIONS},
     (select json_agg(${run(RUN_ISSUE)} order by r.created_at)
-      from ${itsNewest(1_000, "r.status = 'running'", "r.created_at")} r) as running,
+      from ${itsNewest(1_000, "r.status = 'running'", CREATION)} r) as running,
     (select json_agg(${run(RUN_ISSUE)} order by coalesce(r.started_at, r.created_at) desc) from (
       ${itsNewest(LATEST_RUNS, `${HAS_A_RESULT} and r.started_at is not null`, "r.started_at")}
       union all
-      ${itsNewest(LATEST_RUNS, `${HAS_A_RESULT} and r.started_at is null`, "r.created_at")}) r)
+      ${itsNewest(LATEST_RUNS, `${HAS_A_RESULT} and r.started_at is null`, CREATION)}) r)
       as latest_runs,
     (select r.finished_at
       from ${itsNewest(1, "r.status = 'succeeded' and r.started_at is not null", "r.started_at")} r)

@@ -10,6 +10,7 @@ import { tracker } from "./tracker/index.ts";
 
 /** The imports of one hook, which reads the settings at most once. */
 export function importsFor(company: Company) {
+  company.forgetColumns();
   let read: Promise<Settings> | undefined;
   const settings = () => (read ??= company.paperclip.config.get(company.id));
   return {

@@ -6,10 +6,18 @@
 
 import { COMPANY } from "./rows.ts";
 
-/**
- * A column that not every Paperclip has. Where the row lacks it, the name falls through to
- * `absent`. So the query itself detects the column, and no answer can outlive an upgrade.
- */
+/** `Company.query` puts `true` or `false` in its place. With `false`, Postgres plans none of this. */
+export const HAS_PRIVACY = ":has_privacy";
+
+/** One row of nulls, under the names of the columns that issues and projects have. */
+export const COLUMNS = `select i.*, p.* from (select 1) one
+  left join public.issues i on false left join public.projects p on false`;
+
+export const isPrivacyColumn = (name: string) => /^(visibility$|privacy_)/.test(name);
+
+const ifPrivacy = (condition: string) => `(not ${HAS_PRIVACY} or ${condition})`;
+
+/** A column that not every Paperclip has. Where the row lacks it, the name falls through to `absent`. */
 const column = (row: string, name: string, absent: string) =>
   `(select (select ${name} from (select ${row}.*) own) from (select ${absent} as ${name}) absent)`;
 
@@ -17,7 +25,8 @@ const visibility = (row: string) => column(row, "visibility", "'open'::text");
 const privacyRoot = (issue: string) => column(issue, "privacy_root_issue_id", "null::uuid");
 const privacyParent = (issue: string) => column(issue, "privacy_parent_issue_id", "null::uuid");
 
-export const isOpenProject = (project: string) => `(${visibility(project)} = 'open') is true`;
+export const isOpenProject = (project: string) =>
+  ifPrivacy(`(${visibility(project)} = 'open') is true`);
 
 const OPEN_PROJECTS = `(select p.id from public.projects p
   where p.company_id = ${COMPANY} and ${isOpenProject("p")})`;
@@ -25,23 +34,28 @@ const OPEN_PROJECTS = `(select p.id from public.projects p
 const isOpenItself = (issue: string) => `(${visibility(issue)} = 'open'
   and (${issue}.project_id is null or ${issue}.project_id in ${OPEN_PROJECTS})) is true`;
 
-// Postgres works this out once, and only if it meets an issue that has an ancestor.
+// An object with their ids as keys, a generation at a time. Postgres works it out once, and only if
+// it meets an issue that has an ancestor.
 const PRIVATE_BY_DESCENT = `(
   with recursive
     link as (
-      select heir.id, unnest(array[${privacyRoot("heir")}, ${privacyParent("heir")}]) as above
-      from public.issues heir where heir.company_id = ${COMPANY}),
-    private as (
-      select link.id from link where link.above is not null and not exists (
+      select * from (
+        select heir.id, unnest(array[${privacyRoot("heir")}, ${privacyParent("heir")}]) as above
+        from public.issues heir where heir.company_id = ${COMPANY}) link
+      where above is not null),
+    generation(ids) as (
+      select array(select distinct link.id from link where not exists (
         select from public.issues elder
-        where elder.id = link.above and elder.company_id = ${COMPANY} and ${isOpenItself("elder")})
+        where elder.id = link.above and elder.company_id = ${COMPANY} and ${isOpenItself("elder")}))
       union
-      select link.id from link join private on private.id = link.above)
-  select id from private)`;
+      select array(select distinct id from link where above in (select unnest(ids)) order by id)
+      from generation)
+  select coalesce(jsonb_object_agg(id, true), '{}') from generation, unnest(ids) id)`;
 
-export const isOpenIssue = (issue: string) => `(${isOpenItself(issue)} and (
-  coalesce(${privacyRoot(issue)}, ${privacyParent(issue)}) is null
-  or ${issue}.id not in ${PRIVATE_BY_DESCENT}))`;
+export const isOpenIssue = (issue: string) =>
+  ifPrivacy(`${isOpenItself(issue)} and (
+    coalesce(${privacyRoot(issue)}, ${privacyParent(issue)}) is null
+    or not ${PRIVATE_BY_DESCENT} ? ${issue}.id::text)`);
 
 /** Whether the issue exists for Kiki: it is not hidden, a chat with an agent, or private. */
 export const isVisibleIssue = (issue: string) => `(
@@ -64,7 +78,7 @@ const runPasses = (condition: (issue: string) => string) => `case
     or ${asUuid("r.context_snapshot->>'projectId'")} in ${OPEN_PROJECTS}) end`;
 
 /** Whether run `r` is no private work. */
-export const IS_OPEN_RUN = runPasses(isOpenIssue);
+export const IS_OPEN_RUN = ifPrivacy(runPasses(isOpenIssue));
 
 /** Whether run `r` is on a visible issue, or on none. */
 export const IS_VISIBLE_RUN = runPasses(isVisibleIssue);

@@ -11,45 +11,56 @@ export const HAS_A_RESULT = `(r.status = 'succeeded' or ${HAS_FAILED})`;
 export const HAS_EXECUTED = `(r.started_at is not null
   and coalesce(r.error_code, '') not in ('workspace_busy', 'ai_connection_busy'))`;
 
-export const STOPPED_BY_PERSON = `(r.result_json->>'cancelledByActorType' in ('user', 'board')
-  or r.result_json->>'interruptedByActorType' = 'user') is true`;
+/** A large JSON column as `j`. Postgres would otherwise unpack it again for each key. */
+const withUnpacked = (column: string, value: string) =>
+  `(select ${value} from (select ${column} #> '{}' as j offset 0) unpacked)`;
+
+const SAYS_A_PERSON_STOPPED = `(j->>'cancelledByActorType' in ('user', 'board')
+  or j->>'interruptedByActorType' = 'user') is true`;
+
+export const STOPPED_BY_PERSON = withUnpacked("r.result_json", SAYS_A_PERSON_STOPPED);
 
 const billed = (amount: string) => `(select coalesce(sum(${amount}), 0) from public.cost_events c
   where c.company_id = ${COMPANY} and c.heartbeat_run_id = r.id)`;
 
 export const COST_CENTS = billed("c.cost_cents");
 
-const used = (key: string) => `case when jsonb_typeof(r.usage_json->'${key}') = 'number'
-  then (r.usage_json->'${key}')::float8 else 0 end`;
+const USED = ["inputTokens", "cachedInputTokens", "outputTokens"]
+  .map(
+    (key) => `case when jsonb_typeof(j->'${key}') = 'number' then (j->'${key}')::float8 else 0 end`,
+  )
+  .join(" + ");
 
 /** A run has no usage until it ends, but may have been billed. */
 export const TOKENS = `case when r.status = 'running'
   then ${billed("c.input_tokens::float8 + c.cached_input_tokens + c.output_tokens")}
-  else ${used("inputTokens")} + ${used("cachedInputTokens")} + ${used("outputTokens")} end`;
+  else ${withUnpacked("r.usage_json", USED)} end`;
 
 /** Of a run that says nothing, the default engine records and posts its reason for stopping. */
 export const NO_WORDS = `('', 'end_turn', 'completed', 'cancelled', 'max_tokens', 'max_turn_requests')`;
 
-const IS_EMPTY = `case when r.status = 'succeeded' and ${TOKENS} = 0 then
+const IS_EMPTY = `case when r.status = 'succeeded' and tokens = 0 then
   coalesce(trim(r.result_json->>'summary'), '') in ${NO_WORDS}
   and (select a.adapter_type not in ('process', 'http') from public.agents a where a.id = r.agent_id)
   end`;
 
 const ERROR = "concat_ws(': ', r.error_code, r.error)";
 
-/**
- * Run `r` as a `RunRow`, given its issue's id. Names would be a third of a large sweep's bytes, and
- * `result_json` is large, so it is read only where it can say something.
- */
-export const run = (issue: string) => `json_build_array(
-  r.id, r.agent_id, r.status, ${issue}, ${millis("r.created_at")},
-  case when ${HAS_EXECUTED} then ${millis("r.started_at")} end,
-  ${millis("r.last_output_at")}, ${millis("r.finished_at")}, ${TOKENS}, ${IS_EMPTY},
-  case when r.status <> 'succeeded' and not ${IS_LIVE} then json_build_array(
+const ENDING = withUnpacked(
+  "r.result_json",
+  `json_build_array(
     case when length(${ERROR}) > 1000 then left(${ERROR}, 999) || '…' else nullif(${ERROR}, '') end,
-    left(r.error_code, 200), left(r.result_json->>'errorFamily', 200),
-    coalesce(r.result_json->'retryNotBefore', r.result_json->'transientRetryNotBefore'),
-    ${STOPPED_BY_PERSON}) end)`;
+    left(r.error_code, 200), left(j->>'errorFamily', 200),
+    coalesce(j->'retryNotBefore', j->'transientRetryNotBefore'), ${SAYS_A_PERSON_STOPPED})`,
+);
+
+/** Run `r` as a `RunRow`, given its issue's id. Names would be a third of a large sweep's bytes. */
+export const run = (issue: string) => `(select json_build_array(
+    r.id, r.agent_id, r.status, ${issue}, ${millis("r.created_at")},
+    case when ${HAS_EXECUTED} then ${millis("r.started_at")} end,
+    ${millis("r.last_output_at")}, ${millis("r.finished_at")}, tokens, ${IS_EMPTY},
+    case when r.status <> 'succeeded' and not ${IS_LIVE} then ${ENDING} end)
+  from (select ${TOKENS} as tokens offset 0) spent)`;
 
 type Ending = [
   error: string | null,

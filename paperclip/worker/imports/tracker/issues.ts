@@ -19,6 +19,7 @@ const newestComment = (condition: string) => `(
   order by c.created_at desc limit 1)`;
 
 // Each lateral is one probe of an index, so the time grows with the number of issues asked for.
+// The array hides that number from the planner, which would spend seconds compiling the query.
 const selectIssues = (condition: string, runsSince: string) => `
   select json_build_array(
     i.id, i.identifier, i.title, i.status, i.status_version, i.priority,
@@ -39,7 +40,10 @@ const selectIssues = (condition: string, runsSince: string) => `
     (select c.status = 'paused' from public.companies c where c.id = $1),
     case when i.project_id in (select p.id from public.projects p
       where p.company_id = $1 and p.paused_at is not null) then i.project_id end) as issue
-  from public.issues i,
+  from unnest(array(
+    select i.id from public.issues i where i.company_id = $1 and ${IS_VISIBLE} and ${condition}
+    order by i.created_at, i.id)) with ordinality wanted(id, place),
+  lateral (select * from public.issues i where i.id = wanted.id offset 0) i,
   lateral (
     select array_agg(b.id order by b.id) filter (where b.status <> 'done' and b.is_open) as open,
       bool_or(b.status <> 'done' and not b.is_open) as private,
@@ -57,8 +61,7 @@ const selectIssues = (condition: string, runsSince: string) => `
       count(*) filter (where r.created_at >= ${timeAt(runsSince)} and ${HAS_EXECUTED}) as recent
     from public.heartbeat_runs r
     where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' = i.id::text) runs
-  where i.company_id = $1 and ${IS_VISIBLE} and ${condition}
-  order by i.created_at, i.id`;
+  order by wanted.place`;
 
 // A status that Kiki does not know may well be an open one.
 const IS_OPEN = "i.status not in ('backlog', 'done', 'cancelled')";
