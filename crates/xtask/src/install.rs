@@ -51,7 +51,9 @@ pub fn run(options: Options) -> Result<()> {
         target.display()
     );
 
-    let package = package::build(&Node::ensure()?)?;
+    // Not in `dist/`, whose tarball a running test or another install may be reading.
+    let scratch = tempfile::tempdir()?;
+    let package = package::build_in(&Node::ensure()?, scratch.path())?;
     remove_folder(&staged)?;
     copy_folder(&package.folder, &staged)
         .with_context(|| format!("cannot write to {}", dir.display()))?;

@@ -21,9 +21,12 @@ pub struct Package {
 }
 
 pub fn build(node: &Node) -> Result<Package> {
+    build_in(node, &root().join("dist"))
+}
+
+pub fn build_in(node: &Node, dist: &Path) -> Result<Package> {
     let plugin = Plugin::read()?;
     let component = component::build_package(component::PLUGIN)?;
-    let dist = root().join("dist");
     let folder = dist.join(&plugin.id);
     eprintln!("Packaging, into {}", dist.display());
     remove_folder(&folder)?;
@@ -58,7 +61,7 @@ pub fn build(node: &Node) -> Result<Package> {
     }
 
     let name =
-        node.command("npm").current_dir(&dist).args(["pack", "--silent"]).arg(&folder).read()?;
+        node.command("npm").current_dir(dist).args(["pack", "--silent"]).arg(&folder).read()?;
     Ok(Package { folder, tarball: dist.join(name) })
 }
 
