@@ -2,12 +2,16 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, newTab, row, section, urlIn } from "./harness/browser.js";
+import { button, newTab, row, section } from "./harness/browser.js";
 import { admin, newCompany, newSlack, operator, paperclip, viewer } from "./harness/logins.js";
 
-const settingsUrl = (company) => urlIn(company, "/company/settings/instance/plugins/kiki");
 const field = (page, label) => page.getByLabel(label, { exact: true });
 const beside = (page, label) => page.locator(".kiki-field", { has: field(page, label) });
+
+async function openSettings(page, company) {
+  await page.goto(company.pageUrl);
+  await page.locator(".kiki-page").getByRole("link", { name: "Settings", exact: true }).click();
+}
 
 async function saved(company) {
   return (await company.api("GET", `/plugins/kiki/config?companyId=${company.id}`))?.configJson;
@@ -50,7 +54,7 @@ test("Slack is connected by the screens, and the checklist follows its secret", 
   const slack = await newSlack(t, { people: ["alice"], channels: ["alerts"] });
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await newTab(t, { as: admin, permissions });
-  await page.goto(settingsUrl(company));
+  await openSettings(page, company);
 
   await button(page, "Copy the manifest").click();
   await button(page, "Copied").waitFor();
@@ -96,7 +100,7 @@ test("each mistake shows beside its field, and a save keeps what the page does n
   const before = { note: { by: "a script" }, reaper: { leadAgentId: "Pia" } };
   await company.configure(before);
   const page = await newTab(t, { as: admin, viewport: { width: 360, height: 740 } });
-  await page.goto(settingsUrl(company));
+  await openSettings(page, company);
 
   await field(page, "Stalled after").fill("soon");
   await field(page, "Non-response limit").fill("0");
@@ -134,7 +138,7 @@ test("an operator acts under their name, and a viewer is offered nothing that is
   await company.runJob("heartbeat");
 
   const watching = await newTab(t, { as: viewer });
-  await watching.goto(settingsUrl(company));
+  await openSettings(watching, company);
   await watching.getByText("You can read these settings, but not change them").waitFor();
   assert.equal(await field(watching, "Stalled after").inputValue(), "1h");
   const usable = ".kiki-settings :is(button, input, select, textarea):enabled";

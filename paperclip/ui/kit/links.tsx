@@ -1,5 +1,6 @@
 import { useHostLocation, useHostNavigation } from "@paperclipai/plugin-sdk/ui";
 import type { ComponentProps, ReactNode } from "react";
+import { RARELY, useResource } from "../data/resource.ts";
 
 /** The address's segments: the company's prefix, then for example `kiki` and `results`. */
 export function useSegments() {
@@ -14,9 +15,12 @@ export function Link({ to, ...rest }: { to: string } & ComponentProps<"a">) {
   );
 }
 
+/** Under the key `kiki`, Paperclip would show its generated form in place of Kiki's own page. */
 export function SettingsLink({ look = "outline", children = "Open settings" }) {
+  const id = useResource<{ id: string }>("/api/plugins/kiki", RARELY).data?.id;
+  if (id === undefined) return null;
   return (
-    <Link to="/company/settings/instance/plugins/kiki" className="kiki-button" data-look={look}>
+    <Link to={`/company/settings/instance/plugins/${id}`} className="kiki-button" data-look={look}>
       {children}
     </Link>
   );
