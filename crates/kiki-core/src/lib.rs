@@ -1,16 +1,14 @@
 //! Kiki's decisions. Nothing here calls an import or reads a clock: `now` is an argument.
 
+pub mod alerts;
 pub mod api;
 pub mod failure;
 pub mod guidance;
 pub mod health;
-pub mod incidents;
 pub mod names;
-pub mod order;
-pub mod outcomes;
 pub mod proposals;
-pub mod reaper;
 pub mod recovery;
+pub mod report;
 pub mod settings;
 pub mod slack;
 pub mod stored;

@@ -1,8 +1,9 @@
-//! Settings name an agent or a project by its id or by its name.
+//! What agents, projects and statuses are called. Settings name the first two by id or by name.
 
 use kiki_wit::{
     agents::{Agent, Availability},
     projects::Project,
+    tracker::Status,
 };
 
 use crate::{settings::Invalid, text::one_line};
@@ -46,5 +47,23 @@ fn resolve<T: Copy>(
         (Some((.., found)), None) => Ok(*found),
         (Some(_), Some(_)) => Err(format!("several {kind}s are named {:?}. Use an id", shown())),
         (None, _) => Err(format!("no {kind} has the name or id {:?}", shown())),
+    }
+}
+
+/// An agent's name, fit for a sentence.
+pub fn name(agent: &Agent) -> String {
+    one_line(&agent.name, 60)
+}
+
+pub fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Backlog => "backlog",
+        Status::Todo => "todo",
+        Status::InProgress => "in_progress",
+        Status::InReview => "in_review",
+        Status::Blocked => "blocked",
+        Status::Done => "done",
+        Status::Cancelled => "cancelled",
+        Status::Unknown => "an unknown status",
     }
 }

@@ -34,3 +34,32 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 pub fn dollars(cents: u64) -> String {
     format!("${}.{:02}", cents / 100, cents % 100)
 }
+
+/// `$0.00 and 1.2M tokens`. Runs on a subscription cost no money, so both are given.
+pub fn cost(cents: u64, tokens: u64) -> String {
+    let tokens = match tokens {
+        0..10_000 => count(tokens, "token"),
+        10_000..1_000_000 => format!("{}k tokens", tokens / 1000),
+        _ => format!("{}.{}M tokens", tokens / 1_000_000, tokens / 100_000 % 10),
+    };
+    format!("{} and {tokens}", dollars(cents))
+}
+
+/// The first few, and how many more there are of `total`.
+pub fn few(
+    all: impl Iterator<Item = String>,
+    total: usize,
+    most: usize,
+    separator: &str,
+) -> String {
+    let mut named: Vec<_> = all.take(most).collect();
+    if total > named.len() {
+        named.push(format!("and {} more", total - named.len()));
+    }
+    named.join(separator)
+}
+
+/// FNV-1a. It is stored, and the standard library's hash may change between releases.
+pub fn fingerprint(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

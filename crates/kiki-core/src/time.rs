@@ -12,6 +12,8 @@ pub const SECOND: i64 = 1000;
 pub const MINUTE: i64 = 60 * SECOND;
 pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
+/// An action is dated to the start of its sweep, so an hourly limit counts it a little longer.
+pub const LIMITED_HOUR: i64 = HOUR + 30 * SECOND;
 
 /// A length of time, written like `90s` or `6h`. It shows its two largest units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +67,11 @@ impl JsonSchema for Span {
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({ "type": "string" })
     }
+}
+
+/// Back-off. Doubling stops at `most`, but never shortens a span that is longer to begin with.
+pub fn doubled(span: i64, times: u32, most: i64) -> i64 {
+    (span << times.min(20)).min(span.max(most))
 }
 
 /// `2026-03-09`, in UTC.

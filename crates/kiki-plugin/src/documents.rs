@@ -1,10 +1,12 @@
 //! Every stored document: which cannot be read, and the way out of one.
 
 use kiki_core::{
+    alerts::Noticeboard,
     health::{Check, Feature, Health},
-    incidents::Book,
-    outcomes::{Journal, Pulse},
-    reaper::{Exemptions, Ledger},
+    recovery::{
+        Exemptions, attempts::Attempts, mends::Mends, records::IssueRecords, results::Journal,
+    },
+    report::{Index, LastSweep},
     stored::{self, Document, Unreadable},
 };
 use kiki_wit::{hooks::Request, tracker};
@@ -33,12 +35,16 @@ const fn kind<T: Document>(key: &'static str) -> Kind {
 
 /// Every document that Kiki stores.
 const DOCUMENTS: &[Kind] = &[
-    kind::<Ledger>(Ledger::KEY),
-    kind::<Ledger>(Ledger::OBSERVED_KEY),
+    kind::<IssueRecords>(IssueRecords::KEY),
+    kind::<IssueRecords>(IssueRecords::OBSERVED_KEY),
+    kind::<Attempts>(Attempts::KEY),
+    kind::<Attempts>(Attempts::OBSERVED_KEY),
+    kind::<Mends>(Mends::KEY),
+    kind::<Index>(Index::KEY),
     kind::<Exemptions>(Exemptions::KEY),
-    kind::<Book>(Book::KEY),
+    kind::<Noticeboard>(Noticeboard::KEY),
     kind::<Journal>(Journal::KEY),
-    kind::<Pulse>(Pulse::KEY),
+    kind::<LastSweep>(LastSweep::KEY),
     kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
     kind::<kiki_core::proposals::Ledger>(kiki_core::proposals::Ledger::KEY),
     kind::<kiki_signals::Profile>(kiki_signals::Profile::KEY),

@@ -1,11 +1,11 @@
 //! The component. Each hook loads, asks `kiki-core` to decide, saves, and only then acts.
 
+mod alerts;
 mod checklist;
 mod documents;
 mod exchange;
 mod failure;
 mod guidance;
-mod incidents;
 mod proposals;
 mod recovery;
 mod routes;
@@ -27,19 +27,18 @@ kiki_wit::export!(Kiki);
 
 impl kiki_wit::Guest for Kiki {
     fn on_heartbeat() -> Result<(), String> {
-        hook(recovery::heartbeat)
+        hook(|session| recovery::heartbeat(session, alerts::tell))
     }
 
     fn on_reaction(reaction: Reaction) -> Result<(), String> {
         hook(|session| {
-            proposals::on_reaction(session, &reaction)
-                .and(incidents::on_reaction(session, &reaction))
+            proposals::on_reaction(session, &reaction).and(alerts::on_reaction(session, &reaction))
         })
     }
 
     fn on_schedule(job: Job, manual: bool) -> Result<(), String> {
         hook(|session| match job {
-            Job::Proposals => proposals::job(session, manual).and(incidents::poll(session)),
+            Job::Proposals => proposals::job(session, manual).and(alerts::poll(session)),
 
             Job::Maintenance => proposals::maintenance(session, manual),
 

@@ -25,6 +25,17 @@ impl<T: Document> Stored<T> {
         Ok(Self { key, data, saved: Some(text) })
     }
 
+    /// For a document that can be made again. One that cannot be read is taken for empty.
+    pub fn load_or_replace() -> Result<Self, Failure> {
+        let text = read(T::KEY)?.unwrap_or_else(|| stored::encode(&T::default()));
+        Ok(Self { key: T::KEY, data: stored::decode(&text).unwrap_or_default(), saved: Some(text) })
+    }
+
+    /// An empty stand-in, which is not written as long as it stays empty.
+    pub fn blank() -> Self {
+        Self { key: T::KEY, data: T::default(), saved: Some(stored::encode(&T::default())) }
+    }
+
     /// Writes the document if it changed. On an error, take no action that depended on it.
     pub fn save(&mut self) -> Result<(), Failure> {
         let text = stored::encode(&self.data);

@@ -3,7 +3,7 @@
 
 use kiki_signals::normalised;
 
-use crate::slack::fingerprint;
+use crate::text::fingerprint;
 
 /// `title:path,path`. `paths` are where the cited paths really lead, from the workspace.
 pub fn of(title: &str, paths: &[String]) -> String {

@@ -14,7 +14,7 @@ use kiki_wit::tracker::{Issue, Patch, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Start, Submission, Topic, thread::Note, wording};
-use crate::{reaper::wording::status_name, slack::Delivery, time::Instant};
+use crate::{names::status_name, slack::Delivery, time::Instant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

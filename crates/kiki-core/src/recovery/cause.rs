@@ -29,4 +29,55 @@ impl Cause {
     pub fn name(self) -> String {
         serde_json::json!(self).as_str().unwrap_or_default().to_owned()
     }
+
+    /// Whether work is really stuck, and neither waits its turn nor was stopped on purpose.
+    pub fn is_stuck(self) -> bool {
+        self.kind() != Kind::Intended
+    }
+
+    pub fn is_failure(self) -> bool {
+        self.kind() == Kind::Failure
+    }
+
+    /// Whether nothing stands in the assignee's way, so that a reminder may be all it takes.
+    pub fn is_neglect(self) -> bool {
+        self.kind() == Kind::Neglect
+    }
+
+    /// Whether an issue with this cause may still have `other` underneath.
+    pub fn hides(self, other: Self) -> bool {
+        self.precedence() <= other.precedence()
+    }
+
+    fn kind(self) -> Kind {
+        use Cause::*;
+        match self {
+            OnHold | Waiting => Kind::Intended,
+            ProviderOutage | Failing => Kind::Failure,
+            AgentUnavailable | HungRun | Runaway | Looping | DeadBlocker | Parked => Kind::Obstacle,
+            NotAdmitted | NoProgress | NoReviewer | NeverStarted | Silent => Kind::Neglect,
+        }
+    }
+
+    fn precedence(self) -> u8 {
+        use Cause::*;
+        match self {
+            OnHold => 0,
+            ProviderOutage | AgentUnavailable | HungRun | Runaway | Failing => 1,
+            Looping => 2,
+            DeadBlocker => 3,
+            Waiting => 4,
+            Parked => 5,
+            NotAdmitted => 6,
+            NoProgress | NoReviewer | NeverStarted | Silent => 7,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Intended,
+    Failure,
+    Obstacle,
+    Neglect,
 }

@@ -11,7 +11,7 @@
 use kiki_slack::Ts;
 use serde::{Deserialize, Serialize};
 
-use crate::time::Instant;
+use crate::{text::fingerprint, time::Instant};
 
 /// Keep one in a stored document for each message.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,9 +56,4 @@ impl Delivery {
     pub fn shows(&self, text: &str) -> bool {
         *self == Self::Gone || self.sent().is_some_and(|sent| sent.text == fingerprint(text))
     }
-}
-
-/// FNV-1a. It is stored, and the standard library's hash may change between releases.
-pub fn fingerprint(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

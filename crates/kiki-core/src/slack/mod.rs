@@ -5,10 +5,10 @@ mod delivery;
 mod memory;
 
 pub use checks::{Knowledge, channel_check, checks};
-pub use delivery::{Delivery, Sent, fingerprint};
+pub use delivery::{Delivery, Sent};
 pub use memory::{Joined, Memory};
 
-use crate::settings::Settings;
+use crate::{settings::Settings, text::fingerprint};
 
 pub const TEST_MESSAGE: &str = "This is a test from Kiki. Slack is connected.";
 
@@ -45,4 +45,10 @@ pub fn channel_reference(typed: &str) -> &str {
         Some((_, path)) => path.split(['/', '?']).next().unwrap_or(path),
         None => typed.trim_start_matches('#'),
     }
+}
+
+/// Whether a setting's list of Slack users names this one. An id may be pasted as a mention.
+pub fn is_listed(user: &str, list: &[String]) -> bool {
+    list.iter()
+        .any(|entry| entry == "*" || entry.trim_matches(['<', '@', '>']).eq_ignore_ascii_case(user))
 }

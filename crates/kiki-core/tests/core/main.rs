@@ -2,7 +2,7 @@ mod failure;
 mod generated;
 mod guidance;
 mod proposals;
-mod reaper;
+mod recovery;
 mod settings;
 mod slack;
 mod state;

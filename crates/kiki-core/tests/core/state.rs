@@ -3,7 +3,9 @@
 use std::{fs, path::Path};
 
 use kiki_core::{
-    guidance, incidents, outcomes, proposals, reaper, slack,
+    alerts, guidance, proposals,
+    recovery::{self, attempts::Attempts, mends::Mends, records::IssueRecords, results::Journal},
+    report, slack,
     stored::{self, Document, Unreadable},
 };
 use serde_json::Value;
@@ -20,17 +22,19 @@ fn every_fixture_opens_whole() {
     for file in files {
         let name = file.file_name().unwrap().to_str().unwrap();
         let reopen = match name.split('.').next().unwrap() {
+            "attempts" => reopened::<Attempts>,
+            "mends" => reopened::<Mends>,
             "conventions" => reopened::<guidance::Reviews>,
-            "exemptions" => reopened::<reaper::Exemptions>,
+            "exemptions" => reopened::<recovery::Exemptions>,
             "guidance" => reopened::<guidance::Issued>,
-            "incidents" => reopened::<incidents::Book>,
-            "journal" => reopened::<outcomes::Journal>,
+            "incidents" => reopened::<alerts::Noticeboard>,
+            "journal" => reopened::<Journal>,
             "profile" => reopened::<kiki_signals::Profile>,
             "proposals" => reopened::<proposals::Ledger>,
-            "reaper" => reopened::<reaper::Ledger>,
+            "reaper" => reopened::<IssueRecords>,
             "signals" => reopened::<guidance::Progress>,
             "slack" => reopened::<slack::Memory>,
-            "sweep" => reopened::<outcomes::Pulse>,
+            "sweep" => reopened::<report::LastSweep>,
             other => panic!("no document has the key {other}"),
         };
         let stored = fs::read_to_string(&file).unwrap();
@@ -58,9 +62,9 @@ fn values(data: &Value) -> Vec<&Value> {
 
 #[test]
 fn an_unreadable_document_is_never_taken_for_an_empty_one() {
-    let why = |text| stored::decode::<reaper::Ledger>(text).unwrap_err();
+    let why = |text| stored::decode::<IssueRecords>(text).unwrap_err();
     for damaged in ["", "null", "{}", r#"{"version":1}"#, r#"{"version":1,"data":{}}"#] {
         assert!(matches!(why(damaged), Unreadable::Damaged(_)), "{damaged}");
     }
-    assert_eq!(why(r#"{"version":2,"data":[]}"#), Unreadable::Newer(2));
+    assert_eq!(why(r#"{"version":99,"data":[]}"#), Unreadable::Newer(99));
 }

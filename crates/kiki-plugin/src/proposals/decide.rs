@@ -1,8 +1,8 @@
 //! Carrying out a decision, from Slack or from the page: re-read, save, move, confirm, wake.
 
 use kiki_core::{
+    names::status_name,
     proposals::{Decider, Decision, Hitch, Start, Verdict, view, vote, wording},
-    reaper::wording::status_name,
 };
 use kiki_wit::{
     hooks::Request,

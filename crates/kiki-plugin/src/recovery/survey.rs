@@ -1,45 +1,65 @@
-//! What a sweep, the status and the board's routes all start from.
+//! What Paperclip shows of the company in this hook.
+
+use std::collections::BTreeSet;
 
 use kiki_core::{
-    reaper::{Exemptions, Ledger, Scene},
+    recovery::{Company, Exemptions, Listing, mends::Mends},
     settings::Reaper,
     time::Instant,
 };
 use kiki_wit::{
-    agents::Agent,
-    tracker::{self, Issue},
+    agents::{self, Agent},
+    context,
+    tracker::{self, Issue, Status},
 };
 
 use crate::{Failure, Session, failure::Attempt, store::Stored};
 
 pub struct Survey<'a> {
-    now: Instant,
-    settings: &'a Reaper,
+    pub session: &'a Session,
+    pub settings: &'a Reaper,
     agents: &'a [Agent],
     pub exemptions: Stored<Exemptions>,
+    pub listing: Listing,
 }
 
 impl<'a> Survey<'a> {
+    /// With no issues yet.
     pub fn open(session: &'a Session) -> Result<Self, Failure> {
-        let settings = session.settings.reaper.as_ref()?;
-        let exemptions = Stored::load()?;
-        Ok(Self { now: session.now, settings, agents: session.agents()?, exemptions })
+        let (settings, exemptions) = (session.settings.reaper.as_ref()?, Stored::load()?);
+        Ok(Self {
+            session,
+            settings,
+            agents: session.agents()?,
+            exemptions,
+            listing: Listing::default(),
+        })
     }
 
-    pub fn scene(&self) -> Scene<'_> {
-        Scene::new(self.now, self.settings, self.agents, &self.exemptions)
+    pub fn of_everything(session: &'a Session) -> Result<Self, Failure> {
+        let mut survey = Self::open(session)?;
+        let since = survey.runs_since();
+        survey.listing = Listing {
+            issues: tracker::open_issues(since).could_not("list the open issues")?,
+            brakes: tracker::brakes().could_not("list its brakes")?,
+            spending: agents::spending_without_issue(since).could_not("read the agents' runs")?,
+        };
+        Ok(survey)
     }
 
-    pub fn ledger(&self) -> Result<Stored<Ledger>, Failure> {
-        Stored::load_from(Ledger::key(self.settings.mode))
-    }
-
-    pub fn open_issues(&self) -> Result<Vec<Issue>, Failure> {
-        tracker::open_issues(self.runs_since()).could_not("list the open issues")
+    pub fn company(&self, mends: &Mends) -> Company<'_> {
+        let Self { session, settings, agents, listing, exemptions } = self;
+        let mut company =
+            Company::new(session.now, settings, agents, listing, exemptions, zone_offset);
+        company.fixes = mends.fixes(session.now, settings);
+        company
     }
 
     /// These issues as they are at this moment.
     pub fn issues(&self, ids: &[String]) -> Result<Vec<Issue>, Failure> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
         tracker::issues(ids, self.runs_since()).could_not("read an issue")
     }
 
@@ -47,7 +67,35 @@ impl<'a> Survey<'a> {
         Ok(self.issues(&[id.to_owned()])?.pop())
     }
 
-    fn runs_since(&self) -> Instant {
-        self.now - self.settings.loop_window.0
+    /// Reads again the issues that Kiki has just acted on.
+    pub fn relist(&mut self, ids: &[String], with_brakes: bool) -> Result<(), Failure> {
+        for fresh in self.issues(ids)?.into_iter().filter(|issue| issue.status != Status::Done) {
+            if let Some(listed) = self.listing.issues.iter_mut().find(|it| it.id == fresh.id) {
+                *listed = fresh;
+            }
+        }
+        if with_brakes {
+            self.listing.brakes = tracker::brakes().could_not("list its brakes")?;
+        }
+        Ok(())
     }
+
+    fn runs_since(&self) -> Instant {
+        self.session.now - self.settings.loop_window.0
+    }
+}
+
+fn zone_offset(zone: &str, at: Instant) -> Option<i32> {
+    Some(context::zone_spans(zone, at, at + 1)?.first()?.offset_seconds)
+}
+
+/// Those of these issues that were hidden, deleted or made private since Kiki stored their ids.
+pub fn out_of_sight(ids: impl IntoIterator<Item = String>) -> Result<BTreeSet<String>, Failure> {
+    let mut ids: BTreeSet<String> = ids.into_iter().filter(|id| !id.is_empty()).collect();
+    if !ids.is_empty() {
+        let visible =
+            tracker::visible(&Vec::from_iter(ids.iter().cloned())).could_not("read an issue")?;
+        visible.iter().for_each(|id| drop(ids.remove(id)));
+    }
+    Ok(ids)
 }

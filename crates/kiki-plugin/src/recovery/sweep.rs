@@ -1,191 +1,148 @@
-//! One sweep: look, save, visit what is due, then tell people what is left.
-
-use std::{borrow::Cow, collections::BTreeMap};
+//! One sweep: learn, decide, save, act, report, and tell people what is left.
 
 use kiki_core::{
-    incidents::group,
-    outcomes::News,
-    reaper::{
-        Ledger, Ration, Scene, diagnose,
-        plan::{self, Step, Visit},
+    alerts::Noticeboard,
+    api::recovery::Incident,
+    recovery::{
+        Company,
+        attempts::Stage,
+        diagnosis::{diagnose, troubles_without_issue},
+        incidents::group,
+        mends::Mends,
+        verify,
     },
+    report::LastSweep,
     settings::Mode,
 };
-use kiki_wit::tracker::{self, Issue, Party};
+use kiki_wit::{
+    context,
+    tracker::{self, Issue},
+};
 
-use super::Survey;
-use crate::{Failure, Session, failure::Attempt, incidents, store::Stored};
+use super::{
+    memory::Memory,
+    perform::{perform, remove_idle_brakes},
+    report,
+    survey::Survey,
+    work::Work,
+};
+use crate::{Failure, Session, failure::Attempt, store::Stored};
 
-/// Visits that may turn out to need nothing before a sweep leaves the rest for the next.
-const IDLE_VISITS: usize = 25;
-
-pub(super) struct Sweep<'a> {
-    pub session: &'a Session,
-    pub survey: &'a Survey<'a>,
-    pub scene: &'a Scene<'a>,
-    pub issues: &'a [Issue],
-    pub ledger: Stored<Ledger>,
-    pub news: &'a mut News,
-    /// Failures that spoil one issue or one notice, and not the sweep.
-    pub setbacks: Vec<Failure>,
-    /// Each issue that this sweep gave to a lead, and that lead.
-    pub handed_over: Vec<(String, String)>,
-    /// The issues whose history this sweep asked for, and whether it came.
-    read: BTreeMap<&'a str, bool>,
-    /// How much of each ration was used before this sweep.
-    used: [usize; 3],
+/// What a sweep leaves for people to hear.
+pub struct Swept {
+    pub board: Stored<Noticeboard>,
+    /// Ranked.
+    pub incidents: Vec<Incident>,
+    pub mends: Stored<Mends>,
 }
 
-/// An error means that the ledger or the issues could not be had. Otherwise, the setbacks.
-pub(super) fn run(session: &Session, news: &mut News) -> Result<Vec<Failure>, Failure> {
-    let survey = &Survey::open(session)?;
-    let (scene, mut ledger, issues) = (&survey.scene(), survey.ledger()?, survey.open_issues()?);
-    let departed = ledger.observe(scene, &issues);
-    let used = rations(&ledger).map(Ration::used);
-    let (setbacks, handed_over, read) = Default::default();
-    let mut sweep = Sweep {
-        session,
-        survey,
-        scene,
-        issues: &issues,
-        ledger,
-        news,
-        setbacks,
-        handed_over,
-        read,
-        used,
+type Tell = fn(&Session, Swept) -> Result<(), Failure>;
+
+pub fn heartbeat(session: &Session, tell: Tell) -> Result<(), Failure> {
+    let is_on = match &session.settings.reaper {
+        Ok(settings) => settings.mode != Mode::Off,
+        // The job serves every company, so one's mistake does not fail it.
+        Err(invalid) => {
+            context::log(&format!("Recovery does nothing: {invalid}"));
+            false
+        }
     };
-
-    // Counted only once saved, or the next sweep would count it all again.
-    let mut outcomes = News::new(scene.now, scene.settings.mode == Mode::Observe);
-    for issue in plan::to_read(scene, &sweep.ledger, &issues) {
-        sweep.read_history(issue);
+    let mut last = Stored::<LastSweep>::load_or_replace()?;
+    last.was_off = !is_on && last.swept_at.is_some();
+    if !is_on {
+        last.failure = None;
+        return last.save();
     }
-    let awaited = sweep.ledger.awaited(&departed);
-    match if awaited.is_empty() { Ok(Vec::new()) } else { survey.issues(&awaited) } {
-        Ok(fates) => sweep.ledger.close(&departed, &fates, &mut outcomes),
+    let outcome = sweep(session, &mut last, tell).and_then(|setbacks| {
+        last.swept_at = Some(session.now);
+        setbacks.into_iter().next().map_or(Ok(()), Err)
+    });
+    last.failure = outcome.as_ref().err().map(|failure| failure.message.clone());
+    outcome.and(last.save())
+}
+
+/// An error means that the issues or Kiki's documents could not be had. Otherwise, the setbacks.
+fn sweep(session: &Session, last: &mut LastSweep, tell: Tell) -> Result<Vec<Failure>, Failure> {
+    let mut work = Work::new(Memory::load(session.settings.reaper.as_ref()?.mode)?);
+    let mut survey = Survey::of_everything(session)?;
+    // What an earlier hook saved and could not deliver.
+    let delivered = work.memory.deliver();
+    work.setbacks.extend(delivered.err());
+
+    work.observe(&survey);
+    let closed = learn(&mut work, &survey);
+    work.prepare(&survey, |_| true);
+
+    let company = survey.company(&work.memory.mends);
+    let stalls = diagnose(&company, &work.memory.records);
+    let turns = work.schedule(&company, &stalls);
+    let records = &mut work.memory.records;
+    verify::remember(&company, records, &stalls, &closed);
+    if company.settings.mode == Mode::Act {
+        let incidents = group(&company, &stalls, troubles_without_issue(&company, records));
+        let told = incidents.iter().flat_map(|incident| &incident.held);
+        told.for_each(|stall| verify::mark_helped(records, &stall.issue.id));
+    }
+    work.memory.attempts.save()?;
+    work.memory.records.save()?;
+    work.memory.attempts.forget_the_old(session.now, work.memory.records.last_attempt);
+
+    let touched =
+        work.take_turns(&survey, &turns, |work, turn| perform(work, &survey, &company, turn))?;
+    work.finish(&mut survey, touched)?;
+    remove_idle_brakes(&mut work, &survey);
+
+    let (report, board) = report::with_incidents_reconciled(&survey, &work);
+    last.counts = report.counts.clone();
+    work.setbacks.extend(report::save(&survey, &report).err());
+    let swept =
+        board.map(|board| Swept { board, incidents: report.incidents, mends: work.memory.mends });
+    work.setbacks.extend(swept.and_then(|swept| tell(session, swept)).err());
+    Ok(work.setbacks)
+}
+
+/// Reads histories, and counts what came of earlier wakes. Returns the issues that have closed.
+fn learn(work: &mut Work, survey: &Survey) -> Vec<Issue> {
+    work.read_due_histories(survey);
+    let company = survey.company(&work.memory.mends);
+    let awaited = verify::awaiting_their_fate(&company, &work.memory.records);
+    let closed = match survey.issues(&awaited) {
+        Ok(closed) => closed,
         Err(failure) => {
-            sweep.setbacks.push(failure);
-            sweep.ledger.issues.extend(departed);
+            work.setbacks.push(failure);
+            return Vec::new();
+        }
+    };
+    for id in &awaited {
+        match closed.iter().find(|issue| issue.id == *id) {
+            Some(issue) => work.read_history(&company, issue),
+            None => drop(work.memory.records.issues.shift_remove(id)),
         }
     }
-    sweep.settle_wakes(&mut outcomes);
-    let mut findings = diagnose(scene, &sweep.ledger, &issues);
-    sweep.ledger.record(scene.now, &issues, &findings, &mut outcomes);
-    sweep.ledger.save()?;
-    *sweep.news = outcomes;
-
-    let visits = plan::visits(scene, &sweep.ledger, &issues, &findings);
-    let visited = sweep.visit_all(&visits)?;
-    let issues = sweep.issues_afterwards();
-    if visited {
-        findings = diagnose(scene, &sweep.ledger, &issues);
-        sweep.ledger.record(scene.now, &issues, &findings, sweep.news);
-    }
-    let reports = group(scene, &findings);
-    let told = incidents::tell(session, scene, &findings, &reports, sweep.news);
-    if told.is_ok() && scene.settings.mode == Mode::Act {
-        let held = reports.iter().flat_map(|report| &report.held);
-        held.for_each(|finding| sweep.ledger.mark_helped(&finding.issue.id));
-    }
-    sweep.setbacks.extend(told.err());
-    if visited || !reports.is_empty() {
-        sweep.ledger.save()?;
-    }
-    Ok(sweep.setbacks)
+    settle_wakes(work, &company);
+    closed
 }
 
-fn rations(ledger: &Ledger) -> [&Ration; 3] {
-    [&ledger.wakes, &ledger.escalations, &ledger.warnings]
-}
-
-impl<'a> Sweep<'a> {
-    /// Asks at most once in a sweep, and returns whether the history came.
-    fn read_history(&mut self, issue: &'a Issue) -> bool {
-        *self.read.entry(&issue.id).or_insert_with(|| {
-            let action = format!("read the history of {}", issue.identifier);
-            let history = tracker::read_history(&issue.id).could_not(&action);
-            let taken = history.map(|history| self.ledger.read(self.scene, issue, &history));
-            taken.map_err(|failure| self.setbacks.push(failure)).is_ok()
-        })
-    }
-
-    /// An issue that has just found a lead is no incident of its old assignee.
-    fn issues_afterwards(&self) -> Cow<'a, [Issue]> {
-        let mut issues = Cow::Borrowed(self.issues);
-        for (id, lead) in &self.handed_over {
-            let moved = issues.to_mut().iter_mut().filter(|issue| issue.id == *id);
-            moved.for_each(|issue| issue.assignee = Some(Party::Agent(lead.clone())));
-        }
-        issues
-    }
-
-    fn settle_wakes(&mut self, outcomes: &mut News) {
-        let ids = self.ledger.review_wakes(self.scene);
-        let runs = if ids.is_empty() { Ok(Vec::new()) } else { tracker::runs(&ids) };
-        match runs.could_not("read the runs that it started") {
-            Ok(runs) => self.ledger.settle_wakes(self.scene, &runs, &mut outcomes.totals),
-            Err(failure) => self.setbacks.push(failure),
-        }
-    }
-
-    /// Whether one more wake, escalation and warning fits this sweep and this hour.
-    pub fn room(&self) -> [bool; 3] {
-        let settings = self.scene.settings;
-        let rations = rations(&self.ledger);
-        [0, 1, 2].map(|kind| {
-            let this_sweep = rations[kind].used() - self.used[kind];
-            this_sweep < settings.wakes_per_sweep as usize
-                && rations[kind].left(settings.wakes_per_hour) > 0
-        })
-    }
-
-    /// Returns whether any issue was visited.
-    fn visit_all(&mut self, visits: &[Visit<'a, '_>]) -> Result<bool, Failure> {
-        let (mut visited, mut idle) = (false, 0);
-        for visit in visits {
-            if !(self.has_room_for(visit.step) || (visit.warn && self.room()[2])) {
-                continue;
-            }
-            visited = true;
-            let spent = rations(&self.ledger).map(Ration::used);
-            if self.is_as_listed(visit.issue) {
-                self.visit(visit)?;
-            }
-            idle += usize::from(spent == rations(&self.ledger).map(Ration::used));
-            if idle == IDLE_VISITS {
-                break;
+fn settle_wakes(work: &mut Work, company: &Company) {
+    for ripe in verify::ripe_wakes(company, &work.memory.records, &work.memory.attempts) {
+        let wake = work.memory.attempts.list[ripe.0].clone();
+        let Some(mut history) =
+            work.history(&wake.subject.issue_id, &wake.subject.identifier).cloned()
+        else {
+            continue;
+        };
+        // A plain wake's run is tied to no issue.
+        if let (Stage::Done(Some(run)), None) = (&wake.stage, verify::own_run(&wake, &history.runs))
+        {
+            match tracker::runs(std::slice::from_ref(run)).could_not("read a run that it started") {
+                Ok(runs) => history.runs = runs,
+                Err(failure) => {
+                    work.setbacks.push(failure);
+                    continue;
+                }
             }
         }
-        Ok(visited)
-    }
-
-    fn has_room_for(&self, step: Option<Step>) -> bool {
-        let [wake, escalation, _] = self.room();
-        step.is_some_and(|step| if step == Step::Escalate { escalation } else { wake })
-    }
-
-    /// Reads the issue again just before Kiki acts on it.
-    fn is_as_listed(&mut self, issue: &'a Issue) -> bool {
-        if !self.read_history(issue) {
-            return false;
-        }
-        let fresh = self.survey.issue(&issue.id).map_err(|failure| self.setbacks.push(failure));
-        fresh.ok().flatten().is_some_and(|fresh| !plan::has_changed(issue, &fresh))
-    }
-
-    fn visit(&mut self, visit: &Visit<'a, '_>) -> Result<(), Failure> {
-        let (step, warn) = plan::confirm(self.scene, &self.ledger, visit);
-        let step = step.filter(|(step, _)| self.has_room_for(Some(*step)));
-        // An escalation may end the stage. A reminder should be the last thing that its agent reads.
-        if warn && self.room()[2] && !matches!(step, Some((Step::Escalate, _))) {
-            self.warn(visit.issue, visit.finding)?;
-        }
-        match step {
-            Some((Step::Remind, finding)) => self.remind(&finding),
-            Some((Step::Escalate, finding)) => self.escalate(&finding),
-            Some((Step::Probe, finding)) => self.probe(&finding),
-            None => Ok(()),
-        }
+        let Memory { records, attempts, .. } = &mut work.memory;
+        verify::settle_wake(company, records, attempts, ripe, &history);
     }
 }

@@ -2,8 +2,9 @@
 //! message, and after an unclear result looks for the mark before it tries again.
 
 use kiki_core::{
-    slack::{Delivery, Sent, fingerprint},
+    slack::{Delivery, Sent},
     stored::Document,
+    text::fingerprint,
     time::{Instant, MINUTE, SECOND},
 };
 use kiki_slack::{Error, Metadata, Post, Ts, Window};

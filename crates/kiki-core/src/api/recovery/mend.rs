@@ -2,10 +2,12 @@
 //! session, stops at the first that fails, and reports to `POST /incidents/mend/page`.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use ts_rs::TS;
 
-use crate::recovery::{Remedy, RunOutcome};
+use crate::recovery::{
+    Remedy, RunOutcome,
+    mends::{MendState, RestCall, RestResult},
+};
 
 #[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -57,24 +59,6 @@ pub struct Mend {
     pub at: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum MendState {
-    Working,
-    Mended,
-    Failed,
-}
-
-#[derive(Serialize, TS)]
-pub struct RestCall {
-    pub method: &'static str,
-    /// From Paperclip's root, such as `/api/agents/ID/resume`.
-    pub path: String,
-    /// Null for a call without one.
-    #[ts(type = "unknown")]
-    pub body: Value,
-}
-
 /// `POST /incidents/mend/page`.
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -82,12 +66,4 @@ pub struct PageReport {
     pub incident_id: String,
     /// One for each call that was made, in order.
     pub results: Vec<RestResult>,
-}
-
-#[derive(Deserialize, TS)]
-pub struct RestResult {
-    /// Zero if no answer came.
-    pub status: u16,
-    #[ts(type = "unknown")]
-    pub body: Value,
 }

@@ -10,7 +10,10 @@ use super::{
     stalls::{ExemptIssue, Incident, IssueRef, Stall, Step},
 };
 use crate::{
-    recovery::{Cause, EntryKind, Totals},
+    recovery::{
+        Cause,
+        results::{EntryKind, Totals},
+    },
     settings::{Mode, Reaper},
 };
 
@@ -23,6 +26,10 @@ pub struct Summary {
     pub settings_saved: bool,
     /// None while the recovery settings are invalid.
     pub mode: Option<Mode>,
+    #[ts(
+        type = "{ mode: \"off\" | \"observe\" | \"act\"; stallAfter: string; limit: number; wakesPerHour: number } | null"
+    )]
+    pub reaper: Option<Reaper>,
     pub last_sweep_at: Option<String>,
     /// What is wrong with the settings or the sweeps. The checklist knows more.
     pub problems: Vec<String>,

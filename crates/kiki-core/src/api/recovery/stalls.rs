@@ -4,10 +4,14 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::mend::{Mend, RemedyOffer};
-use crate::{failure, recovery::Cause};
+use crate::{
+    failure,
+    recovery::{Cause, wording::Mover},
+};
 
 /// `GET /stalls`, `/incidents` and `/exemptions`, which take `limit`, `cursor`, `cause` and `q`.
 /// The first two also take `incidentId`, which is `none` for the stalls that are in no incident.
+/// `/stalls` takes `waiting` too: `true` for those that only wait or are on hold, or `false`.
 #[derive(Serialize, TS)]
 pub struct Page<T> {
     pub items: Vec<T>,
@@ -44,14 +48,6 @@ pub struct Diagnosis {
     /// Of all runs since the last progress.
     pub cost_cents: u64,
     pub tokens: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mover {
-    Person,
-    Agent,
-    Paperclip,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -164,4 +160,11 @@ pub struct AboutIncident {
 pub struct Dismissed {
     pub incident: Incident,
     pub recorded: bool,
+}
+
+impl Incident {
+    /// The ids of the issues whose words it shows.
+    pub fn issues_named(&self) -> impl Iterator<Item = &String> {
+        self.issues.iter().chain(&self.root_issue).map(|issue| &issue.issue_id)
+    }
 }

@@ -1,0 +1,12 @@
+//! Telling people about incidents, and taking their reactions and replies as requests.
+
+mod asks;
+pub mod digest;
+mod hourly;
+pub mod log;
+pub mod message;
+mod noticeboard;
+mod threads;
+
+pub use asks::{Gesture, answer_in};
+pub use noticeboard::{Alert, Ask, Named, Note, Noticeboard};

@@ -1,0 +1,236 @@
+//! What every decision of one sweep shares.
+
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+
+use kiki_wit::{
+    agents::{Agent, Availability, Spending},
+    tracker::{self, Brake, Issue, Party, Status},
+    types::{Run, RunState},
+};
+use serde::{Deserialize, Serialize};
+
+use super::fix::{Fix, FixPhase};
+use crate::{
+    failure::{self, Kind},
+    settings::Reaper,
+    stored::Document,
+    text::one_line,
+    time::{DAY, Instant},
+};
+
+/// It keeps the order of insertion, so decisions and stored text stay deterministic.
+pub type ById<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
+/// Issues that a board member told Kiki to leave alone, by id. They hold in every mode.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exemptions(pub BTreeMap<String, Exemption>);
+
+impl Document for Exemptions {
+    const KEY: &'static str = "exemptions";
+}
+
+impl Exemptions {
+    pub const LIMIT: usize = 1000;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exemption {
+    pub identifier: String,
+    pub by: String,
+    pub at: Instant,
+}
+
+/// What Paperclip shows of the whole company at once.
+#[derive(Default)]
+pub struct Listing {
+    pub issues: Vec<Issue>,
+    pub brakes: Vec<Brake>,
+    pub spending: Vec<Spending>,
+}
+
+/// What a failed run's error means.
+#[derive(Debug)]
+pub struct Fault {
+    pub kind: Kind,
+    pub likeness: String,
+    /// A full context fits its words as well as a spent quota.
+    pub may_be_context: bool,
+    /// On one line, cut, and without secrets.
+    pub quote: Option<String>,
+}
+
+/// The seconds by which an IANA zone is east of UTC at an instant.
+pub type ZoneOffset = fn(&str, Instant) -> Option<i32>;
+
+pub struct Company<'a> {
+    pub now: Instant,
+    pub settings: &'a Reaper,
+    pub agents: &'a [Agent],
+    pub listing: &'a Listing,
+    pub exemptions: &'a Exemptions,
+    /// By issue.
+    pub fixes: ById<String, Fix>,
+    zone_offset: ZoneOffset,
+    agents_by_id: ById<&'a str, &'a Agent>,
+    positions: ById<&'a str, usize>,
+    /// In an outage, thousands of runs end with the same words.
+    faults: RefCell<ById<(Option<String>, Option<String>), Rc<Fault>>>,
+}
+
+impl<'a> Company<'a> {
+    pub fn new(
+        now: Instant,
+        settings: &'a Reaper,
+        agents: &'a [Agent],
+        listing: &'a Listing,
+        exemptions: &'a Exemptions,
+        zone_offset: ZoneOffset,
+    ) -> Self {
+        Self {
+            now,
+            settings,
+            agents,
+            listing,
+            exemptions,
+            fixes: ById::default(),
+            zone_offset,
+            agents_by_id: agents.iter().map(|agent| (agent.id.as_str(), agent)).collect(),
+            positions: listing.issues.iter().map(|issue| issue.id.as_str()).zip(0..).collect(),
+            faults: RefCell::default(),
+        }
+    }
+
+    pub fn agent(&self, id: &str) -> Option<&'a Agent> {
+        self.agents_by_id.get(id).copied()
+    }
+
+    pub fn issues(&self) -> &'a [Issue] {
+        &self.listing.issues
+    }
+
+    pub(super) fn position(&self, id: &str) -> Option<usize> {
+        self.positions.get(id).copied()
+    }
+
+    pub fn issue(&self, id: &str) -> Option<&'a Issue> {
+        self.position(id).map(|at| &self.issues()[at])
+    }
+
+    pub fn assignee(&self, issue: &Issue) -> Option<&'a Agent> {
+        self.agent(assigned_agent(issue)?)
+    }
+
+    /// The assignee, if this is an open issue of an agent that Kiki understands and nobody exempted.
+    pub fn watched(&self, issue: &Issue) -> Option<&'a Agent> {
+        let agent = self.assignee(issue).filter(|_| is_open(issue.status))?;
+        let understood =
+            issue.unknown_value.is_none() && agent.availability != Availability::Unknown;
+        (understood && !self.exemptions.0.contains_key(&issue.id)).then_some(agent)
+    }
+
+    pub fn stall_after(&self) -> i64 {
+        self.settings.stall_after.0
+    }
+
+    /// Whether `stallAfter` has passed since then.
+    pub fn is_long_ago(&self, at: Instant) -> bool {
+        self.now - at >= self.stall_after()
+    }
+
+    pub fn is_hung(&self, run: &Run) -> bool {
+        run.state == RunState::Running && self.now - heard_at(run) >= 2 * self.stall_after()
+    }
+
+    pub fn is_runaway(&self, run: &Run) -> bool {
+        run.state == RunState::Running && self.now - began_at(run) >= self.settings.max_run.0
+    }
+
+    /// The issue of Kiki's that blocks this one to stop its loop.
+    pub fn brake_on(&self, issue: &Issue) -> Option<&'a Brake> {
+        let mut brakes = self.listing.brakes.iter();
+        brakes.find(|brake| brake.stops == issue.id && issue.blocked_by.contains(&brake.id))
+    }
+
+    /// Whether the hold on the issue's tree is the brake on a runaway.
+    pub fn is_held_by_brake(&self, issue: &Issue) -> bool {
+        let phase = self.fixes.get(&issue.id).map(|fix| &fix.phase);
+        matches!((&issue.hold, phase), (Some(tracker::Hold::Tree(hold)), Some(FixPhase::TreeHeld(id))) if hold.id == *id)
+    }
+
+    /// `run` failed, or succeeded without doing anything.
+    pub fn fault(&self, run: &Run) -> Rc<Fault> {
+        let key = (run.error.clone(), run.error_family.clone());
+        let mut faults = self.faults.borrow_mut();
+        faults.entry(key).or_insert_with(|| Rc::new(Fault::of(run))).clone()
+    }
+
+    /// When the limit that this run hit will lift, if it says so credibly.
+    pub fn reset_time(&self, run: &Run) -> Option<Instant> {
+        let failed_at = run.ended_at.filter(|_| run.state == RunState::Failed)?;
+        let recorded = run.resets_at.filter(|at| (1..=8 * DAY).contains(&(at - failed_at)));
+        let is_limit = || matches!(self.fault(run).kind, Kind::Limit | Kind::Provider);
+        recorded.or_else(|| {
+            let words = run.error.as_deref().filter(|_| is_limit())?;
+            failure::reset_time(words, failed_at, &self.zone_offset)
+        })
+    }
+}
+
+impl Fault {
+    fn of(run: &Run) -> Self {
+        let (code, error) = (run.error_code.as_deref(), run.error.as_deref().unwrap_or_default());
+        let message = code.and_then(|code| error.strip_prefix(code)?.strip_prefix(": "));
+        let words = message.unwrap_or(error);
+        Self {
+            kind: failure::kind(code, run.error_family.as_deref(), words),
+            likeness: failure::likeness(code, words),
+            may_be_context: failure::may_be_context(words),
+            quote: run.error.as_ref().map(|it| one_line(&failure::without_secrets(it), 300)),
+        }
+    }
+}
+
+pub fn is_active(status: Status) -> bool {
+    matches!(status, Status::Todo | Status::InProgress | Status::InReview)
+}
+
+pub fn is_open(status: Status) -> bool {
+    is_active(status) || status == Status::Blocked
+}
+
+pub fn has_blockers(issue: &Issue) -> bool {
+    issue.privately_blocked || !issue.blocked_by.is_empty()
+}
+
+pub fn assigned_agent(issue: &Issue) -> Option<&str> {
+    match &issue.assignee {
+        Some(Party::Agent(id)) => Some(id),
+        _ => None,
+    }
+}
+
+pub fn running(issue: &Issue) -> Option<&Run> {
+    issue.live_run.as_ref().filter(|run| run.state == RunState::Running)
+}
+
+/// The issue's last run, if it failed.
+pub fn failed_run(issue: &Issue) -> Option<&Run> {
+    issue.last_run.as_ref().filter(|run| run.state == RunState::Failed)
+}
+
+pub fn can_be_woken(agent: &Agent) -> bool {
+    agent.availability == Availability::Available && agent.wakes_on_demand
+}
+
+pub fn began_at(run: &Run) -> Instant {
+    run.started_at.unwrap_or(run.created_at)
+}
+
+pub fn ended_at(run: &Run) -> Instant {
+    run.ended_at.unwrap_or(run.created_at)
+}
+
+/// When a live run last showed that it is alive.
+pub fn heard_at(run: &Run) -> Instant {
+    run.last_output_at.unwrap_or(began_at(run))
+}

@@ -1,0 +1,346 @@
+//! The causes that one issue can have, in their order.
+
+use kiki_wit::{
+    agents::{Agent, Availability},
+    tracker::{self, Issue, Party, Status},
+    types::{Run, RunState},
+};
+
+use super::stall::{Evidence, Failing, Hold, Stall, Trouble, Wait};
+use crate::{
+    recovery::{
+        cause::Cause,
+        company::{
+            Company, began_at, can_be_woken, ended_at, failed_run, has_blockers, heard_at, running,
+        },
+        fix::FixPhase,
+        records::{
+            HistorySummary, IssueRecord, IssueRecords, OUTAGE, Parked, RecentRuns, Reminders,
+        },
+    },
+    time::{Instant, MINUTE, SECOND},
+};
+
+/// What a person writes within this time of stopping work is part of the same act.
+const SAME_ACT: i64 = 10 * SECOND;
+/// A restarted run that lasts this long has got past the failure.
+const PAST_THE_FAILURE: i64 = 5 * MINUTE;
+
+/// A watched issue with what is known about it.
+pub(super) struct Patient<'a, 'b> {
+    company: &'a Company<'a>,
+    records: &'b IssueRecords,
+    record: &'b IssueRecord,
+    issue: &'a Issue,
+    agent: &'a Agent,
+}
+
+impl<'a, 'b> Patient<'a, 'b> {
+    pub fn new(
+        company: &'a Company<'a>,
+        records: &'b IssueRecords,
+        issue: &'a Issue,
+    ) -> Option<Self> {
+        let agent = company.watched(issue)?;
+        Some(Self { company, records, record: records.issues.get(&issue.id)?, issue, agent })
+    }
+
+    fn history(&self) -> Option<&'b HistorySummary> {
+        self.record.history.as_deref()
+    }
+
+    fn reminders(&self) -> Option<&'b Reminders> {
+        self.record.reminders(&self.agent.id)
+    }
+
+    /// `elsewhere` is what the issue's blockers or children contribute.
+    pub fn examine(&self, elsewhere: Option<Evidence<'a>>) -> Option<Stall<'a>> {
+        let Self { company, record, issue, agent, .. } = *self;
+        let woken_at = self.history().map_or(0, |history| history.woken_at);
+        let due_at = self.life_at().max(woken_at) + company.stall_after();
+
+        // A reminder's run proves nothing at first, and an incident must not close for each one.
+        let on_trial = self.is_pursued()
+            && (self.reminders().is_some_and(Reminders::is_escalated)
+                || !company.is_long_ago(woken_at));
+        let is_moving =
+            (running(issue).is_some() && !on_trial) || (elsewhere.is_none() && has_blockers(issue));
+        let hindrance = (!is_moving).then(|| {
+            elsewhere
+                .or_else(|| self.wait(company.now >= due_at).map(Evidence::Waiting))
+                .unwrap_or_else(|| self.neglect())
+        });
+        let is_free = !has_blockers(issue)
+            && match &hindrance {
+                None | Some(Evidence::Waiting(Wait::Run(_))) => true,
+                Some(Evidence::Parked { by_paperclip }) => *by_paperclip,
+                Some(other) => other.cause().is_neglect(),
+            };
+        let restartable = is_free && self.is_held_by_the_failure_alone();
+
+        let evidence = match self.obstacle(restartable) {
+            Some(obstacle) => obstacle,
+            None => hindrance?,
+        };
+        if !self.is_certain(&evidence) {
+            return None;
+        }
+        let (would_help, due_at) = match &evidence {
+            Evidence::Failing(_) => (restartable && !issue.awaits_reconciling, due_at),
+            _ if self.is_unfixed() => (false, due_at),
+            // Paperclip has only just given up on an issue that it parks.
+            Evidence::Parked { by_paperclip } => (
+                *by_paperclip && company.settings.recover_parked,
+                due_at.max(record.since + company.stall_after()),
+            ),
+            Evidence::BeingFixed(_) => (false, due_at),
+            other => (other.cause().is_neglect(), due_at),
+        };
+        let history = self.history();
+        Some(Stall {
+            issue,
+            trouble: Trouble { agent, since: self.since(&evidence), evidence },
+            due_at,
+            is_free,
+            wakeable: would_help && can_be_woken(agent),
+            examined: history.is_some_and(|history| history.read_at > 0),
+            cost_cents: history.map_or(0, |history| history.cost_cents),
+            tokens: history.map_or(0, |history| history.tokens),
+            reminders: self.reminders().cloned(),
+            batch: None,
+        })
+    }
+
+    /// The quiet time starts afresh when a hold is lifted.
+    fn life_at(&self) -> Instant {
+        let was_held = self.record.cause() == Some(Cause::OnHold);
+        if was_held { self.company.now } else { self.record.life_at(self.issue) }
+    }
+
+    fn is_pursued(&self) -> bool {
+        self.reminders().is_some_and(|it| it.is_open(self.company.settings))
+    }
+
+    /// A remedy failed on it, and neither its agent nor a person has been heard from since.
+    fn is_unfixed(&self) -> bool {
+        let phase = self.company.fixes.get(&self.issue.id).map(|fix| &fix.phase);
+        let heard_at = self.history().map_or(0, |it| it.response_at.max(it.person_at));
+        matches!(phase, Some(FixPhase::Failed(at)) if heard_at <= *at)
+    }
+
+    fn is_parked_by_paperclip(&self) -> bool {
+        let parked = self.history().and_then(|history| history.parked);
+        self.issue.status == Status::Blocked
+            && matches!(parked, Some(Parked::FromWork | Parked::FromReview))
+    }
+
+    /// An issue that was parked after a run that succeeded was not held up by any failure.
+    fn is_held_by_the_failure_alone(&self) -> bool {
+        let last_run = self.issue.last_run.as_ref();
+        self.issue.status != Status::Blocked
+            || self.company.settings.recover_parked
+            || last_run.is_none_or(|run| run.state != RunState::Succeeded || run.empty)
+    }
+
+    /// Whether the evidence is enough yet. Most causes wait for `stallAfter` of quiet.
+    fn is_certain(&self, evidence: &Evidence) -> bool {
+        let Self { company, record, issue, agent, .. } = *self;
+        // An update that has not been looked into may be a sign of life.
+        let understood = record.is_read(issue)
+            || record.verdict.is_some()
+            || company.is_long_ago(issue.updated_at);
+        let is_stalled = self.is_pursued()
+            || self.is_unfixed()
+            || (understood && company.is_long_ago(self.life_at()));
+        // Talk does not cure these, so it must not resolve their incident.
+        let goes_on = record.cause() == Some(evidence.cause());
+        match evidence {
+            Evidence::Parked { by_paperclip: true } => {
+                let was_unavailable = record.cause() == Some(Cause::AgentUnavailable);
+                is_stalled || goes_on || was_unavailable || self.reminders().is_some()
+            }
+            Evidence::AgentUnavailable | Evidence::DeadBlockers(_) | Evidence::Parked { .. } => {
+                is_stalled || goes_on
+            }
+            Evidence::NotAdmitted => is_stalled || (goes_on && !agent.wakes_on_demand),
+            Evidence::Waiting(_)
+            | Evidence::NoProgress
+            | Evidence::NoReviewer
+            | Evidence::NeverStarted
+            | Evidence::Silent => is_stalled,
+            Evidence::BeingFixed(_)
+            | Evidence::OnHold(_)
+            | Evidence::Failing(_)
+            | Evidence::HungRun(_)
+            | Evidence::Runaway(_)
+            | Evidence::RunawayStopped(_)
+            | Evidence::Looping(_)
+            | Evidence::LoopStopped(_)
+            | Evidence::Spending(_) => true,
+        }
+    }
+
+    /// A stall's age runs until progress, however often a reminder stirs the issue.
+    fn since(&self, evidence: &Evidence) -> Instant {
+        let Self { company, record, issue, records, .. } = *self;
+        let life_at = record.life_at(issue);
+        let quiet_since =
+            if self.history().is_some() { life_at } else { life_at.max(issue.updated_at) };
+        let so_far = record.verdict.as_ref().filter(|it| it.cause == evidence.cause());
+        let so_far = so_far.map(|verdict| verdict.since);
+        match evidence {
+            Evidence::OnHold(Hold::RunStopped(run)) => ended_at(run),
+            Evidence::OnHold(Hold::BlockedByPerson(at)) => *at,
+            Evidence::OnHold(_) => so_far.unwrap_or(company.now).min(company.now),
+            Evidence::Failing(failing) => {
+                let outage = records.failures.get(OUTAGE).filter(|_| failing.id == OUTAGE);
+                let own = record.failure.as_ref().map_or(quiet_since, |held| held.since);
+                outage.map_or(own, |outage| outage.since)
+            }
+            Evidence::HungRun(run) => heard_at(run),
+            Evidence::Runaway(run) => began_at(run),
+            Evidence::Looping(runs) | Evidence::LoopStopped(runs) if runs.count > 0 => runs.since,
+            Evidence::Waiting(_) => quiet_since,
+            _ => {
+                let verdict = record.verdict.as_ref().filter(|it| it.cause != Cause::OnHold);
+                let earlier = [verdict.map(|it| it.since), record.episode.map(|it| it.since)];
+                earlier.into_iter().flatten().fold(quiet_since, Instant::min)
+            }
+        }
+    }
+
+    /// What is wrong with the agent or its runs, or was decided about them.
+    fn obstacle(&self, restartable: bool) -> Option<Evidence<'a>> {
+        let Self { company, issue, agent, .. } = *self;
+        if let Some(fix) = company.fixes.get(&issue.id).filter(|fix| fix.is_at_work()) {
+            return Some(Evidence::BeingFixed(&fix.press));
+        }
+        match self.hold() {
+            Some(Hold::Tree(hold)) if company.is_held_by_brake(issue) => {
+                return Some(Evidence::RunawayStopped(hold));
+            }
+            Some(hold) => return Some(Evidence::OnHold(hold)),
+            None => {}
+        }
+        let failing = self.failing(restartable);
+        if failing.as_ref().is_some_and(|it| it.id == OUTAGE && !it.is_cured) {
+            return failing.map(Evidence::Failing);
+        }
+        if agent.availability != Availability::Available {
+            return Some(Evidence::AgentUnavailable);
+        }
+        self.run_in_the_way(Company::is_hung)
+            .map(Evidence::HungRun)
+            .or_else(|| self.run_in_the_way(Company::is_runaway).map(Evidence::Runaway))
+            .or(failing.map(Evidence::Failing))
+            .or_else(|| self.looping())
+    }
+
+    /// A run that was already under way when the hold began still moves the issue.
+    fn hold(&self) -> Option<Hold<'a>> {
+        let Self { issue, agent, .. } = *self;
+        let person_at = self.history().map_or(0, |history| history.person_at);
+        let person_at = person_at.max(issue.person_commented_at.unwrap_or(0));
+        let stands = |at: Instant| {
+            person_at <= at + SAME_ACT && !self.history().is_some_and(|it| it.is_page_call(at))
+        };
+        let stopped = issue.last_run.as_ref().filter(|run| {
+            run.stopped_by_person && issue.live_run.is_none() && stands(ended_at(run))
+        });
+        let is_bare_block = issue.status == Status::Blocked && !has_blockers(issue);
+        let parked = self.history().and_then(|history| history.parked).filter(|_| is_bare_block);
+        match (&issue.hold, stopped, parked) {
+            _ if running(issue).is_some() => None,
+            (Some(tracker::Hold::Company), ..) => Some(Hold::Company),
+            (Some(tracker::Hold::Project(id)), ..) => Some(Hold::Project(id)),
+            (Some(tracker::Hold::Tree(hold)), ..) => Some(Hold::Tree(hold)),
+            (_, Some(run), _) => Some(Hold::RunStopped(run)),
+            (.., Some(Parked::ByPerson(at))) if stands(at) => Some(Hold::BlockedByPerson(at)),
+            _ => agent.daily_cap_reached.then_some(Hold::DailyCap),
+        }
+    }
+
+    fn failing(&self, restartable: bool) -> Option<Failing<'a>> {
+        let Self { company, issue, agent, .. } = *self;
+        let held = self.record.failure.as_ref()?;
+        let is_past_it = running(issue).is_some_and(|run| {
+            let is_new_to_it = !self.record.cause().is_some_and(Cause::is_failure);
+            is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
+        });
+        if is_past_it || (held.is_cured && !restartable) {
+            return None;
+        }
+        let agents_run =
+            agent.latest_runs.iter().find(|it| it.state == RunState::Failed || it.empty);
+        let own_run = failed_run(issue).filter(|run| ended_at(run) >= held.failed_at);
+        Some(Failing {
+            id: held.failure.clone(),
+            kind: held.kind,
+            run: own_run.or(agents_run).or(failed_run(issue)),
+            resets_at: held.resets_at,
+            is_cured: held.is_cured,
+            restarts: held.restarts,
+        })
+    }
+
+    /// The issue's own run, or the one that it is queued behind.
+    fn run_in_the_way(&self, is_bad: fn(&Company<'a>, &Run) -> bool) -> Option<&'a Run> {
+        let run = self.issue.live_run.as_ref()?;
+        match run.state {
+            RunState::Queued => self.agent.running.iter().find(|run| is_bad(self.company, run)),
+            _ => is_bad(self.company, run).then_some(run),
+        }
+    }
+
+    fn looping(&self) -> Option<Evidence<'a>> {
+        let recent = self.history().and_then(|history| history.recent_runs.as_ref());
+        if self.company.brake_on(self.issue).is_some() {
+            return Some(Evidence::LoopStopped(recent.cloned().unwrap_or_default()));
+        }
+        // The window has moved on since the history was read.
+        let count = recent?.count.min(self.issue.recent_runs);
+        let runs = recent.filter(|_| count >= self.company.settings.loop_runs)?;
+        Some(Evidence::Looping(RecentRuns { count, ..runs.clone() }))
+    }
+
+    /// Whose move it is, if not the assignee's. A reminder's own run is no wait until it is overdue.
+    fn wait(&self, overdue: bool) -> Option<Wait<'a>> {
+        let Self { company, issue, agent, .. } = *self;
+        let asked = self.history().is_some_and(|history| history.question_pending);
+        let reviewer = issue.reviewer.as_ref().filter(|_| issue.status == Status::InReview);
+        match (reviewer, &issue.live_run, issue.next_check_at) {
+            _ if issue.approval_pending => Some(Wait::Approval),
+            _ if asked => Some(Wait::Answer),
+            (Some(Party::Person(_)), ..) => Some(Wait::PersonsReview),
+            (Some(Party::Agent(id)), ..) if *id != agent.id => {
+                let works = |it: &Agent| can_be_woken(it) && self.records.failure_of(it).is_none();
+                Some(Wait::AgentsReview {
+                    reviewer: id,
+                    can_run: company.agent(id).is_some_and(works),
+                })
+            }
+            (_, Some(run), _) if overdue && run.state != RunState::Running => Some(Wait::Run(run)),
+            (.., Some(check_at)) if !company.is_long_ago(check_at) => Some(Wait::Monitor(check_at)),
+            _ => None,
+        }
+    }
+
+    /// Nothing stands in the assignee's way.
+    fn neglect(&self) -> Evidence<'a> {
+        let Self { company, issue, agent, .. } = *self;
+        if issue.status == Status::Blocked {
+            Evidence::Parked { by_paperclip: self.is_parked_by_paperclip() }
+        } else if !agent.wakes_on_demand || self.reminders().is_some_and(|it| it.declined.is_some())
+        {
+            Evidence::NotAdmitted
+        } else if self.reminders().is_some_and(|it| it.lacks_progress(company.settings)) {
+            Evidence::NoProgress
+        } else if issue.status == Status::InReview && issue.reviewer.is_none() {
+            Evidence::NoReviewer
+        } else if issue.last_run.as_ref().is_some_and(|run| run.agent == agent.id) {
+            Evidence::Silent
+        } else {
+            Evidence::NeverStarted
+        }
+    }
+}

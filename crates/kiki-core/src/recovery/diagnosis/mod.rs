@@ -1,0 +1,84 @@
+//! Gives each issue that is not moving its one cause. Nothing here knows the budget or the mode.
+
+mod agents;
+mod batches;
+mod blockers;
+mod examine;
+mod stall;
+
+pub use agents::troubles_without_issue;
+use blockers::Walk;
+pub use blockers::{DeadBlocker, DeadEnd, Root};
+use examine::Patient;
+use kiki_wit::tracker::{Issue, Party};
+pub use stall::{Evidence, Failing, Hold, Stall, Trouble, Wait};
+
+use super::{
+    cause::Cause,
+    company::{Company, has_blockers, is_active},
+    records::IssueRecords,
+};
+
+/// The records must have observed the company's issues.
+pub fn diagnose<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Stall<'a>> {
+    let issues = company.issues();
+    let patients: Vec<_> = issues.iter().map(|it| Patient::new(company, records, it)).collect();
+    let examine = |at: usize, elsewhere| patients[at].as_ref()?.examine(elsewhere).map(Box::new);
+    let mut stalls: Vec<_> = (0..issues.len()).map(|at| examine(at, None)).collect();
+
+    for (parent, child) in parents_of_healthy_children(company, &stalls) {
+        stalls[parent] = examine(parent, Some(Evidence::Waiting(Wait::Child(child))));
+    }
+
+    let dead_end = |(issue, stall): (&Issue, &Option<Box<Stall>>)| match stall {
+        Some(stall) => stall.cause().is_stuck().then_some(DeadEnd::Stuck),
+        None => is_exempt_and_quiet(company, issue).then_some(DeadEnd::Exempt),
+    };
+    let dead_ends: Vec<_> = issues.iter().zip(&stalls).map(dead_end).collect();
+    let mut walk = Walk::new(company, &dead_ends);
+    for (at, issue) in issues.iter().enumerate() {
+        if patients[at].is_some() && has_blockers(issue) {
+            let dead = walk.dead_blockers(issue);
+            let evidence = match dead.is_empty() {
+                true => Evidence::Waiting(awaited_blocker(company, issue)),
+                false => Evidence::DeadBlockers(dead),
+            };
+            stalls[at] = examine(at, Some(evidence));
+        }
+    }
+    let mut stalls: Vec<_> = stalls.into_iter().flatten().map(|stall| *stall).collect();
+    batches::mark(records, &mut stalls);
+    stalls
+}
+
+/// A child that reminders may still cure counts as healthy: waking its parent too is a waste.
+fn parents_of_healthy_children<'a>(
+    company: &Company<'a>,
+    stalls: &[Option<Box<Stall>>],
+) -> Vec<(usize, &'a Issue)> {
+    let pairs = company.issues().iter().zip(stalls).filter_map(|(child, stall)| {
+        let parent = company.position(child.parent.as_deref()?)?;
+        let under_way = is_active(child.status) && child.assignee.is_some() && !has_blockers(child);
+        let healthy =
+            stall.as_ref().is_none_or(|it| it.cause() == Cause::Waiting || it.is_curable());
+        (under_way && healthy).then_some((parent, child))
+    });
+    pairs.collect()
+}
+
+/// An exemption silences its own issue, and not the work that waits on it.
+fn is_exempt_and_quiet(company: &Company, issue: &Issue) -> bool {
+    company.exemptions.0.contains_key(&issue.id)
+        && company.assignee(issue).is_some()
+        && issue.live_run.is_none()
+        && !has_blockers(issue)
+        && company.is_long_ago(issue.updated_at)
+}
+
+/// A person's blocker comes first, since no diagnosis of its own will ever report it.
+fn awaited_blocker<'a>(company: &Company<'a>, issue: &Issue) -> Wait<'a> {
+    let blockers = issue.blocked_by.iter().filter_map(|id| company.issue(id));
+    let awaited =
+        blockers.min_by_key(|blocker| !matches!(blocker.assignee, Some(Party::Person(_))));
+    awaited.map_or(Wait::PrivateBlocker, Wait::Blocker)
+}

@@ -1,0 +1,142 @@
+//! From stalls to one incident for each root.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use kiki_wit::{
+    tracker::{Issue, Party, Priority},
+    types::RunState,
+};
+
+use crate::{
+    recovery::{
+        cause::Cause,
+        company::{ById, Company, failed_run},
+        diagnosis::{DeadEnd, Evidence, Hold, Stall, Trouble, Wait},
+    },
+    time::Instant,
+};
+
+/// An incident as this sweep sees it.
+pub struct Incident<'a> {
+    /// `outage`, or `failure:`, `agent:`, `issue:`, `hold:` or `parked:` and an id.
+    pub id: String,
+    /// The lead's trouble. Dead blockers are those of all the work that it holds up.
+    pub trouble: Trouble<'a>,
+    /// All the work that it holds up, the stall that explains the others first. It is empty for an
+    /// agent's runs that are tied to no issue.
+    pub held: Vec<&'a Stall<'a>>,
+}
+
+/// Ranked by the work that each holds up, then by urgency and age.
+pub fn group<'a>(
+    company: &Company,
+    stalls: &'a [Stall<'a>],
+    without_issue: Vec<Trouble<'a>>,
+) -> Vec<Incident<'a>> {
+    let by_issue: ById<&str, &Stall> = stalls.iter().map(|it| (it.issue.id.as_str(), it)).collect();
+    let mut groups: BTreeMap<String, Vec<&Stall>> = BTreeMap::new();
+    for stall in stalls {
+        let source = stuck_blocker(stall).map_or(Some(stall), |id| by_issue.get(id).copied());
+        if let Some(id) = source.and_then(|source| root_of(company, source)) {
+            groups.entry(id).or_default().push(stall);
+        }
+    }
+    let mut incidents: BTreeMap<_, _> =
+        groups.into_iter().map(|(id, held)| (id.clone(), Incident::of(id, held))).collect();
+    for trouble in without_issue {
+        let id = match &trouble.evidence {
+            Evidence::Failing(failing) => failing.id.clone(),
+            _ => format!("agent:{}", trouble.agent.id),
+        };
+        incidents.entry(id.clone()).or_insert(Incident { id, trouble, held: Vec::new() });
+    }
+    // A hold is a decision, and worth a word only if it may have been forgotten.
+    let is_fresh_hold = |incident: &Incident| {
+        matches!(incident.trouble.evidence, Evidence::OnHold(_))
+            && company.now - incident.since() < company.settings.stage_warn_after.0
+    };
+    let mut incidents: Vec<_> = incidents.into_values().filter(|it| !is_fresh_hold(it)).collect();
+    incidents.sort_by_key(|it| {
+        let priority = it.lead().map_or(Priority::Medium, |lead| lead.issue.priority);
+        (Reverse(it.held.len()), priority, it.trouble.since)
+    });
+    incidents
+}
+
+/// The stuck issue that this one only waits on.
+pub(super) fn stuck_blocker<'a>(stall: &Stall<'a>) -> Option<&'a str> {
+    let Evidence::DeadBlockers(dead) = stall.evidence() else { return None };
+    dead.first().filter(|it| it.root.end == DeadEnd::Stuck).map(|it| it.root.id)
+}
+
+/// None while nobody needs to be told.
+fn root_of(company: &Company, stall: &Stall) -> Option<String> {
+    let issue = |id: &str| Some(format!("issue:{id}"));
+    let agent = || Some(format!("agent:{}", stall.trouble.agent.id));
+    let waited = company.now - stall.trouble.since;
+    match stall.evidence() {
+        Evidence::BeingFixed(press) => Some(press.incident.clone()),
+        Evidence::OnHold(Hold::Company) => Some("hold:company".into()),
+        Evidence::OnHold(Hold::Project(project)) => Some(format!("hold:{project}")),
+        Evidence::OnHold(Hold::Tree(hold)) | Evidence::RunawayStopped(hold) => issue(&hold.root),
+        Evidence::Failing(failing) => Some(failing.id.clone()),
+        Evidence::OnHold(Hold::DailyCap) | Evidence::AgentUnavailable | Evidence::HungRun(_) => {
+            agent()
+        }
+        Evidence::Runaway(run) => run.issue.as_deref().map_or_else(agent, issue),
+        Evidence::DeadBlockers(dead) => issue(dead.first()?.root.id),
+        _ if !stall.examined || stall.is_curable() => None,
+        Evidence::Parked { .. } if stall.batch.is_some() => stall.batch.clone(),
+        Evidence::NotAdmitted if !stall.trouble.agent.wakes_on_demand => agent(),
+        Evidence::Waiting(Wait::AgentsReview { can_run: false, .. }) => issue(&stall.issue.id),
+        Evidence::Waiting(_) if waited < company.settings.stage_warn_after.0 => None,
+        // An agent's issue that stalls is reported in its own right.
+        Evidence::Waiting(Wait::Blocker(other) | Wait::Child(other)) => match other.assignee {
+            Some(Party::Person(_)) => issue(&other.id),
+            _ => None,
+        },
+        Evidence::Waiting(Wait::Monitor(_) | Wait::PrivateBlocker) => None,
+        Evidence::Waiting(Wait::Run(run)) if run.state == RunState::Scheduled => None,
+        _ => issue(&stall.issue.id),
+    }
+}
+
+impl<'a> Incident<'a> {
+    fn of(id: String, mut held: Vec<&'a Stall<'a>>) -> Self {
+        held.sort_by_key(|it| {
+            let is_being_fixed = matches!(it.evidence(), Evidence::BeingFixed(_));
+            let is_cured = matches!(it.evidence(), Evidence::Failing(failing) if failing.is_cured);
+            let is_bystander = it.cause().is_failure() && failed_run(it.issue).is_none();
+            let is_queued = it.cause() != Cause::Failing
+                && it.issue.live_run.as_ref().is_some_and(|run| run.state == RunState::Queued);
+            let telling = (is_cured, is_bystander, is_queued);
+            (stuck_blocker(it).is_some(), !is_being_fixed, it.cause(), telling, it.issue.created_at)
+        });
+        let mut trouble = held[0].trouble.clone();
+        if let Evidence::DeadBlockers(all) = &mut trouble.evidence {
+            for stall in &held[1..] {
+                if let Evidence::DeadBlockers(dead) = stall.evidence() {
+                    all.extend(dead.iter().skip(1));
+                }
+            }
+        }
+        Self { id, trouble, held }
+    }
+
+    pub fn lead(&self) -> Option<&'a Stall<'a>> {
+        self.held.first().copied()
+    }
+
+    pub fn cause(&self) -> Cause {
+        self.trouble.evidence.cause()
+    }
+
+    pub fn since(&self) -> Instant {
+        self.held.iter().map(|stall| stall.trouble.since).fold(self.trouble.since, Instant::min)
+    }
+
+    /// The issue that a person should open, if the root is one that Kiki may see.
+    pub fn root_issue(&self, company: &Company<'a>) -> Option<&'a Issue> {
+        company.issue(self.id.strip_prefix("issue:")?)
+    }
+}

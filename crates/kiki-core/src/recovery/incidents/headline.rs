@@ -1,0 +1,79 @@
+//! An incident in a few words, and the mark of its situation.
+
+use super::group::Incident;
+use crate::{
+    names::name,
+    recovery::{
+        cause::Cause,
+        company::Company,
+        diagnosis::{Evidence, Hold},
+    },
+    text::{count, fingerprint, one_line},
+};
+
+impl<'a> Incident<'a> {
+    /// Plain text.
+    pub fn headline(&self, company: &Company<'a>) -> String {
+        let agent = name(self.trouble.agent);
+        let state = match &self.trouble.evidence {
+            Evidence::BeingFixed(press) => return press.headline.clone(),
+            Evidence::OnHold(Hold::Company) => return "The company is still paused".into(),
+            Evidence::OnHold(Hold::Project(_)) => return "A project is still paused".into(),
+            Evidence::OnHold(Hold::DailyCap) => return format!("{agent} is at its daily cap"),
+            Evidence::Failing(_) if self.cause() == Cause::ProviderOutage => {
+                return "The model provider is failing".into();
+            }
+            Evidence::Failing(_) if self.agents() > 1 => {
+                return format!("The runs of {} fail alike", count(self.agents(), "agent"));
+            }
+            Evidence::Failing(_) => return format!("The runs of {agent} fail"),
+            Evidence::AgentUnavailable => return format!("{agent} cannot run"),
+            Evidence::HungRun(_) => return format!("A run of {agent} hangs"),
+            Evidence::Runaway(_) => return format!("A run of {agent} does not end"),
+            Evidence::Spending(_) => return format!("{agent} keeps spending with no issue"),
+            Evidence::NotAdmitted if self.id.starts_with("agent:") => {
+                return format!("{agent} takes no wakes");
+            }
+            Evidence::Parked { .. } if self.id.starts_with("agent:") => {
+                return format!("{agent} can run again, but its work is still parked");
+            }
+            Evidence::Parked { .. } if self.id.starts_with("parked:") => {
+                return format!("Paperclip parked {} at once", count(self.held.len(), "issue"));
+            }
+            Evidence::OnHold(_) => "is still on hold",
+            Evidence::Looping(_) => "is looping",
+            Evidence::LoopStopped(_) | Evidence::RunawayStopped(_) => "is stopped by the brake",
+            Evidence::DeadBlockers(_) => "blocks other work and will not move",
+            Evidence::Waiting(_) => "has waited too long",
+            Evidence::Parked { .. } => "is parked",
+            Evidence::NotAdmitted => "cannot be woken",
+            Evidence::NoProgress => "makes no progress",
+            Evidence::NoReviewer => "has no reviewer",
+            Evidence::NeverStarted => "never started",
+            Evidence::Silent => "has gone silent",
+        };
+        let issue = self.root_issue(company).map_or("A hidden issue", |issue| &issue.identifier);
+        format!("{} {state}", one_line(issue, 40))
+    }
+
+    fn agents(&self) -> usize {
+        let failing = self.held.iter().filter(|stall| stall.cause().is_failure());
+        let agents: std::collections::BTreeSet<_> =
+            failing.map(|it| &it.trouble.agent.id).collect();
+        agents.len()
+    }
+
+    /// Changes when a remedy would no longer do what a person took it to do.
+    pub fn situation(&self) -> String {
+        let particulars = match &self.trouble.evidence {
+            Evidence::HungRun(run) | Evidence::Runaway(run) => run.id.clone(),
+            Evidence::AgentUnavailable => format!("{:?}", self.trouble.agent.availability),
+            Evidence::DeadBlockers(dead) => format!("{:?}", dead.first().map(|it| it.root.end)),
+            Evidence::LoopStopped(_) | Evidence::RunawayStopped(_) => "stopped".into(),
+            Evidence::Failing(_) | Evidence::Looping(_) | Evidence::BeingFixed(_) => String::new(),
+            _ if self.id.starts_with("issue:") => self.trouble.agent.id.clone(),
+            _ => String::new(),
+        };
+        format!("{}-{:08x}", self.cause().name(), fingerprint(&particulars))
+    }
+}

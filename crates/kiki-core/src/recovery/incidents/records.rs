@@ -1,0 +1,195 @@
+//! Each incident from its opening to a day after its end.
+//!
+//! | From         | When                          | To                                   |
+//! |--------------|-------------------------------|--------------------------------------|
+//! | nothing      | a sweep finds its root        | open                                 |
+//! | open         | a person dismisses it         | acknowledged, or snoozed for a day   |
+//! | dismissed    | its cause changes, or is undone | open, with the same message        |
+//! | any          | no sweep finds its root       | ended                                |
+//! | ended        | it is found within a day      | as it was, with the same message     |
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::group::Incident;
+use crate::{
+    recovery::{
+        cause::Cause,
+        company::{ById, Company},
+        diagnosis::Stall,
+        records::IssueRecords,
+        results::Subject,
+    },
+    time::{DAY, Instant, readable},
+};
+
+const ENDED_KEPT: usize = 500;
+
+/// By id.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct IncidentRecords(pub BTreeMap<String, IncidentRecord>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct IncidentRecord {
+    pub cause: Cause,
+    pub headline: String,
+    /// The issue that explained it, whose fate tells how it ended. Empty if there was none.
+    pub issue: String,
+    #[serde(default)]
+    pub identifier: String,
+    pub attention: Attention,
+    /// The activity log has a line about it.
+    pub logged: bool,
+    /// The key of the message that tells of it.
+    pub alert: Option<String>,
+    pub ended: Option<(Ending, Instant)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Attention {
+    Open,
+    Acknowledged { by: String },
+    Snoozed { by: String, until: Instant },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Ending {
+    Resolved,
+    Exempted,
+    /// The work is still not moving, for a reason that is told elsewhere or needs no person.
+    Superseded,
+    /// Its issue was hidden, deleted or made private.
+    OutOfSight,
+}
+
+/// Why an incident that people know of needs their attention again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Renewal {
+    NewCause,
+    Returned,
+}
+
+impl Attention {
+    pub fn snooze(by: String, now: Instant) -> Self {
+        Self::Snoozed { by, until: now + DAY }
+    }
+
+    /// A sentence in plain text, unless it is open.
+    pub fn describe(&self) -> Option<String> {
+        match self {
+            Self::Open => None,
+            Self::Acknowledged { by } => Some(format!("Acknowledged by {by}.")),
+            Self::Snoozed { by, until } => {
+                Some(format!("Snoozed by {by} until {}.", readable(*until)))
+            }
+        }
+    }
+}
+
+impl IncidentRecord {
+    pub fn subject(&self) -> Subject {
+        Subject { issue_id: self.issue.clone(), identifier: self.identifier.clone() }
+    }
+
+    pub fn is_unheeded(&self) -> bool {
+        self.ended.is_none() && self.attention == Attention::Open
+    }
+}
+
+impl IncidentRecords {
+    pub fn open_incident(&mut self, id: &str) -> Option<&mut IncidentRecord> {
+        self.0.get_mut(id).filter(|record| record.ended.is_none())
+    }
+
+    /// Opens each incident or brings it up to date, and returns those that need attention again.
+    pub fn open(&mut self, company: &Company, incidents: &[Incident]) -> Vec<(String, Renewal)> {
+        let renewed = |it: &Incident| Some((it.id.clone(), self.open_one(company, it)?));
+        incidents.iter().filter_map(renewed).collect()
+    }
+
+    fn open_one(&mut self, company: &Company, incident: &Incident) -> Option<Renewal> {
+        let cause = incident.cause();
+        let record = self.0.entry(incident.id.clone()).or_insert_with(|| IncidentRecord {
+            cause,
+            headline: String::new(),
+            issue: String::new(),
+            identifier: String::new(),
+            attention: Attention::Open,
+            logged: false,
+            alert: None,
+            ended: None,
+        });
+        let changed = record.cause != cause;
+        let rested =
+            matches!(record.attention, Attention::Snoozed { until, .. } if until <= company.now);
+        if changed || rested {
+            record.attention = Attention::Open;
+        }
+        // One that is back within moments was never really over.
+        let returned = record.ended.take().is_some_and(|(_, at)| company.is_long_ago(at));
+        let renewal = match changed {
+            true => Some(Renewal::NewCause),
+            false => (returned && record.attention == Attention::Open).then_some(Renewal::Returned),
+        };
+        record.logged &= renewal.is_none();
+        record.cause = cause;
+        record.headline = incident.headline(company);
+        let lead = incident.lead().map_or(Subject::default(), |lead| lead.issue.into());
+        (record.issue, record.identifier) = (lead.issue_id, lead.identifier);
+        renewal
+    }
+
+    /// The issues of open incidents that the company no longer lists.
+    pub fn unlisted_issues(&self, company: &Company) -> Vec<String> {
+        let open = self.0.values().filter(|it| it.ended.is_none() && !it.issue.is_empty());
+        open.filter(|it| company.issue(&it.issue).is_none()).map(|it| it.issue.clone()).collect()
+    }
+
+    /// Ends the incidents that were not found. `out_of_sight` are issues that Kiki may no longer see.
+    pub fn close(
+        &mut self,
+        company: &Company,
+        issues: &IssueRecords,
+        stalls: &[Stall],
+        incidents: &[Incident],
+        out_of_sight: &BTreeSet<String>,
+    ) {
+        let found: ById<&str, ()> = incidents.iter().map(|it| (it.id.as_str(), ())).collect();
+        let causes: ById<&str, Cause> =
+            stalls.iter().map(|it| (&*it.issue.id, it.cause())).collect();
+        for (_, record) in self.0.iter_mut().filter(|(id, _)| !found.contains_key(id.as_str())) {
+            let issue = &record.issue;
+            let may_reopen = issues.issues.get(issue).is_some_and(|it| {
+                it.left_at.is_some_and(|at| !company.is_long_ago(at))
+                    && it.history.as_ref().is_some_and(|history| history.reopened)
+            });
+            let ending = match causes.get(issue.as_str()) {
+                _ if out_of_sight.contains(issue) => Ending::OutOfSight,
+                _ if company.exemptions.0.contains_key(issue) => Ending::Exempted,
+                Some(cause) if cause.hides(record.cause) => Ending::Superseded,
+                // Agents that close and reopen an issue have not finished it.
+                _ if may_reopen && record.ended.is_none() => continue,
+                _ => Ending::Resolved,
+            };
+            let (known, at) = record.ended.get_or_insert((ending, company.now));
+            *at = company.now.min(*at);
+            if *known == Ending::Superseded {
+                *known = ending;
+            }
+        }
+        self.forget_the_old(company.now);
+    }
+
+    fn forget_the_old(&mut self, now: Instant) {
+        let age = |record: &IncidentRecord| record.ended.map(|(_, at)| now - at);
+        let mut ages: Vec<_> = self.0.values().filter_map(age).collect();
+        ages.sort_unstable();
+        // One that ended just now still has its message to edit.
+        let too_old = ages.get(ENDED_KEPT).map_or(DAY, |age| (*age).clamp(1, DAY));
+        self.0.retain(|_, record| age(record).is_none_or(|age| age < too_old));
+    }
+}

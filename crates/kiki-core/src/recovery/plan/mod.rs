@@ -1,0 +1,14 @@
+//! What is due next, and when the budget will let it happen. Nothing here knows any wording.
+
+mod budget;
+mod lead;
+mod next;
+mod reading;
+mod requests;
+mod schedule;
+
+pub use budget::Budget;
+pub use lead::{Leads, NoLead};
+pub use reading::to_read;
+pub use requests::{Objection, has_changed, idle_brakes, objection_to_wake};
+pub use schedule::{Turn, schedule};

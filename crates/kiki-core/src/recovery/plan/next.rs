@@ -1,0 +1,92 @@
+//! When an issue is reminded, escalated, probed, restarted, stopped or left alone.
+
+use kiki_wit::tracker::Issue;
+
+use crate::{
+    recovery::{
+        attempts::Action,
+        cause::Cause,
+        company::{Company, failed_run, is_active},
+        diagnosis::{Evidence, Failing, Stall},
+        records::{IssueRecords, Warning},
+    },
+    time::{HOUR, Instant, MINUTE, doubled},
+};
+
+const LONGEST_PROBE_REST: i64 = 4 * HOUR;
+/// A provider's clock may be a little behind.
+const AFTER_A_RESET: i64 = MINUTE;
+
+/// What Kiki does next about a stall, and the earliest time for it. None: it is left alone.
+pub fn next_action(
+    company: &Company,
+    records: &IssueRecords,
+    stall: &Stall,
+) -> Option<(Action, Instant)> {
+    let history = records.history(&stall.issue.id);
+    match stall.evidence() {
+        Evidence::Looping(_) if company.settings.brake => {
+            Some((Action::Brake, history?.brake_again_at))
+        }
+        _ if !stall.wakeable => None,
+        Evidence::Failing(failing) if failing.is_cured => {
+            let rest = failing.restarts.checked_sub(1).map(|earlier| probe_rest(company, earlier));
+            let rested_at =
+                rest.map_or(stall.trouble.since, |it| it + history.map_or(0, |it| it.woken_at));
+            Some((Action::Restart, rested_at.max(after_reset(failing.resets_at))))
+        }
+        Evidence::Failing(failing) => {
+            Some((Action::Probe(failing.id.clone()), probe_at(company, records, failing)?))
+        }
+        _ => {
+            let limit_lifts = failed_run(stall.issue).and_then(|run| company.reset_time(run));
+            let due_at = stall.due_at.max(after_reset(limit_lifts));
+            let Some(reminders) = &stall.reminders else { return Some((Action::Remind, due_at)) };
+            let at_limit = reminders.must_escalate(company.settings);
+            let action = if at_limit { Action::Escalate(None) } else { Action::Remind };
+            Some((action, due_at.max(reminders.rests_until(company.settings))))
+        }
+    }
+}
+
+/// Probes back off. With a stated reset time there is none before it, and one promptly after.
+fn probe_at(company: &Company, records: &IssueRecords, failing: &Failing) -> Option<Instant> {
+    let failure = records.failures.get(&failing.id)?;
+    let at = match failure.resets_at {
+        None => failure.probed_at + probe_rest(company, failure.probes),
+        reset if failure.probes == 0 => after_reset(reset),
+        reset => after_reset(reset).max(failure.probed_at + company.stall_after()),
+    };
+    Some(at.max(after_reset(failing.resets_at)))
+}
+
+fn probe_rest(company: &Company, probes: u32) -> i64 {
+    doubled(company.stall_after(), probes, LONGEST_PROBE_REST)
+}
+
+fn after_reset(reset: Option<Instant>) -> Instant {
+    reset.map_or(0, |at| at + AFTER_A_RESET)
+}
+
+/// An issue that keeps one status for `stageWarnAfter` gets one comment, unless it is on hold.
+pub fn needs_warning(
+    company: &Company,
+    records: &IssueRecords,
+    issue: &Issue,
+    stall: Option<&Stall>,
+) -> bool {
+    let limit = company.settings.stage_warn_after.0;
+    // No stage is older than its issue, and this spares most issues the look-up.
+    company.now - issue.created_at >= limit
+        && is_active(issue.status)
+        && stall.is_none_or(|stall| stall.cause() != Cause::OnHold)
+        && records.issues.get(&issue.id).is_some_and(|record| {
+            let unwarned = match record.warning {
+                None => true,
+                Some(Warning::FailedAt(at)) => company.is_long_ago(at),
+                Some(Warning::Given) => false,
+            };
+            let since = record.since.max(record.lifted_at);
+            unwarned && company.now - since >= limit && company.watched(issue).is_some()
+        })
+}

@@ -1,0 +1,308 @@
+//! Follows failures: which agents and issues each holds up, and when it is over.
+//!
+//! | An issue is          | When                                                  | Then      |
+//! |----------------------|-------------------------------------------------------|-----------|
+//! | held by a failure    | its own runs fail, or its agent's do                  | probed    |
+//! | held, and cured      | any work that the failure held up has a good run      | restarted |
+//! | held by its own fault| it fails again while its agent's other issues run     | probed    |
+//! | free                 | its own run succeeds, or it goes to another agent     |           |
+
+use std::{collections::BTreeMap, mem};
+
+use kiki_wit::{
+    agents::{Agent, Availability},
+    tracker::Issue,
+    types::{Run, RunState},
+};
+
+use super::{
+    IssueRecords,
+    record::{FailureRecord, HeldBy, IssueRecord},
+};
+use crate::{
+    failure::Kind,
+    recovery::company::{Company, ended_at, failed_run},
+    time::{DAY, HOUR, Instant, MINUTE},
+};
+
+pub const OUTAGE: &str = "outage";
+const AGENTS_IN_AN_OUTAGE: usize = 3;
+const RUNS_IN_A_ROW: usize = 3;
+/// An idle agent's older failure says nothing about today.
+const RECENT: i64 = 6 * HOUR;
+/// No quota resets this soon after it ran out, so a success elsewhere blames the issue.
+const TOO_SOON_FOR_A_RESET: i64 = 15 * MINUTE;
+
+/// Failures that are alike share an id, which is also their incident's. One that keeps its kind
+/// keeps its id, so that an error whose words vary is not told again after each probe.
+fn failure_id(kind: Kind, likeness: &str, so_far: Option<&String>) -> String {
+    let start = format!("failure:{}-", serde_json::json!(kind).as_str().unwrap_or_default());
+    so_far.filter(|id| id.starts_with(&start)).cloned().unwrap_or(start + likeness)
+}
+
+/// An agent that cannot work at all, with its latest failed run.
+struct FailingAgent<'a> {
+    failure: String,
+    run: &'a Run,
+    resets_at: Option<Instant>,
+}
+
+impl IssueRecords {
+    pub fn failure_of(&self, agent: &Agent) -> Option<(&String, &FailureRecord)> {
+        self.failures.iter().find(|(_, failure)| failure.agents.contains_key(&agent.id))
+    }
+
+    pub(super) fn follow_failures(&mut self, company: &Company) {
+        self.take_cures(company);
+        let failing = self.failing_agents(company);
+        let known: BTreeMap<_, _> =
+            self.failures.values_mut().flat_map(|it| mem::take(&mut it.agents)).collect();
+        for (agent, FailingAgent { failure, run, .. }) in &failing {
+            let since = known.get(*agent).copied().unwrap_or(ended_at(run));
+            self.open_failure(company, failure, since).agents.insert((*agent).to_owned(), since);
+        }
+        for issue in company.issues() {
+            let Some(record) = self.issues.get_mut(&issue.id) else { continue };
+            let before = record.failure.take();
+            let Some(agent) = company.watched(issue) else { continue };
+            let has_spread = |id: &String| self.failures.get(id).is_some_and(|it| it.has_spread);
+            let alone = !before.as_ref().is_some_and(|held| has_spread(&held.failure));
+            let before = before.filter(|held| held.agent == agent.id).map(|held| *held);
+            let patient = Patient { company, issue, agent, before, alone };
+            record.failure = patient.held_by(failing.get(&*agent.id)).map(Box::new);
+            record.excuse_failed_runs(issue);
+        }
+        self.count_the_held(company);
+    }
+
+    /// One success ends a failure for all the work that it held up.
+    fn take_cures(&mut self, company: &Company) {
+        let mut cures = BTreeMap::new();
+        for (id, failure) in &self.failures {
+            let successes = failure.agents.iter().filter_map(|(agent, failed_at)| {
+                succeeded_at(company.agent(agent)?).filter(|at| at > failed_at)
+            });
+            cures.extend(successes.max().map(|at| (id.clone(), at)));
+        }
+        for (id, record) in self.issues.iter_mut().filter(|(_, it)| it.failure.is_some()) {
+            let last_run = company.issue(id).and_then(|issue| issue.last_run.as_ref());
+            let Some(at) = last_run.filter(|run| is_good(run)).map(ended_at) else { continue };
+            if let Some(held) = record.failure.take_if(|held| at > held.since)
+                && !(held.is_cured || held.concerns_one_issue())
+            {
+                cures.entry(held.failure).or_insert(at);
+            }
+        }
+        for (id, at) in &cures {
+            let agents = self.failures.get_mut(id).map(|it| mem::take(&mut it.agents));
+            self.cured_agents.extend(agents.into_iter().flatten().map(|(agent, _)| (agent, *at)));
+            if id == OUTAGE {
+                self.outage_ended_at = *at;
+            }
+        }
+        for held in self.issues.values_mut().filter_map(|record| record.failure.as_mut()) {
+            held.is_cured |= cures.contains_key(&held.failure) && !held.concerns_one_issue();
+        }
+        self.cured_agents.retain(|_, at| company.now - *at < DAY);
+    }
+
+    fn failing_agents<'a>(&self, company: &Company<'a>) -> BTreeMap<&'a str, FailingAgent<'a>> {
+        let employed =
+            company.agents.iter().filter(|it| it.availability != Availability::Terminated);
+        let suspects = employed.filter_map(|agent| {
+            let runs = self.telling_runs(agent);
+            let latest = *runs.first().filter(|run| !is_good(run))?;
+            let on_record = self.failure_of(agent).map(|(id, _)| id);
+            (on_record.is_some() || company.now - ended_at(latest) < RECENT)
+                .then_some((agent, runs, latest, on_record))
+        });
+        let suspects: Vec<_> = suspects.collect();
+        let suits_an_outage = |run: &Run| {
+            let kind = company.fault(run).kind;
+            matches!(kind, Kind::Limit | Kind::Login | Kind::Provider)
+                && ended_at(run) > self.outage_ended_at
+        };
+        let was_in_outage = |on_record: Option<&String>| on_record.is_some_and(|id| id == OUTAGE);
+        let recent = suspects
+            .iter()
+            .filter(|(_, _, run, _)| suits_an_outage(run) && company.now - ended_at(run) < RECENT);
+        let is_outage = recent.count() >= AGENTS_IN_AN_OUTAGE
+            || suspects.iter().any(|(.., on_record)| was_in_outage(*on_record));
+
+        let failing = suspects.into_iter().filter_map(|(agent, runs, run, on_record)| {
+            let fault = company.fault(run);
+            let failure = if is_outage && suits_an_outage(run) {
+                OUTAGE.into()
+            } else if stops_all_work(fault.kind, &runs) {
+                failure_id(fault.kind, &fault.likeness, on_record)
+            } else {
+                on_record?.clone()
+            };
+            Some((&*agent.id, FailingAgent { failure, run, resets_at: company.reset_time(run) }))
+        });
+        failing.collect()
+    }
+
+    /// The agent's latest runs, but for those before a cure and those on an issue at fault.
+    fn telling_runs<'a>(&self, agent: &'a Agent) -> Vec<&'a Run> {
+        let cured_at = self.cured_agents.get(&agent.id).copied().unwrap_or(0);
+        let on_faulty_issue = |run: &Run| {
+            let record = run.issue.as_ref().and_then(|issue| self.issues.get(issue));
+            record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
+        };
+        let runs = agent.latest_runs.iter();
+        runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run)).collect()
+    }
+
+    fn open_failure(&mut self, company: &Company, id: &str, since: Instant) -> &mut FailureRecord {
+        let noticed = FailureRecord { since, probed_at: company.now, ..FailureRecord::default() };
+        let failure = self.failures.entry(id.to_owned()).or_insert(noticed);
+        failure.since = failure.since.min(since);
+        failure.probed_at = failure.probed_at.min(company.now);
+        failure
+    }
+
+    /// Keeps a record for each failure that holds something up, and no other.
+    fn count_the_held(&mut self, company: &Company) {
+        let mut groups = BTreeMap::<String, (Instant, usize, Vec<Instant>)>::new();
+        for (id, record) in &self.issues {
+            let Some(held) = &record.failure else { continue };
+            let (since, failed, resets) =
+                groups.entry(held.failure.clone()).or_insert((held.since, 0, Vec::new()));
+            *since = held.since.min(*since);
+            *failed += usize::from(company.issue(id).and_then(failed_run).is_some());
+            resets.extend(held.resets_at.filter(|_| !held.is_cured));
+        }
+        self.failures.retain(|id, it| !it.agents.is_empty() || groups.contains_key(id));
+        for (id, (since, failed, resets)) in groups {
+            let failure = self.open_failure(company, &id, since);
+            failure.has_spread |= failed > 1 || failure.agents.len() > 1;
+            let probed_at = if failure.probes == 0 { 0 } else { failure.probed_at };
+            failure.resets_at = resets.into_iter().filter(|at| *at > probed_at).min();
+        }
+    }
+}
+
+/// A watched issue, and the failure that held it at the last sweep.
+struct Patient<'a> {
+    company: &'a Company<'a>,
+    issue: &'a Issue,
+    agent: &'a Agent,
+    before: Option<HeldBy>,
+    /// No other issue has failed in that failure.
+    alone: bool,
+}
+
+impl Patient<'_> {
+    fn held_by(self, failing_agent: Option<&FailingAgent>) -> Option<HeldBy> {
+        let own_run = failed_run(self.issue).filter(|run| {
+            let enough =
+                self.issue.failed_in_a_row as usize >= RUNS_IN_A_ROW || self.before.is_some();
+            run.agent == self.agent.id && (enough || needs_fixing(self.company.fault(run).kind))
+        });
+        let own = own_run.map(|run| self.by_own_run(run));
+        match (own, failing_agent) {
+            (Some(own), Some(agent))
+                if own.concerns_one_issue() && own.failure != agent.failure =>
+            {
+                Some(own)
+            }
+            (_, Some(FailingAgent { failure, run, resets_at })) => {
+                let kind = self.company.fault(run).kind;
+                Some(HeldBy { resets_at: *resets_at, ..self.hold(failure.clone(), kind, run) })
+            }
+            (own, None) => own.or(self.before.filter(|held| held.is_cured)),
+        }
+    }
+
+    fn hold(&self, failure: String, kind: Kind, run: &Run) -> HeldBy {
+        HeldBy {
+            failure,
+            kind,
+            agent: self.agent.id.clone(),
+            since: self.before.as_ref().map_or(ended_at(run), |held| held.since),
+            failed_at: ended_at(run),
+            resets_at: None,
+            is_own: false,
+            is_cured: false,
+            restarts: self.before.as_ref().map_or(0, |held| held.restarts),
+        }
+    }
+
+    /// The same words do not prove the same fault: what the agent's other issues do decides.
+    fn by_own_run(&self, run: &Run) -> HeldBy {
+        let (fault, failed_at) = (self.company.fault(run), ended_at(run));
+        let since = self.before.as_ref().map_or(failed_at, |held| held.since);
+        let success_at = succeeded_at(self.agent).filter(|at| *at > since);
+        let could_be_own = fault.may_be_context
+            || !matches!(fault.kind, Kind::Limit | Kind::Login | Kind::Provider);
+        let is_own = self.before.as_ref().is_some_and(|held| held.is_own)
+            || success_at.is_some_and(|at| {
+                let too_soon =
+                    fault.may_be_context && self.alone && at - since < TOO_SOON_FOR_A_RESET;
+                at < failed_at || too_soon
+            });
+        let is_own = is_own && could_be_own;
+        let kind = if is_own && fault.may_be_context { Kind::Context } else { fault.kind };
+        let so_far = self.before.as_ref().map(|held| &held.failure);
+        let mut held = match &self.before {
+            Some(held) if held.failed_at >= failed_at && held.is_own == is_own => held.clone(),
+            _ => HeldBy {
+                is_own,
+                resets_at: self.company.reset_time(run),
+                ..self.hold(failure_id(kind, &fault.likeness, so_far), kind, run)
+            },
+        };
+        let is_the_agents = !(held.concerns_one_issue() || held.kind == Kind::Workspace);
+        held.is_cured |= is_the_agents && success_at.is_some_and(|at| at > failed_at);
+        held
+    }
+}
+
+impl HeldBy {
+    /// Whether no success elsewhere says anything about it.
+    fn concerns_one_issue(&self) -> bool {
+        self.is_own || self.kind == Kind::Context
+    }
+}
+
+impl IssueRecord {
+    /// Runs that a failure spoiled are not the agent's doing: no reminder is spent, and no loop made.
+    fn excuse_failed_runs(&mut self, issue: &Issue) {
+        let (Some(held), Some(run)) = (&self.failure, failed_run(issue)) else { return };
+        let history = self.history.get_or_insert_default();
+        history.failing_until = history.failing_until.max(ended_at(run));
+        for reminders in history.reminders.iter_mut().filter(|it| it.agent == held.agent) {
+            if run.created_at >= reminders.last_at {
+                reminders.refund();
+            }
+        }
+    }
+}
+
+/// `runs` are the agent's latest, and the first of them failed in this way.
+fn stops_all_work(kind: Kind, runs: &[&Run]) -> bool {
+    let in_a_row = runs.len() >= RUNS_IN_A_ROW
+        && runs.iter().all(|run| run.state == runs[0].state && !is_good(run));
+    let on_one_issue = runs.iter().all(|run| run.issue.is_some() && run.issue == runs[0].issue);
+    match kind {
+        Kind::Login | Kind::SetUp => true,
+        Kind::Context | Kind::Workspace => runs[0].issue.is_none() || (in_a_row && !on_one_issue),
+        Kind::Limit | Kind::Provider | Kind::Timeout | Kind::Unknown => in_a_row,
+    }
+}
+
+/// Waiting cannot cure these, so one failed run is enough.
+fn needs_fixing(kind: Kind) -> bool {
+    matches!(kind, Kind::Login | Kind::Context | Kind::Workspace | Kind::SetUp)
+}
+
+fn is_good(run: &Run) -> bool {
+    run.state == RunState::Succeeded && !run.empty
+}
+
+fn succeeded_at(agent: &Agent) -> Option<Instant> {
+    let has_empty_runs = agent.latest_runs.iter().any(|run| run.empty);
+    let listed = agent.latest_runs.iter().find(|run| is_good(run)).map(ended_at);
+    listed.or(agent.last_success_at.filter(|_| !has_empty_runs))
+}

@@ -1,0 +1,84 @@
+//! How each attempt changes the records. Every attempt is taken exactly once.
+
+use super::{
+    IssueRecords,
+    record::{IssueRecord, Warning},
+};
+use crate::{
+    recovery::{
+        attempts::{Action, Attempt, Attempts, Stage},
+        company::Company,
+    },
+    time::Instant,
+};
+
+impl IssueRecords {
+    pub fn take_attempts(&mut self, company: &Company, attempts: &Attempts) {
+        for attempt in &attempts.list {
+            if attempt.number > self.last_attempt {
+                self.last_attempt = attempt.number;
+                self.take_attempt(company, attempt);
+            }
+        }
+    }
+
+    fn take_attempt(&mut self, company: &Company, attempt: &Attempt) {
+        let Attempt { subject, agent, action, stage, .. } = attempt;
+        let at = attempt.at;
+        let record = self.issues.entry(subject.issue_id.clone()).or_insert_with(|| {
+            company.issue(&subject.issue_id).map(IssueRecord::first_sight).unwrap_or_default()
+        });
+        let history = record.history.get_or_insert_default();
+        let refusal = match stage {
+            Stage::Refused { reason, transient } => Some((reason.clone(), *transient)),
+            _ => None,
+        };
+        let happened = refusal.is_none();
+        if action.is_wake() {
+            history.woken_at = at;
+            // Any wake of work that a failure holds up tests that failure.
+            let failure = record.failure.as_ref().and_then(|it| self.failures.get_mut(&it.failure));
+            failure.into_iter().for_each(|failure| failure.probed_at = at);
+        }
+        // An attempt that is closed before it is taken here was only observed.
+        if happened && action.is_wake() && *stage != Stage::Closed {
+            record.episode.iter_mut().for_each(|episode| episode.helped = true);
+        }
+        match action {
+            Action::Remind | Action::HandOver => match refusal {
+                None => history.reminders_mut(agent).remind(at),
+                Some((reason, transient)) => {
+                    history.reminders_mut(agent).decline(at, reason, transient);
+                }
+            },
+            Action::Warn if happened => record.warning = Some(Warning::Given),
+            Action::Warn => record.warning = Some(Warning::FailedAt(at)),
+            Action::Probe(failure) => {
+                self.failures.get_mut(failure).into_iter().for_each(|it| it.probes += 1);
+                // A run that fails from here on is the probe's, and refunds no reminder.
+                history.reminders.iter_mut().for_each(|it| it.refunded = true);
+            }
+            Action::Restart => record.failure.iter_mut().for_each(|held| held.restarts += 1),
+            Action::Escalate(lead) => {
+                history.reminders_mut(agent).escalate(at);
+                if let Some(lead) = lead.as_ref().filter(|_| happened) {
+                    history.handed_to = Some(lead.clone());
+                    history.reminders.retain(|it| it.agent != *lead);
+                }
+            }
+            Action::Brake => history.brake_again_at = brake_again_at(company, attempt),
+            // A person acted, so the issue gets a fresh allowance.
+            Action::Remedy { wakes: true, .. } if happened => history.take_progress(at),
+            Action::Remedy { .. } | Action::Wake => {}
+        }
+    }
+}
+
+fn brake_again_at(company: &Company, attempt: &Attempt) -> Instant {
+    match attempt.stage {
+        Stage::Done(_) | Stage::Closed => attempt.at + company.settings.cooldown.0,
+        Stage::Refused { transient: false, .. } => attempt.at + company.stall_after(),
+        // Braking is safe to repeat, and each sweep of delay costs tokens.
+        _ => attempt.at + 1,
+    }
+}

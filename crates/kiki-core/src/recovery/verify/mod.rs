@@ -1,0 +1,7 @@
+//! What came of Kiki's wakes and reports. Only an agent's own progress counts as a success.
+
+mod episodes;
+mod wakes;
+
+pub use episodes::{awaiting_their_fate, mark_helped, remember};
+pub use wakes::{own_run, ripe_wakes, settle_wake};

@@ -1,0 +1,128 @@
+//! What Kiki writes on an issue, and the reasons of its wakes. An agent takes a wake's reason for
+//! its request and comments for mere history, so every reason says what is asked. Paperclip shows
+//! a plugin's comment folded to one unrendered line, so comments use no markup.
+
+use kiki_wit::{agents::Agent, tracker::Issue};
+
+use super::{explain::explain, obstacles, reasons::no_lead};
+use crate::{
+    names::{name, status_name},
+    recovery::{
+        company::Company,
+        diagnosis::{Evidence, Stall},
+        plan::NoLead,
+        records::{Phase, RecentRuns, Reminders},
+    },
+    text::markdown,
+    time::{Instant, Span},
+};
+
+pub const CARRY_ON: &str = "Carry on and update its status, or comment on what stops you.";
+pub const AFTER_A_FAILURE: &str = "Earlier runs failed, which was not your doing. Carry on and update its status, or comment on \
+     what stops you.";
+pub const TAKE_OVER: &str =
+    "It is now yours: finish it, give it to someone who can, or comment on what stops it.";
+pub const NAME_A_REVIEWER: &str =
+    "It is in review, but nobody is asked to review it. Name a reviewer.";
+
+/// `purpose` is `reminder`, `hand-over`, `probe`, `restart`, `asked` or `remedy`.
+pub fn wake_reason(purpose: &str, issue: &Issue, agent: &Agent, request: &str) -> String {
+    let (issue, agent) = (&issue.identifier, name(agent));
+    format!("kiki: {purpose}: {issue} is assigned to {agent} and is not moving. {request}")
+}
+
+/// The prompt of a run that the host cannot tie to the issue.
+pub fn plain_wake(Issue { identifier, id, .. }: &Issue, request: &str) -> String {
+    format!("Your issue {identifier} (id {id}) is not moving. Read its comments. {request}")
+}
+
+/// `reminder 2 of 3`, counted toward whichever limit is nearer.
+pub fn reminder_number(company: &Company, reminders: &Reminders) -> String {
+    let (limit, no_progress_limit) = (company.settings.limit, company.settings.no_progress_limit);
+    let left = limit.saturating_sub(reminders.unanswered);
+    match reminders.phase {
+        Phase::Reminding if no_progress_limit.saturating_sub(reminders.sent) < left => {
+            format!("reminder {} of {no_progress_limit} without progress", reminders.sent)
+        }
+        Phase::Reminding => format!("reminder {} of {limit}", reminders.unanswered),
+        Phase::Escalated | Phase::Retried(_) => "reminder after a cooldown".into(),
+    }
+}
+
+/// What a reminder asks of the agent.
+pub fn request(stall: &Stall) -> &'static str {
+    match stall.evidence() {
+        Evidence::NoReviewer => NAME_A_REVIEWER,
+        Evidence::NeverStarted => {
+            "No run has started on it. Start it, or comment on what stops you."
+        }
+        Evidence::Parked { .. } => {
+            "Paperclip blocked it because a run ended without a next step. Finish it, or comment \
+             on what stops you."
+        }
+        _ => CARRY_ON,
+    }
+}
+
+pub fn reminder(company: &Company, stall: &Stall, number: &str) -> String {
+    format!(
+        "Kiki, {number}: {}, this issue has been stalled for {}. {}",
+        markdown(&name(stall.trouble.agent)),
+        Span(company.now - stall.trouble.since),
+        request(stall),
+    )
+}
+
+/// `lead` has the issue by now, or says why nobody does.
+pub fn escalation(
+    company: &Company,
+    grounds: &str,
+    lead: Result<&Agent, NoLead>,
+    reset: bool,
+) -> String {
+    let reset = if reset { " The issue is back in todo." } else { "" };
+    let next = match lead {
+        Ok(lead) => format!(
+            "{}, it is now yours: finish it, give it to someone who can, or comment on what \
+             stops it.",
+            markdown(&name(lead))
+        ),
+        Err(why) => format!(
+            "A person needs to look at it, because {}. Reminders pause for {}; a comment or an \
+             edit by a person ends the pause.",
+            no_lead(why),
+            company.settings.cooldown
+        ),
+    };
+    format!("Kiki, escalation: {}{reset} {next}", markdown(grounds))
+}
+
+pub fn stage_warning(
+    company: &Company,
+    issue: &Issue,
+    since: Instant,
+    stall: Option<&Stall>,
+) -> String {
+    let waits = stall.filter(|stall| matches!(stall.evidence(), Evidence::Waiting(_)));
+    let advice = match waits.map(|stall| explain(company, &stall.trouble, Some(stall))) {
+        Some(it) => markdown(&format!("{} {}", it.evidence, it.advice)),
+        None => "Check that its status and its size are still right.".into(),
+    };
+    let (status, age) = (status_name(issue.status), Span(company.now - since));
+    format!("Kiki, long stage: this issue has been in {status} for {age}. {advice}")
+}
+
+/// What the brake stopped and what that had cost, in plain text.
+pub fn braked(runs: Option<&RecentRuns>) -> String {
+    obstacles::loop_stopped(&runs.cloned().unwrap_or_default()).0
+}
+
+/// The title and the description of the issue that blocks a looping one.
+pub fn brake(issue: &Issue) -> (String, String) {
+    let looping = &issue.identifier;
+    let description = format!(
+        "Kiki made this issue to block {looping}, whose runs went on without progress. It is not \
+         work: do not assign it. Release {looping} on Kiki's page, or remove this blocker."
+    );
+    (format!("Kiki's brake on {looping}"), description)
+}

@@ -1,0 +1,135 @@
+//! A diagnosis in plain sentences. They hold no age, so they change only when the facts do.
+
+use kiki_wit::types::Run;
+
+use super::{
+    obstacles::{self, Mover, Sentences, person},
+    reasons::grounds,
+};
+use crate::{
+    failure::Kind,
+    names::name,
+    recovery::{
+        company::{Company, failed_run},
+        diagnosis::{DeadBlocker, Evidence, Hold, Stall, Trouble, Wait},
+    },
+};
+
+pub struct Explanation<'a> {
+    pub evidence: String,
+    pub whose_move: Mover,
+    pub advice: String,
+    pub run_id: Option<&'a str>,
+    pub error: Option<String>,
+    pub failure: Option<Kind>,
+    pub blocker_id: Option<&'a str>,
+}
+
+/// `stall` is none for an agent's runs that are tied to no issue.
+pub fn explain<'a>(
+    company: &Company,
+    trouble: &Trouble<'a>,
+    stall: Option<&Stall<'a>>,
+) -> Explanation<'a> {
+    let last_run = stall.and_then(|stall| stall.issue.last_run.as_ref());
+    let run: Option<&Run> = match &trouble.evidence {
+        Evidence::Failing(failing) => failing.run,
+        Evidence::HungRun(run)
+        | Evidence::Runaway(run)
+        | Evidence::Waiting(Wait::Run(run))
+        | Evidence::OnHold(Hold::RunStopped(run)) => Some(run),
+        _ => last_run,
+    };
+    let fault = run.filter(|run| run.error.is_some()).map(|run| company.fault(run));
+    let error = fault.as_ref().and_then(|fault| fault.quote.clone());
+    let (mut evidence, whose_move, advice) = sentences(company, trouble, stall);
+
+    let cause = trouble.evidence.cause();
+    let is_telling = cause.is_neglect()
+        || matches!(trouble.evidence, Evidence::Looping(_) | Evidence::Parked { .. });
+    let has_failed = stall.and_then(|stall| failed_run(stall.issue)).is_some();
+    if let Some(error) = error.as_ref().filter(|_| is_telling && has_failed) {
+        evidence += &format!(" The last run failed with \"{error}\".");
+    }
+    let failure = match &trouble.evidence {
+        Evidence::Failing(failing) => Some(failing.kind),
+        _ => fault.filter(|_| has_failed).map(|fault| fault.kind),
+    };
+    let blocker_id = match &trouble.evidence {
+        Evidence::DeadBlockers(dead) => dead.first().map(|DeadBlocker { root, .. }| root.id),
+        Evidence::Waiting(Wait::Blocker(blocker)) => Some(blocker.id.as_str()),
+        _ => None,
+    };
+    let run_id = run.map(|run| run.id.as_str());
+    Explanation { evidence, whose_move, advice, run_id, error, failure, blocker_id }
+}
+
+fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sentences {
+    let agent = name(trouble.agent);
+    let reminders = stall.and_then(|stall| stall.reminders.as_ref());
+    let evidence = match &trouble.evidence {
+        Evidence::BeingFixed(press) => {
+            let evidence = format!("A remedy is at work: {}.", press.label);
+            return (evidence, Mover::Agent, "Leave it. Kiki will say whether it ran.".into());
+        }
+        Evidence::OnHold(hold) => return obstacles::on_hold(company, &agent, *hold),
+        Evidence::Failing(failing) => return obstacles::failing(company, &agent, failing, stall),
+        Evidence::AgentUnavailable => return obstacles::unavailable(trouble.agent),
+        Evidence::HungRun(run) => return obstacles::hung(&agent, run),
+        Evidence::Runaway(run) => return obstacles::runaway(company, &agent, run),
+        Evidence::RunawayStopped(_) => return obstacles::runaway_stopped(&agent),
+        Evidence::Looping(runs) => return obstacles::looping(company, runs),
+        Evidence::LoopStopped(runs) => return obstacles::loop_stopped(runs),
+        Evidence::Spending(spending) => return obstacles::spending(company, &agent, spending),
+        Evidence::DeadBlockers(dead) => return obstacles::dead_blockers(dead),
+        Evidence::Waiting(wait) => return obstacles::waiting(company, *wait),
+        Evidence::Parked { by_paperclip: true } => {
+            "Paperclip's own recovery blocked it, and no open issue blocks it.".into()
+        }
+        Evidence::Parked { by_paperclip: false } => {
+            "It is blocked, but no open issue blocks it.".into()
+        }
+        Evidence::NotAdmitted => match reminders.and_then(|it| it.declined.as_ref()) {
+            Some(declined) if trouble.agent.wakes_on_demand => {
+                format!("Paperclip did not admit a wake of {agent}: {}.", declined.reason)
+            }
+            _ => format!("{agent}'s heartbeat policy declines wakes."),
+        },
+        Evidence::NoProgress => format!("{agent} answers, but the issue does not advance."),
+        Evidence::NoReviewer => "It is in review, but nobody is asked to review it.".into(),
+        Evidence::NeverStarted => format!("{agent} has never run on it."),
+        Evidence::Silent => format!("{agent} ran on it and then went quiet."),
+    };
+    if let Some(stall) = stall.filter(|stall| stall.is_curable()) {
+        return match stall.issue.live_run {
+            Some(_) => (
+                format!("{agent} has been woken and has not answered yet."),
+                Mover::Agent,
+                "Leave it to that run.".into(),
+            ),
+            None => (evidence, Mover::Agent, format!("Leave it to the reminders to {agent}.")),
+        };
+    }
+    let advice = match &trouble.evidence {
+        _ if stall.is_some_and(|stall| stall.issue.awaits_reconciling) => RECONCILE.into(),
+        Evidence::Parked { .. } => format!("Answer {agent} if it asked something, or restart it."),
+        Evidence::NotAdmitted if !trouble.agent.wakes_on_demand => {
+            format!(
+                "Switch on \"Wake on demand\" in {agent}'s configuration, or reassign its issues."
+            )
+        }
+        Evidence::NotAdmitted => "Restart it. If Paperclip declines again, reassign it.".into(),
+        Evidence::NoReviewer => "Review it, or name a reviewer.".into(),
+        _ => "Read its last run, then clarify, reassign or close it.".into(),
+    };
+    match reminders.filter(|reminders| reminders.is_escalated()) {
+        Some(reminders) => {
+            let grounds = grounds(company, trouble.agent, reminders);
+            person(format!("{evidence} Kiki escalated it: {grounds}"), advice)
+        }
+        None => person(evidence, advice),
+    }
+}
+
+const RECONCILE: &str = "Paperclip runs it again only after a person confirms what its stopped \
+                         run did. Restart it from Kiki's page, which asks you.";

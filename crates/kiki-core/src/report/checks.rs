@@ -1,0 +1,94 @@
+//! Recovery's lines of the checklist.
+
+use kiki_wit::agents::{Agent, Availability};
+
+use super::last_sweep::LastSweep;
+use crate::{
+    api::recovery::Counts,
+    health::{Check, Feature, Health},
+    names::{self, name},
+    recovery::Company,
+    settings::{Mode, Reaper, about},
+    text::{count, few, one_line},
+    time::{Instant, MINUTE, Span},
+};
+
+/// Sweeps are due every minute, and Paperclip starts them up to half a minute late.
+const OVERDUE: i64 = 5 * MINUTE;
+
+pub fn sweep_check(
+    now: Instant,
+    settings: &Reaper,
+    settings_saved: bool,
+    last: &LastSweep,
+) -> Check {
+    let age = last.swept_at.filter(|_| !last.was_off).map(|at| now - at);
+    let (state, detail) = match (age, &last.failure) {
+        _ if settings.mode == Mode::Off => (Health::Off, about("reaper.mode", "it is off.")),
+        _ if !settings_saved => (Health::Off, "Sweeps start once settings are saved.".into()),
+        (_, Some(failure)) => (Health::Broken, failure.clone()),
+        (None, _) => (Health::Off, "No sweep yet. The first is due within two minutes.".into()),
+        (Some(age), _) if age > OVERDUE => {
+            let advice = "See whether the heartbeat job is paused or failing, or another plugin's \
+                          long job holds up Paperclip's schedule.";
+            (Health::Broken, format!("The last sweep was {} ago. {advice}", Span(age)))
+        }
+        (Some(age), _) if settings.mode == Mode::Observe => {
+            (Health::Working, format!("{} ago, observing only.", Span(age)))
+        }
+        (Some(age), _) => (Health::Working, format!("{} ago.", Span(age))),
+    };
+    Feature::Recovery.check("Last sweep", state, detail)
+}
+
+pub fn lead_check(settings: &Reaper, agents: &[Agent]) -> Option<Check> {
+    let typed = settings.lead_agent_id.as_ref().filter(|_| settings.reassign_to_lead)?;
+    let cannot = |lead, why| {
+        let complaint = format!("{} {why}. Escalations go to a person.", name(lead));
+        (Health::Warning, about("reaper.leadAgentId", complaint))
+    };
+    let (state, detail) = match names::agent("reaper.leadAgentId", typed, agents) {
+        Err(why) => (Health::Broken, format!("{why} Escalations go to a person.")),
+        Ok(lead) if lead.availability == Availability::Paused => cannot(lead, "is paused"),
+        Ok(lead) if lead.availability != Availability::Available => cannot(lead, "cannot run"),
+        Ok(lead) if !lead.wakes_on_demand => cannot(lead, "takes no wakes"),
+        Ok(lead) => (Health::Working, format!("{} ({})", name(lead), lead.id)),
+    };
+    Some(Feature::Recovery.check("Lead agent", state, detail))
+}
+
+pub fn budget_check(counts: &Counts) -> Option<Check> {
+    let held = counts.held_back.as_ref()?;
+    let times = match (&held.next_at, &held.last_at) {
+        (Some(next), Some(last)) if next != last => {
+            format!("the first at {next} and the last at {last}")
+        }
+        (next, _) => format!("at {}", next.as_deref().unwrap_or_default()),
+    };
+    let complaint = format!(
+        "the wake budget holds back {}. Their turn comes {times}.",
+        count(held.issues, "issue")
+    );
+    Some(Feature::Recovery.check(
+        "Wake budget",
+        Health::Warning,
+        about("reaper.wakesPerHour", complaint),
+    ))
+}
+
+/// A value that Kiki does not know costs its issue, or its agent's issues, and nothing else.
+pub fn unknown_values_check(company: &Company) -> Option<Check> {
+    let issues = company.issues().iter().filter_map(|issue| {
+        Some(format!("{} ({})", issue.identifier, one_line(issue.unknown_value.as_ref()?, 80)))
+    });
+    let agents = company.agents.iter().filter(|agent| agent.availability == Availability::Unknown);
+    let unknown: Vec<_> =
+        issues.chain(agents.map(|it| format!("{} (its status)", name(it)))).collect();
+    let named = few(unknown.iter().cloned(), unknown.len(), 5, ", ");
+    let detail = format!(
+        "Paperclip gives a value that Kiki does not know, so Kiki leaves these alone: {named}. \
+         A newer Kiki may know it."
+    );
+    (!unknown.is_empty())
+        .then(|| Feature::Recovery.check("Unknown values", Health::Warning, detail))
+}

@@ -1,0 +1,25 @@
+//! How the last sweep went.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{api::recovery::Counts, stored::Document, time::Instant};
+
+/// Recovery needs nothing from it, so a damaged one is simply replaced.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LastSweep {
+    /// The last sweep that ran to its end.
+    pub swept_at: Option<Instant>,
+    pub failure: Option<String>,
+    /// Recovery has been switched off since, so that sweep's age is no fault.
+    #[serde(default)]
+    pub was_off: bool,
+    /// Of the saved report.
+    #[serde(default)]
+    pub counts: Counts,
+}
+
+impl Document for LastSweep {
+    const KEY: &'static str = "sweep";
+    const VERSION: u32 = 2;
+}

@@ -1,0 +1,63 @@
+//! One line in Paperclip's activity log for each new incident, and one in the journal.
+
+use kiki_core::{
+    alerts::{Noticeboard, log},
+    api::recovery::Incident,
+    recovery::results::{EntryKind, News},
+    time::Instant,
+};
+use kiki_wit::{tracker, types::HostError};
+
+use crate::{Failure, failure::Attempt, recovery::Swept};
+
+/// More new incidents than this share one line of the activity log.
+const LINES_PER_SWEEP: usize = 10;
+/// Without Slack the line is a person's only notice, so one in doubt is written again, sparingly.
+const DOUBTFUL_LINES_PER_HOUR: u32 = 2;
+
+pub fn new_incidents(
+    now: Instant,
+    Swept { board, incidents, .. }: &mut Swept,
+) -> Result<(), Failure> {
+    if board.doubtful_lines.left(DOUBTFUL_LINES_PER_HOUR) == 0 {
+        return Ok(());
+    }
+    let is_new =
+        |it: &&Incident| board.incidents.0.get(&it.id).is_some_and(|record| !record.logged);
+    let new: Vec<&Incident> = incidents.iter().filter(is_new).collect();
+    for batch in new.chunks(if new.len() > LINES_PER_SWEEP { new.len() } else { 1 }) {
+        let mark = |board: &mut Noticeboard, logged| {
+            for incident in batch {
+                board
+                    .incidents
+                    .open_incident(&incident.id)
+                    .into_iter()
+                    .for_each(|it| it.logged = logged);
+            }
+        };
+        let without_lines = board.news.clone();
+        let undo = |board: &mut Noticeboard| {
+            mark(board, false);
+            board.news = without_lines.clone();
+        };
+        let mut news = News::new(now);
+        for incident in batch {
+            let subject = board.incidents.0[&incident.id].subject();
+            news.note(subject, EntryKind::Incident, format!("Reported: {}", log::line(incident)));
+        }
+        board.news.push(news);
+        mark(board, true);
+        board.save().inspect_err(|_| undo(board))?;
+
+        let (issue, line) = match batch {
+            [incident] => (incident.issue_ids.first(), log::line(incident)),
+            many => (None, log::summary(many)),
+        };
+        let written = tracker::log_activity(issue.map(String::as_str), &line);
+        if matches!(written, Err(HostError::OutcomeUnknown(_))) {
+            board.doubtful_lines.spend(now);
+        }
+        written.inspect_err(|_| undo(board)).could_not("write to the activity log")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! The cheap reads. They answer from the saved report, write nothing, and wait for no job.
+
+use std::collections::BTreeMap;
+
+use kiki_core::{
+    api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall, Summary},
+    health::Health,
+    names::name,
+    recovery::{
+        diagnosis::{diagnose, troubles_without_issue},
+        incidents::group,
+        mends::{Mends, Stage},
+        plan::{Budget, schedule},
+        results::{Entry, Journal},
+    },
+    report::{self, Filter, Index, LastSweep, LastWords, Reader, Unreadable},
+    settings::Mode,
+    time::iso,
+};
+use kiki_wit::{hooks::Request, tracker};
+
+use super::{
+    survey::{Survey, out_of_sight},
+    work::Work,
+};
+use crate::{
+    Failure, Session,
+    exchange::{Answer, board_member, optional_query, query, reply},
+    failure::Attempt,
+    store::{self, Stored},
+};
+
+const ENTRIES_SHOWN: usize = 50;
+
+/// Until a sweep has saved a whole report in this mode, one is made for the occasion.
+fn from_report<T>(
+    session: &Session,
+    ask: impl Fn(&Index, Reader) -> Result<T, Unreadable>,
+) -> Result<T, Failure> {
+    let mode = session.settings.reaper.as_ref()?.mode;
+    let (mut index, mut chunks) = (Index::default(), BTreeMap::new());
+    if mode != Mode::Off {
+        let saved = Stored::<Index>::load_or_replace()?;
+        if saved.mode == Some(mode)
+            && let Ok(answer) = ask(&saved, &|key| store::read(key).ok()?)
+        {
+            return Ok(answer);
+        }
+        let survey = Survey::of_everything(session)?;
+        chunks.extend(index.refill(mode, &super::report::current(&survey, &Work::open(&survey)?)));
+    }
+    ask(&index, &|key| chunks.get(key).cloned())
+        .map_err(|_| Failure::new(500, "Kiki could not make its report."))
+}
+
+pub fn last_words<'a>(issues: impl IntoIterator<Item = &'a String>) -> Result<LastWords, Failure> {
+    let issues: Vec<_> = issues.into_iter().cloned().collect();
+    let comments =
+        if issues.is_empty() { Ok(Vec::new()) } else { tracker::agent_comments(&issues) };
+    Ok(LastWords::new(&comments.could_not("read the agents' comments")?))
+}
+
+/// Leaves out what has gone out of sight since the report was saved, and adds the last words.
+fn complete(stalls: &mut Vec<Stall>, incidents: &mut Vec<Incident>) -> Result<(), Failure> {
+    let named = stalls
+        .iter()
+        .map(|it| &it.issue.issue_id)
+        .chain(incidents.iter().flat_map(Incident::issues_named));
+    let unseen = out_of_sight(named.cloned())?;
+    stalls.retain(|it| !unseen.contains(&it.issue.issue_id));
+    incidents.retain(|it| !it.issues_named().any(|id| unseen.contains(id)));
+    add_last_words(stalls, incidents)
+}
+
+pub fn add_last_words(stalls: &mut [Stall], incidents: &mut [Incident]) -> Result<(), Failure> {
+    let leads = incidents.iter().filter_map(|incident| incident.issue_ids.first());
+    let ids: std::collections::BTreeSet<_> =
+        stalls.iter().map(|it| &it.issue.issue_id).chain(leads).collect();
+    let words = last_words(ids)?;
+    stalls.iter_mut().for_each(|stall| words.add_to_stall(stall));
+    incidents.iter_mut().for_each(|incident| words.add_to_incident(incident));
+    Ok(())
+}
+
+fn filter(request: &Request) -> Result<Filter, Failure> {
+    board_member(request)?;
+    Filter::parse(|name| optional_query(request, name)).map_err(|why| Failure::new(400, why))
+}
+
+pub fn stalls(session: &Session, request: &Request) -> Answer {
+    let filter = filter(request)?;
+    let mut page = from_report(session, |index, read| index.stalls(&filter, read))?;
+    complete(&mut page.items, &mut Vec::new())?;
+    reply(200, &page)
+}
+
+pub fn incidents(session: &Session, request: &Request) -> Answer {
+    let filter = filter(request)?;
+    let mut page = from_report(session, |index, read| index.incidents(&filter, read))?;
+    complete(&mut Vec::new(), &mut page.items)?;
+    reply(200, &page)
+}
+
+pub fn exemptions(session: &Session, request: &Request) -> Answer {
+    let filter = filter(request)?;
+    let mut page: Page<_> = from_report(session, |index, read| index.exempt(&filter, read))?;
+    let unseen = out_of_sight(page.items.iter().map(|it| it.issue.issue_id.clone()))?;
+    page.items.retain(|it| !unseen.contains(&it.issue.issue_id));
+    reply(200, &page)
+}
+
+/// The issue's stall at the last sweep, if it had one.
+pub fn stall_of(session: &Session, issue: &str) -> Result<Option<Stall>, Failure> {
+    from_report(session, |index, read| Ok(index.stalls(&Filter::about(issue), read)?.items.pop()))
+}
+
+pub fn history(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let (issue, reaper) = (query(request, "issueId")?, session.settings.reaper.as_ref()?);
+    let (mut stalls, mut incidents, mut exempt) =
+        from_report(session, |index, read| index.about_issue(issue, read))?;
+    let journal = Stored::<Journal>::load()?;
+    let entries = journal.entries.iter().rev().filter(|entry| entry.subject.issue_id == issue);
+    let mut journal: Vec<_> = entries.map(report::journal_entry).collect();
+    if !(journal.is_empty() && exempt.is_empty()) && !out_of_sight([issue.to_owned()])?.is_empty() {
+        (journal, exempt) = (Vec::new(), Vec::new());
+    }
+    complete(&mut stalls, &mut incidents)?;
+    let Counts { watched, wakes_last_hour, .. } = Stored::<LastSweep>::load_or_replace()?.counts;
+    let (now, reaper) = (iso(session.now), reaper.clone());
+    reply(
+        200,
+        &History { now, reaper, stalls, incidents, exempt, journal, watched, wakes_last_hour },
+    )
+}
+
+pub fn summary(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let (last, reaper) =
+        (Stored::<LastSweep>::load_or_replace()?, session.settings.reaper.as_ref().ok());
+    let sweep =
+        reaper.map(|it| report::sweep_check(session.now, it, session.settings_saved, &last));
+    let problems = session.settings.errors().into_iter().map(ToString::to_string);
+    let problems =
+        problems.chain(sweep.filter(|it| it.state == Health::Broken).map(|it| it.detail));
+    let is_on = reaper.is_some_and(|reaper| reaper.mode != Mode::Off);
+    let summary = Summary {
+        now: iso(session.now),
+        settings_saved: session.settings_saved,
+        mode: reaper.map(|reaper| reaper.mode),
+        reaper: reaper.cloned(),
+        last_sweep_at: last.swept_at.map(iso),
+        problems: problems.collect(),
+        counts: if is_on { last.counts.clone() } else { Counts::default() },
+        // Their own pages say what is wrong with them.
+        proposals_to_decide: crate::proposals::to_decide(session).unwrap_or(0),
+        conventions_to_review: crate::guidance::to_review(session).unwrap_or(0),
+    };
+    reply(200, &summary)
+}
+
+/// The newest lines whose issues may still be shown, newest first.
+pub fn latest_entries(journal: &Journal) -> Result<Vec<JournalEntry>, Failure> {
+    let newest: Vec<&Entry> = journal.entries.iter().rev().take(ENTRIES_SHOWN).collect();
+    let unseen = out_of_sight(newest.iter().map(|entry| entry.subject.issue_id.clone()))?;
+    let shown = newest.into_iter().filter(|entry| !unseen.contains(&entry.subject.issue_id));
+    Ok(shown.map(report::journal_entry).collect())
+}
+
+pub fn results(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let (journal, mends) = (Stored::<Journal>::load()?, Stored::<Mends>::load()?);
+    let unseen = out_of_sight(mends.list.iter().map(|mend| mend.subject.issue_id.clone()))?;
+    let shown = mends.list.iter().rev().filter(|mend| {
+        !matches!(mend.stage, Stage::Closed { .. }) && !unseen.contains(&mend.subject.issue_id)
+    });
+    let results = Results {
+        figures: report::figures(&journal),
+        agent_names: session
+            .agents()?
+            .iter()
+            .map(|agent| (agent.id.clone(), name(agent)))
+            .collect(),
+        journal: latest_entries(&journal)?,
+        mends: shown.map(report::mend).collect(),
+    };
+    reply(200, &results)
+}
+
+/// It diagnoses afresh, as if Kiki began to act now.
+pub fn preview(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let survey = Survey::of_everything(session)?;
+    let mut work = Work::open(&survey)?;
+    work.read_due_histories(&survey);
+    let company = survey.company(&work.memory.mends);
+    let (records, budget) = match survey.settings.mode {
+        Mode::Act => (work.memory.records.clone(), work.budget(&company)),
+        _ => (
+            work.memory.records.without_actions(),
+            Budget::new(session.now, survey.settings, &Default::default()),
+        ),
+    };
+    let stalls = diagnose(&company, &records);
+    let incidents = group(&company, &stalls, troubles_without_issue(&company, &records)).len();
+    let turns = schedule(&company, &records, &stalls, budget, |_| false);
+    reply(200, &report::preview(&company, &turns, incidents))
+}

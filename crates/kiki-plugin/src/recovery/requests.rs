@@ -1,0 +1,189 @@
+//! What a board member may ask about one issue or one incident.
+
+use kiki_core::{
+    alerts::Noticeboard,
+    api::recovery::{AboutIncident, AboutIssue, Dismissed, Exempted, Woken},
+    recovery::{
+        Exemption, Exemptions,
+        attempts::Outcome,
+        incidents::Attention,
+        plan::objection_to_wake,
+        results::{EntryKind, Journal, News, Subject},
+        wording::objection,
+    },
+    settings::Mode,
+    stored::Document,
+};
+use kiki_wit::{
+    context,
+    hooks::Request,
+    tracker::{self, Issue},
+};
+
+use super::{
+    memory::{Memory, deliver},
+    perform::Hand,
+    reads::{self, last_words},
+    report,
+    survey::Survey,
+    work::Work,
+};
+use crate::{
+    Failure, Session,
+    exchange::{Answer, board_member, body, member_name, reply},
+    store::Stored,
+};
+
+fn find(survey: &Survey, id: &str) -> Result<Issue, Failure> {
+    survey.issue(id)?.ok_or_else(|| Failure::new(404, "This company has no such issue."))
+}
+
+/// Says in the activity log who asked, and returns whether it took the line.
+fn log(survey: &Survey, subject: &Subject, text: &str) -> bool {
+    let (issue, line) = match &*subject.issue_id {
+        "" => (None, text.to_owned()),
+        id => (Some(id), format!("{}: {text}", subject.identifier)),
+    };
+    survey.settings.mode != Mode::Act || tracker::log_activity(issue, &line).is_ok()
+}
+
+/// The request has had its effect, so a report that cannot be renewed only waits for the next sweep.
+fn show_at_once(survey: &Survey) {
+    if survey.settings.mode != Mode::Off
+        && let Err(failure) = report::refresh(survey.session)
+    {
+        context::log(&failure.message);
+    }
+}
+
+/// Diagnoses, with the histories of the first issues read, and sends nothing.
+pub fn refresh(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    if session.settings.reaper.as_ref()?.mode != Mode::Off {
+        let survey = Survey::of_everything(session)?;
+        let mut work = Work::open(&survey)?;
+        work.read_due_histories(&survey);
+        report::renew(&survey, &work)?;
+    }
+    reads::summary(session, request)
+}
+
+pub fn exempt(session: &Session, request: &Request) -> Answer {
+    let by = member_name(request)?;
+    let AboutIssue { issue_id, exempt } = body(request)?;
+    let exempt = exempt.unwrap_or(true);
+    let mut survey = Survey::open(session)?;
+    let issue = find(&survey, &issue_id)?;
+    if survey.exemptions.0.contains_key(&issue.id) == exempt {
+        return reply(200, &Exempted { issue_id: issue.id, exempt, recorded: true });
+    }
+    let text = if exempt {
+        make_room(&mut survey)?;
+        let exemption =
+            Exemption { identifier: issue.identifier.clone(), by: by.clone(), at: session.now };
+        survey.exemptions.0.insert(issue.id.clone(), exemption);
+        format!("Exempted from Kiki by {by}.")
+    } else {
+        survey.exemptions.0.remove(&issue.id);
+        format!("Exemption lifted by {by}.")
+    };
+    survey.exemptions.save()?;
+    let logged = log(&survey, &Subject::from(&issue), &text);
+    let journalled = Stored::<Journal>::load().and_then(|mut journal| {
+        context::log(&format!("{}: {text}", issue.identifier));
+        journal.add(&News::line(session.now, &issue, EntryKind::Request, text), false);
+        journal.save()
+    });
+    show_at_once(&survey);
+    reply(200, &Exempted { issue_id: issue.id, exempt, recorded: logged && journalled.is_ok() })
+}
+
+/// At the limit, the exemptions of issues that are no longer open go.
+fn make_room(survey: &mut Survey) -> Result<(), Failure> {
+    if survey.exemptions.0.len() >= Exemptions::LIMIT {
+        let open = Survey::of_everything(survey.session)?.listing.issues;
+        let open: std::collections::BTreeSet<_> = open.into_iter().map(|issue| issue.id).collect();
+        survey.exemptions.0.retain(|id, _| open.contains(id));
+    }
+    if survey.exemptions.0.len() >= Exemptions::LIMIT {
+        let full = format!("{} open issues are exempt, which is the limit.", Exemptions::LIMIT);
+        return Err(Failure::new(409, full));
+    }
+    Ok(())
+}
+
+pub fn wake_now(session: &Session, request: &Request) -> Answer {
+    let by = member_name(request)?;
+    let AboutIssue { issue_id, .. } = body(request)?;
+    let survey = Survey::open(session)?;
+    let issue = find(&survey, &issue_id)?;
+    let mut work = Work::new(Memory::load(survey.settings.mode)?);
+    work.memory.attempts.catch_up(session.now);
+    let company = survey.company(&work.memory.mends);
+    let agent = match (
+        objection_to_wake(&company, &work.budget(&company), &issue),
+        company.assignee(&issue),
+    ) {
+        (None, Some(agent)) => agent,
+        (why, _) => return Err(Failure::new(409, why.map(objection).unwrap_or_default())),
+    };
+    let mut hand =
+        Hand { work: &mut work, survey: &survey, company: &company, issue: &issue, stall: None };
+    let outcome = hand.wake_now(agent, &by)?;
+    let logged = log(&survey, &Subject::from(&issue), &format!("{by} asked for a wake."));
+    let recorded = work.memory.deliver().is_ok() && logged;
+    show_at_once(&survey);
+    match outcome {
+        Outcome::Done(run) => reply(200, &Woken { run_id: run.unwrap_or_default(), recorded }),
+        Outcome::Refused { reason, .. } => {
+            Err(Failure::new(409, format!("Paperclip did not admit the wake: {reason}.")))
+        }
+        Outcome::Unconfirmed | Outcome::Observed => {
+            Err(Failure::new(504, "Paperclip did not answer. See whether a run has started."))
+        }
+    }
+}
+
+pub fn acknowledge(session: &Session, request: &Request) -> Answer {
+    attend(session, request, Attention::Acknowledged { by: member_name(request)? })
+}
+
+pub fn snooze(session: &Session, request: &Request) -> Answer {
+    attend(session, request, Attention::snooze(member_name(request)?, session.now))
+}
+
+pub fn reopen(session: &Session, request: &Request) -> Answer {
+    attend(session, request, Attention::Open)
+}
+
+/// The status shows an incident before a sweep has stored it, so this looks for itself.
+fn attend(session: &Session, request: &Request, attention: Attention) -> Answer {
+    let by = member_name(request)?;
+    let AboutIncident { incident_id } = body(request)?;
+    let survey = Survey::of_everything(session)?;
+    let mut work = Work::open(&survey)?;
+    work.read_due_histories(&survey);
+    let mut board = Stored::<Noticeboard>::load()?;
+    let unknown = || Failure::new(404, "No such incident is open.");
+    report::with_diagnosis(&survey, &work, |company, _, incidents| {
+        let incident = incidents.iter().find(|incident| incident.id == incident_id);
+        incident.map(|it| board.incidents.open(company, std::slice::from_ref(it)))
+    })
+    .ok_or_else(unknown)?;
+    let record = board.incidents.open_incident(&incident_id).ok_or_else(unknown)?;
+    let sentence = attention.describe().unwrap_or(format!("Opened again by {by}."));
+    let (subject, text) = (record.subject(), format!("{}. {sentence}", record.headline));
+    record.attention = attention;
+    board.news.push(News::line(session.now, subject.clone(), EntryKind::Request, text.clone()));
+    board.save()?;
+
+    let logged = log(&survey, &subject, &text);
+    let recorded = deliver([(Noticeboard::KEY, &mut board.news)], false).is_ok() && logged;
+    let report = report::renew(&survey, &work).unwrap_or_else(|_| report::current(&survey, &work));
+    let mut incident =
+        report.incidents.into_iter().find(|it| it.id == incident_id).ok_or_else(unknown)?;
+    if let Ok(words) = last_words(incident.issue_ids.first()) {
+        words.add_to_incident(&mut incident);
+    }
+    reply(200, &Dismissed { incident, recorded })
+}
