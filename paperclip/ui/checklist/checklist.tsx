@@ -4,11 +4,10 @@ import type { Check } from "../api/Check.ts";
 import type { Health } from "../api/Health.ts";
 import { useCompanyId } from "../data/resource.ts";
 import { Badge } from "../kit/badge.tsx";
-import type { Tone } from "../kit/badge.tsx";
 import { Button, IfMayAct } from "../kit/button.tsx";
 import { Await, Section } from "../kit/layout.tsx";
 import { TaskError, useTask } from "../settings/task.tsx";
-import { checkAgain, useChecklist } from "./checks.ts";
+import { checkAgain, TONES, useChecklist } from "./checks.ts";
 
 const FEATURES: Record<Check["feature"], [title: string, hint: string]> = {
   settings: ["Settings", "They belong to this company."],
@@ -19,11 +18,11 @@ const FEATURES: Record<Check["feature"], [title: string, hint: string]> = {
   guidance: ["Guidance", "Writes the profile and approved conventions into agents' instructions."],
 };
 
-const STATES: Record<Health, [Tone, string]> = {
-  off: ["neutral", "Off"],
-  working: ["good", "Working"],
-  warning: ["warning", "Warning"],
-  broken: ["bad", "Broken"],
+const STATES: Record<Health, string> = {
+  off: "Off",
+  working: "Working",
+  warning: "Warning",
+  broken: "Broken",
 };
 
 export function Checklist() {
@@ -60,7 +59,7 @@ function Features({ checks: all }: { checks: Check[] }) {
             <ul>
               {checks.map(({ name, state, detail }, index) => (
                 <li key={index} className="kiki-check">
-                  <Badge tone={STATES[state][0]}>{STATES[state][1]}</Badge>
+                  <Badge tone={TONES[state]}>{STATES[state]}</Badge>
                   <strong>{name}</strong>
                   <p>{detail}</p>
                 </li>

@@ -2,10 +2,19 @@
 
 import { useEffect } from "react";
 import type { Checklist } from "../api/Checklist.ts";
+import type { Health } from "../api/Health.ts";
 import { KIKI_ROUTES, request } from "../data/request.ts";
 import { refreshAll, SELDOM, useCompanyId, useRoute } from "../data/resource.ts";
 import type { Loaded } from "../data/resource.ts";
 import { useViewer } from "../data/viewer.ts";
+import type { Tone } from "../kit/badge.tsx";
+
+export const TONES: Record<Health, Tone> = {
+  off: "neutral",
+  working: "good",
+  warning: "warning",
+  broken: "bad",
+};
 
 /** By company. Several views show the checklist at once, and one check serves them all. */
 const underWay = new Map<string, Promise<void>>();

@@ -4,17 +4,15 @@ import * as sdk from "@paperclipai/plugin-sdk/ui";
 import { useState } from "react";
 import manifest from "../../../docs/slack-app-manifest.yaml" with { type: "text" };
 import type { TestMessage } from "../api/TestMessage.ts";
-import { useChecklist } from "../checklist/checks.ts";
 import { KIKI_ROUTES, request } from "../data/request.ts";
 import { refreshAll, useCompanyId } from "../data/resource.ts";
 import { Button } from "../kit/button.tsx";
 import { SlackLink } from "../kit/links.tsx";
 import { useDraft } from "./draft.ts";
 import { TaskError, useTask } from "./task.tsx";
-import { FIELDS, isSecretRef, valueAt } from "./values.ts";
+import { isSecretRef, valueAt } from "./values.ts";
 
 const TOKEN = "slack.botToken";
-const TOKEN_LABEL = FIELDS.find(({ key }) => key === TOKEN)?.label;
 
 export function MakeTheApp() {
   const { saved, isReadOnly } = useDraft();
@@ -59,25 +57,14 @@ export function MakeTheApp() {
 /** Paperclip lets Kiki read a secret only once the saved settings name it, so this saves them. */
 export function Connect() {
   const [draft, { run, busy, error }] = [useDraft(), useTask()];
-  const check = useChecklist().data?.checks.find(({ name }) => name === TOKEN_LABEL);
-  if (draft.isEdited(TOKEN)) {
-    return (
-      draft.get(TOKEN) !== undefined && (
-        <>
-          <Button look="primary" busy={busy} onClick={() => run(() => draft.save("slack"))}>
-            Connect
-          </Button>
-          <TaskError error={error} />
-        </>
-      )
-    );
-  }
-  if (!check || !isSecretRef(draft.get(TOKEN))) return null;
-  const tones = { working: "good", broken: "bad", warning: "warning", off: "neutral" };
+  if (!draft.isEdited(TOKEN) || draft.get(TOKEN) === undefined) return null;
   return (
-    <p className="kiki-remark" data-tone={tones[check.state]} role="status">
-      {check.detail}
-    </p>
+    <>
+      <Button look="primary" busy={busy} onClick={() => run(() => draft.save("slack"))}>
+        Connect
+      </Button>
+      <TaskError error={error} />
+    </>
   );
 }
 

@@ -2,6 +2,8 @@
 
 import { createContext, use, useEffect, useState } from "react";
 import type { DraftCheck } from "../api/DraftCheck.ts";
+import type { FormField } from "../api/FormField.ts";
+import { useChecklist } from "../checklist/checks.ts";
 import { KIKI_ROUTES, request, RequestError } from "../data/request.ts";
 import { useCompanyId } from "../data/resource.ts";
 import { useViewer } from "../data/viewer.ts";
@@ -25,6 +27,7 @@ export function useNewDraft(saved: Values) {
   const [companyId, { maySaveSettings }] = [useCompanyId(), useViewer()];
   const [edits, setEdits] = useState<Edits>({});
   const [checked, setChecked] = useState(NO_OBJECTION);
+  const checks = useChecklist().data?.checks ?? [];
   const values = edited(saved, edits);
   const toCheck = JSON.stringify(withoutSecrets(values));
   const check = () =>
@@ -65,6 +68,11 @@ export function useNewDraft(saved: Values) {
     get: (key: string) => valueAt(values, key),
     set: (key: string, value: unknown) => setEdits((earlier) => ({ ...earlier, [key]: value })),
     isEdited: (prefix = "") => Object.keys(edits).some((key) => key.startsWith(prefix)),
+    /** The checklist's line about a setting's saved value, while that is the value on show. */
+    checkOf: ({ key, label }: FormField) =>
+      key in edits
+        ? undefined
+        : checks.find(({ name, state }) => name === label && state !== "off"),
     discard: () => setEdits({}),
     save,
   };

@@ -3,7 +3,10 @@
 import type { ComponentType, ReactNode } from "react";
 import type { Control } from "../api/Control.ts";
 import type { FormField } from "../api/FormField.ts";
+import { TONES } from "../checklist/checks.ts";
+import type { Tone } from "../kit/badge.tsx";
 import { useDraft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 import { Count, Lines, OneOf, Text, TimeZone, Toggle } from "./inputs.tsx";
 import type { ControlProps } from "./inputs.tsx";
 import { AgentPicker, ProjectPicker, SecretPicker } from "./pickers.tsx";
@@ -26,14 +29,30 @@ const CONTROLS: Record<Control, ComponentType<ControlProps>> = {
 
 export const idOf = (key: string) => `kiki-setting-${key}`;
 
-export const sentence = (reason: string) => `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const sentence = (reason: string) => `${capitalised(reason)}.`;
+
+/** What the component says against the value, or else what came of using it. */
+function remarkOn(field: FormField, draft: Draft): { tone: Tone; text: string } | undefined {
+  const mistake = draft.mistakes.find((each) => each.field === field.key);
+  const warning = draft.warnings.find((each) => each.field === field.key);
+  const check = draft.checkOf(field);
+  if (mistake) return { tone: "bad", text: sentence(mistake.reason) };
+  if (warning) return { tone: "warning", text: sentence(warning.reason) };
+  if (!check) return undefined;
+  // A picker already shows what it resolved to. A secret shows nothing.
+  if (check.state === "working" && field.control !== "secret") return undefined;
+  const text = check.detail.replace(`${field.label} (${field.key}): `, "");
+  return { tone: TONES[check.state], text: capitalised(text) };
+}
 
 /** `children` go below the control. */
 export function Field({ field, children }: { field: FormField; children?: ReactNode }) {
   const draft = useDraft();
   const [id, Input] = [idOf(field.key), CONTROLS[field.control]];
-  const mistake = draft.mistakes.find((each) => each.field === field.key);
-  const remark = mistake ?? draft.warnings.find((each) => each.field === field.key);
+  const isInvalid = draft.mistakes.some((each) => each.field === field.key);
+  const remark = remarkOn(field, draft);
   return (
     <div className="kiki-field" data-control={field.control}>
       <div>
@@ -47,15 +66,10 @@ export function Field({ field, children }: { field: FormField; children?: ReactN
           field={field}
           value={draft.get(field.key)}
           set={(value) => draft.set(field.key, value)}
-          aria={{ id, "aria-describedby": `${id}-remark ${id}-about`, "aria-invalid": !!mistake }}
+          aria={{ id, "aria-describedby": `${id}-remark ${id}-about`, "aria-invalid": isInvalid }}
         />
-        <p
-          className="kiki-remark"
-          id={`${id}-remark`}
-          data-tone={mistake ? "bad" : "warning"}
-          aria-live="polite"
-        >
-          {remark && sentence(remark.reason)}
+        <p className="kiki-remark" id={`${id}-remark`} data-tone={remark?.tone} aria-live="polite">
+          {remark?.text}
         </p>
         {children}
       </fieldset>

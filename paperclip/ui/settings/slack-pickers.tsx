@@ -12,11 +12,11 @@ import { asText, Options, Select, Text } from "./inputs.tsx";
 import type { Choice, ControlProps } from "./inputs.tsx";
 import { isSecretRef, valueAt } from "./values.ts";
 
-type List = Loaded<SlackChoice[]>;
+type List = Loaded<SlackChoice[]> & { reload?: () => void };
 
 const Workspace = createContext<{ channels: List; people: List }>({ channels: {}, people: {} });
 
-/** Slack limits these calls, so each list is read once, and again when the way to Slack changes. */
+/** Slack limits these calls, so each list is read again only on request or by another way. */
 export function WorkspaceProvider({ children }: { children: ReactNode }) {
   const { saved, isReadOnly } = useDraft();
   const isConnected = !isReadOnly && isSecretRef(valueAt(saved, "slack.botToken"));
@@ -29,6 +29,7 @@ export function WorkspaceProvider({ children }: { children: ReactNode }) {
 function useList(kind: "channels" | "people", access: string): List {
   const companyId = useCompanyId();
   const [list, setList] = useState<List & { access?: string }>({});
+  const [reloads, setReloads] = useState(0);
   useEffect(() => {
     if (access === "") return;
     let isLatest = true;
@@ -40,8 +41,8 @@ function useList(kind: "channels" | "people", access: string): List {
     return () => {
       isLatest = false;
     };
-  }, [kind, companyId, access]);
-  return list.access === access ? list : {};
+  }, [kind, companyId, access, reloads]);
+  return list.access === access ? { ...list, reload: () => setReloads(reloads + 1) } : {};
 }
 
 const asChannel = ({ id, name, needsInvite }: SlackChoice) => ({
@@ -50,30 +51,51 @@ const asChannel = ({ id, name, needsInvite }: SlackChoice) => ({
 });
 
 export function ChannelPicker(props: ControlProps) {
-  const { data, error } = use(Workspace).channels;
-  if (!data) return <Typed {...props} example="#channel" error={error} />;
-  return <Select {...props} choices={data.map(asChannel)} none="None" />;
+  const list = use(Workspace).channels;
+  return (
+    <FromSlack {...props} list={list} example="#channel">
+      {(channels) => <Select {...props} choices={channels.map(asChannel)} none="None" />}
+    </FromSlack>
+  );
 }
 
 export function ChannelsPicker(props: ControlProps) {
-  const { data, error } = use(Workspace).channels;
-  if (!data) return <Typed {...props} example="#one, #another" error={error} />;
-  return <Several {...props} choices={data.map(asChannel)} add="Add a channel" />;
+  const list = use(Workspace).channels;
+  return (
+    <FromSlack {...props} list={list} example="#one, #another">
+      {(channels) => <Several {...props} choices={channels.map(asChannel)} add="Add a channel" />}
+    </FromSlack>
+  );
 }
 
 export function PeoplePicker(props: ControlProps) {
-  const { data, error } = use(Workspace).people;
-  if (!data) return <Typed {...props} example="User ids, or * for any full member" error={error} />;
-  const choices = [{ id: "*", name: "Any full member" }, ...data];
-  return <Several {...props} choices={choices} add="Add a person" />;
+  const [list, anyone] = [use(Workspace).people, { id: "*", name: "Any full member" }];
+  return (
+    <FromSlack {...props} list={list} example="User ids, or * for any full member">
+      {(people) => <Several {...props} choices={[anyone, ...people]} add="Add a person" />}
+    </FromSlack>
+  );
 }
 
-function Typed({ example, error, ...props }: ControlProps & { example: string; error?: string }) {
+interface FromSlackProps extends ControlProps {
+  list: List;
+  example: string;
+  children: (items: SlackChoice[]) => ReactNode;
+}
+
+function FromSlack({ list: { data, error, reload }, example, children, ...props }: FromSlackProps) {
   const hint = useDraft().isReadOnly ? "None" : example;
   return (
     <>
-      <Text {...props} field={{ ...props.field, default: hint }} />
-      {error !== undefined && <p className="kiki-muted">There is no list to pick from. {error}</p>}
+      {data ? children(data) : <Text {...props} field={{ ...props.field, default: hint }} />}
+      {reload && (
+        <p className="kiki-muted">
+          {error !== undefined && `There is no list to pick from. ${error} `}
+          <button type="button" className="kiki-link" onClick={reload}>
+            Reload the list
+          </button>
+        </p>
+      )}
     </>
   );
 }

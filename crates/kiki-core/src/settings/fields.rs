@@ -131,7 +131,7 @@ pub struct Slack {
     #[schemars(title = "Bot token", schema_with = "secret_reference")]
     #[serde(deserialize_with = "secret")]
     pub bot_token: bool,
-    /// The channel for incidents and the weekly digest.
+    /// The channel for incidents and the weekly digest. Type /invite @kiki there first.
     #[schemars(title = "Alert channel", extend("control" = "channel"))]
     pub alert_channel: Option<String>,
     /// The people who may fix incidents and answer agents from Slack. They need no Paperclip account.
