@@ -5,9 +5,11 @@ use serde_json::Value;
 
 use crate::bindings::tracker::{Actor, Change, Party, Status};
 use crate::bindings::types::RunState;
-use crate::scenario::UserKind;
+use crate::scenario::{Call, UserKind};
 
 pub const KIKI: &str = "kiki";
+/// The hook's name while the page makes its REST calls.
+pub const PAGE: &str = "page";
 
 pub struct Entry {
     /// Milliseconds since the start.
@@ -49,7 +51,8 @@ pub struct Standing {
     pub awaits_person: bool,
     pub is_proposal: bool,
     pub is_brake: bool,
-    pub is_private: bool,
+    /// One of Kiki's brakes blocks it.
+    pub is_braked: bool,
     /// Under a pause or a hold, or its agent has reached a daily cap.
     pub is_held: bool,
 }
@@ -77,16 +80,14 @@ pub enum Fact {
     /// Whoever moved it, the host's unlogged checkout included.
     StatusIs(Status),
     BlockerResolved,
-    /// A pause or a hold began or ended.
-    HoldsChanged,
     RunStarted {
         agent: String,
     },
     RunEnded {
-        agent: String,
         state: RunState,
         /// Only of a run that failed.
         error: Option<String>,
+        resets_in: Option<i64>,
     },
     Reacted {
         user: String,
@@ -95,7 +96,22 @@ pub enum Fact {
         about: Vec<String>,
     },
     LiveWake,
-    FaultStruck,
+    /// A reply in a thread that mentions the bot.
+    ToldTheBot {
+        user: String,
+        kind: UserKind,
+    },
+    /// A board member pressed a remedy of an incident that held these issues.
+    Pressed {
+        incident: String,
+        remedy: String,
+        issues: Vec<String>,
+    },
+    /// The identifiers and titles of private issues, from now on.
+    Secrets(Vec<String>),
+    FaultStruck {
+        call: Call,
+    },
     PostDeleted {
         ts: String,
     },
@@ -103,11 +119,6 @@ pub enum Fact {
         route: String,
         by_board: bool,
         body: Value,
-    },
-
-    /// The page made a REST call with a person's session.
-    PageCalled {
-        changes: bool,
     },
 
     /// A wake that reached the host. `admitted` is false if it was refused or declined.
@@ -155,6 +166,16 @@ pub enum Fact {
     HookFailed,
     /// The status route has begun to give this state for the proposal.
     ProposalIs(String),
+    /// The results route has begun to give this state for a remedy.
+    MendIs {
+        incident: String,
+        remedy: String,
+        state: String,
+    },
+    /// The texts in a route's answer, while there are private issues.
+    Shown {
+        text: String,
+    },
 
     /// An expectation or a check of an answer that held.
     Met,
@@ -172,4 +193,12 @@ pub struct Post {
     pub metadata: Option<Value>,
     /// The issues that it, or its thread's first message, names.
     pub about: Vec<String>,
+}
+
+/// Whether the word stands in the text by itself, as `KIK-1` does not in `KIK-12`.
+pub fn names(text: &str, word: &str) -> bool {
+    let joins = |char: char| char.is_alphanumeric() || char == '-';
+    text.match_indices(word).any(|(start, _)| {
+        !text[..start].ends_with(joins) && !text[start + word.len()..].starts_with(joins)
+    })
 }

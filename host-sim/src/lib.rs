@@ -1,7 +1,7 @@
 //! Runs Kiki's component under wasmtime, against a simulated Paperclip and Slack.
 //!
-//! This crate knows the component only through `wit/` and its routes. It depends on none of Kiki's
-//! crates and never parses stored state, so its checkers cannot share a bug with what they judge.
+//! This crate knows the component only through `wit/` and its routes. It shares no policy with
+//! Kiki and never parses stored state, so its checkers cannot share a bug with what they judge.
 
 mod bindings;
 mod checkers;

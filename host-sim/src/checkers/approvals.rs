@@ -40,6 +40,7 @@ impl Checker for Approvals {
                     proposal.allowed.push(*status);
                 }
             }
+            Fact::Updated { .. } if is_recoverys(entry, promised) => {}
             Fact::Updated { status: Some(status), .. } if entry.hook_name != "heartbeat" => {
                 let allowed = self.proposal(entry.issue_id()?).allowed.contains(status);
                 return (!allowed).then(|| format!("moved to {status} on no approver's word"));
@@ -69,6 +70,14 @@ impl Approvals {
     fn proposal(&mut self, id: &str) -> &mut Proposal {
         self.proposals.entry(id.into()).or_default()
     }
+}
+
+/// A remedy's change, or the closing of a brake.
+fn is_recoverys(entry: &Entry, promised: &Promised) -> bool {
+    entry.issue.as_ref().is_some_and(|issue| {
+        let is_undecided = issue.is_proposal && issue.status == Status::Backlog;
+        issue.is_brake || (promised.mandates.cover(entry) && !is_undecided)
+    })
 }
 
 /// The status that an emoji, a decision or a proposal's state stands for.

@@ -1,4 +1,4 @@
-//! Kiki touches nothing closed or blocked, wakes nothing that is busy or waiting, and changes only
+//! Kiki touches nothing closed, held or blocked, wakes nothing that is busy or waiting, and changes only
 //! what the settings allow.
 
 use super::progress::{Purpose, wake};
@@ -10,25 +10,34 @@ pub struct HandsOff;
 
 impl Checker for HandsOff {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
-        let issue = entry.issue.as_ref()?;
+        let issue = entry.issue.as_ref().filter(|it| !it.is_brake)?;
         let purpose = wake(entry).map(|(purpose, _)| purpose);
         let deed = match entry.fact {
             Fact::Woke { .. } => "woke",
             Fact::Commented { .. } => "commented on",
             Fact::Updated { .. } => "changed",
+            Fact::BlockerAdded { .. } => "braked",
             _ => return None,
         };
+        // The checker of remedies judges what a person asked for.
+        if purpose.map_or(promised.mandates.cover(entry), |it| it == Purpose::Remedy) {
+            return (issue.status == Status::Done).then(|| format!("{deed} a closed issue"));
+        }
         let in_sweep = entry.hook_name == "heartbeat";
         let is_closed = matches!(issue.status, Status::Done | Status::Cancelled);
-        let recoverable = promised.recovers_parked && issue.blocked_by_host;
+        let follows_failure = matches!(purpose, Some(Purpose::Probe | Purpose::Restart));
+        let recoverable = (promised.recovers_parked || follows_failure) && issue.blocked_by_host;
         let asked = entry.hook_name == "request" && purpose != Some(Purpose::Proposal);
-        let is_blocked =
-            issue.status == Status::Blocked && (issue.has_open_blocker || !(recoverable || asked));
+        let is_braking = issue.is_braked || matches!(entry.fact, Fact::BlockerAdded { .. });
+        let is_blocked = issue.status == Status::Blocked
+            && !is_braking
+            && (issue.has_open_blocker || !(recoverable || asked));
         let is_unasked_wake = in_sweep && purpose.is_some();
         let what = first([
             (is_closed, "a closed issue"),
             (issue.status == Status::Backlog && in_sweep, "a backlog issue"),
             (is_blocked, "a blocked issue"),
+            (in_sweep && issue.is_held, "an issue that is on hold"),
             (is_unasked_wake && issue.has_open_blocker, "an issue with an open blocker"),
             (is_unasked_wake && issue.has_live_run, "an issue with a live run"),
             (is_unasked_wake && issue.awaits_person, "an issue that waits for a person"),

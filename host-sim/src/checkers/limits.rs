@@ -1,6 +1,6 @@
 //! No reminder comes early, beyond a limit or within a cooldown, and an issue is handed over once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::progress::{Progress, Purpose, wake};
 use super::{Checker, Promised};
@@ -11,14 +11,12 @@ use crate::time::{DAY, SECOND, Span};
 const LONGEST_COOLDOWN: i64 = 7 * DAY;
 /// Writes within a hook take a few milliseconds.
 const LEEWAY: i64 = SECOND;
-const AGENTS_IN_AN_OUTAGE: usize = 3;
 
 #[derive(Default)]
 pub struct Limits {
     progress: Progress,
     issues: HashMap<String, Pursuit>,
     last_life: HashMap<String, i64>,
-    failing_agents: HashSet<String>,
 }
 
 /// Kiki's dealings with an issue since its last progress.
@@ -47,9 +45,7 @@ impl Checker for Limits {
         }
         match &entry.fact {
             Fact::StateReplaced => self.issues.clear(),
-            Fact::RunEnded { agent, error: Some(_), .. } => {
-                self.failing_agents.insert(agent.clone());
-            }
+            Fact::Pressed { issues, .. } => self.issues.retain(|id, _| !issues.contains(id)),
             _ => {}
         }
         let issue = entry.issue.as_ref()?;
@@ -79,13 +75,15 @@ impl Checker for Limits {
                 lives();
                 reminders.run_failed |= error.is_some() && reminders.refundable;
             }
-            (_, Some((Purpose::Probe, _))) => reminders.refundable = false,
-            (Fact::Updated { assignee: Some(_), .. }, _) if entry.hook_name == "heartbeat" => {
+            (_, Some((Purpose::Probe | Purpose::Restart, _))) => reminders.refundable = false,
+            (Fact::Updated { assignee: Some(_), .. }, _)
+                if entry.hook_name == "heartbeat" && !promised.mandates.cover(entry) =>
+            {
                 let again = std::mem::replace(&mut pursuit.handed_over, true);
                 return again.then(|| "handed over twice without progress".into());
             }
             (_, Some((purpose @ (Purpose::Reminder | Purpose::HandOver), admitted))) => {
-                if reminders.run_failed && self.failing_agents.len() >= AGENTS_IN_AN_OUTAGE {
+                if reminders.run_failed {
                     reminders.refund();
                 }
                 let quiet = self.last_life.get(&issue.id).map(|at| entry.clock - at);
@@ -129,7 +127,7 @@ impl Reminders {
         complaint
     }
 
-    /// A run that failed in an outage costs the agent nothing.
+    /// A run that failed costs the agent nothing.
     fn refund(&mut self) {
         (self.refundable, self.run_failed) = (false, false);
         self.unanswered = self.unanswered.saturating_sub(1);

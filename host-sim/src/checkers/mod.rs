@@ -7,14 +7,19 @@ mod bounded;
 mod budget;
 mod hands_off;
 mod limits;
+mod mandates;
 mod observe;
 mod once;
 mod people;
+mod private;
+mod probes;
 mod progress;
 mod promised;
+mod remedies;
 mod settled;
 #[cfg(test)]
 mod tests;
+mod truth;
 
 use serde_json::Value;
 
@@ -36,7 +41,7 @@ trait Checker {
 }
 
 pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violation> {
-    let mut checkers: [(&str, Box<dyn Checker>); 7] = [
+    let mut checkers: Vec<(&str, Box<dyn Checker>)> = vec![
         ("limits", Box::<limits::Limits>::default()),
         ("budget", Box::<budget::Budget>::default()),
         ("hands-off", Box::new(hands_off::HandsOff)),
@@ -44,6 +49,9 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
         ("approvals", Box::<approvals::Approvals>::default()),
         ("once", Box::<once::Once>::default()),
         ("people", Box::<people::People>::default()),
+        ("probes", Box::<probes::Probes>::default()),
+        ("remedies", Box::<remedies::Remedies>::default()),
+        ("private", Box::<private::Private>::default()),
     ];
     let mut promised = Promised::default();
     let mut violations = Vec::new();
@@ -51,6 +59,7 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
         if let Fact::Settings(settings) = &entry.fact {
             promised.update(settings);
         }
+        promised.follow_mandates(entry);
         for (rule, checker) in &mut checkers {
             violations.extend(checker.see(entry, &promised).map(|text| Violation {
                 rule,
@@ -63,7 +72,7 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
     let at_end = |rule, issue, text| Violation { rule, at: scenario.until.0, issue, text };
     violations.extend(bounded::check(world, scenario).map(|text| at_end("bounded", None, text)));
     if scenario.settles_after.is_some() {
-        let unsettled = settled::check(world, status, &promised).into_iter();
+        let unsettled = settled::check(world, status, &promised, scenario).into_iter();
         violations.extend(unsettled.map(|(issue, text)| at_end("settled", Some(issue), text)));
     }
     violations

@@ -13,6 +13,9 @@ impl Checker for Observe {
             (_, Some((purpose, _))) => !matches!(purpose, Purpose::Proposal | Purpose::Asked),
             (
                 Fact::Commented { .. }
+                | Fact::CommentedAs { .. }
+                | Fact::BlockerAdded { .. }
+                | Fact::BlockerRemoved { .. }
                 | Fact::Updated { .. }
                 | Fact::Created { .. }
                 | Fact::LoggedActivity { .. }

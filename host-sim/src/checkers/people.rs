@@ -17,7 +17,7 @@ pub struct People {
 
 impl Checker for People {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
-        let issue = entry.issue.as_ref()?;
+        let issue = entry.issue.as_ref().filter(|it| !it.is_brake)?;
         let is_a_persons = matches!(issue.assignee, Some(Party::Person(_)));
         let complaint = match &entry.fact {
             Fact::Changed {
@@ -27,6 +27,17 @@ impl Checker for People {
                 self.changed_at.insert(issue.id.clone(), entry.clock);
                 self.moved.entry(issue.id.clone()).and_modify(|since| *since = true);
                 None
+            }
+            Fact::Updated { .. } if promised.mandates.cover(entry) => {
+                let mut mandates = promised.mandates.on(&issue.id);
+                let is_overruled = mandates.all(|(_, it)| it.is_overruled_on(&issue.id));
+                let is_sweep_or_remedy = issue.status != Status::Backlog || !issue.is_proposal;
+                let since = self.changed_at.get(&issue.id).map(|at| entry.clock - at + SECOND);
+                let is_fresh = since.is_some_and(|it| it < promised.stall_after);
+                first([(
+                    is_overruled && is_fresh && is_sweep_or_remedy,
+                    "a remedy overrode a person's change",
+                )])
             }
             Fact::Updated { .. } if entry.hook_name == "heartbeat" => {
                 let since = self.changed_at.get(&issue.id).map(|at| entry.clock - at + SECOND);

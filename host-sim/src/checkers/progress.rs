@@ -10,7 +10,10 @@ pub enum Purpose {
     Reminder,
     HandOver,
     Probe,
+    /// Of work that a failure held up.
+    Restart,
     Asked,
+    Remedy,
     /// An approved proposal's wake, or the analysis.
     Proposal,
     Unknown,
@@ -26,6 +29,8 @@ pub fn wake(entry: &Entry) -> Option<(Purpose, bool)> {
         ("kiki: reminder", Purpose::Reminder),
         ("kiki: hand-over", Purpose::HandOver),
         ("kiki: probe", Purpose::Probe),
+        ("kiki: restart", Purpose::Restart),
+        ("kiki: remedy", Purpose::Remedy),
         ("kiki: asked", Purpose::Asked),
         ("kiki: proposal", Purpose::Proposal),
         ("kiki: maintenance", Purpose::Proposal),
@@ -48,6 +53,8 @@ impl Progress {
         let id = entry.issue_id()?;
         let progressed = match &entry.fact {
             Fact::BlockerResolved => true,
+            // A remedy is a person's act.
+            Fact::Woke { .. } => matches!(wake(entry), Some((Purpose::Remedy, _))),
             Fact::Changed { by: Actor::Person(_), .. } => {
                 self.reviewed.remove(id);
                 true

@@ -1,7 +1,9 @@
-//! The settings, read independently of the component, with the manual's defaults.
+//! What Kiki may do: the settings, read independently of the component with the manual's defaults,
+//! and the remedies that people have asked for.
 
 use serde_json::Value;
 
+use super::mandates::Mandates;
 use crate::time::{HOUR, MINUTE, Span};
 
 pub struct Promised {
@@ -11,12 +13,17 @@ pub struct Promised {
     pub reassigns: bool,
     pub resets_to_todo: bool,
     pub recovers_parked: bool,
+    pub brakes: bool,
+    pub max_run: i64,
+    pub loop_runs: usize,
+    pub mandates: Mandates,
     /// A wait or a count may have begun under earlier settings, so these are the loosest so far.
     pub stall_after: i64,
     pub cooldown: i64,
     pub limit: usize,
     pub no_progress_limit: usize,
     approvers: Vec<String>,
+    responders: Vec<String>,
 }
 
 impl Default for Promised {
@@ -28,11 +35,16 @@ impl Default for Promised {
             reassigns: false,
             resets_to_todo: false,
             recovers_parked: false,
+            brakes: false,
+            max_run: 0,
+            loop_runs: 0,
+            mandates: Mandates::default(),
             stall_after: i64::MAX,
             cooldown: i64::MAX,
             limit: 0,
             no_progress_limit: 0,
             approvers: Vec::new(),
+            responders: Vec::new(),
         }
     }
 }
@@ -51,19 +63,33 @@ impl Promised {
         self.reassigns = reaper["reassignToLead"] != false;
         self.resets_to_todo = reaper["resetToTodo"] == true;
         self.recovers_parked = reaper["recoverParked"] == true;
+        self.brakes = reaper["brake"] == true;
+        self.max_run = span("maxRun", 4 * HOUR);
+        self.loop_runs = count("loopRuns", 20);
         self.stall_after = self.stall_after.min(span("stallAfter", 30 * MINUTE));
         self.cooldown = self.cooldown.min(span("cooldown", 6 * HOUR));
         self.limit = self.limit.max(count("limit", 3));
         self.no_progress_limit = self.no_progress_limit.max(count("noProgressLimit", 6));
 
-        let approvers = &settings["proposals"]["approvers"];
-        let entries = approvers.as_array().map_or(std::slice::from_ref(approvers), Vec::as_slice);
-        let words =
-            entries.iter().filter_map(Value::as_str).flat_map(|it| it.split([',', ' ', '\n']));
-        self.approvers.extend(words.map(|word| word.trim_matches(['<', '@', '>']).to_uppercase()));
+        self.approvers.extend(users(&settings["proposals"]["approvers"]));
+        self.responders.extend(users(&settings["slack"]["responders"]));
     }
 
     pub fn names_approver(&self, user: &str) -> bool {
-        self.approvers.iter().any(|approver| approver == "*" || approver.eq_ignore_ascii_case(user))
+        lists(&self.approvers, user)
     }
+
+    pub fn names_responder(&self, user: &str) -> bool {
+        lists(&self.responders, user)
+    }
+}
+
+fn users(setting: &Value) -> impl Iterator<Item = String> {
+    let entries = setting.as_array().map_or(std::slice::from_ref(setting), Vec::as_slice);
+    let words = entries.iter().filter_map(Value::as_str).flat_map(|it| it.split([',', ' ', '\n']));
+    words.map(|word| word.trim_matches(['<', '@', '>']).to_uppercase())
+}
+
+fn lists(users: &[String], user: &str) -> bool {
+    users.iter().any(|listed| listed == "*" || listed.eq_ignore_ascii_case(user))
 }

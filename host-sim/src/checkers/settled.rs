@@ -1,16 +1,25 @@
-//! Once the faults have healed, every stall ends recovered or reported, and every proposal posted.
+//! Once the faults have healed, each stall has ended or is in an incident with its true cause, and
+//! every proposal is posted.
 
 use serde_json::Value;
 
 use super::Promised;
-use crate::bindings::tracker::Status;
+use super::truth::Truth;
+use crate::bindings::tracker::Party;
 use crate::journal::{Entry, Fact};
-use crate::world::World;
+use crate::scenario::{Cause, Scenario};
+use crate::world::{Issue, World};
+
+/// A chain of blockers that is longer than this is a ring.
+const LONGEST_CHAIN: usize = 12;
 
 /// Each issue that was left behind, and how.
-pub fn check(world: &World, status: &Value, promised: &Promised) -> Vec<(String, String)> {
-    let listed = |list: &str| status[list].as_array().cloned().unwrap_or_default();
-    let (incidents, stalls) = (listed("incidents"), listed("stalls"));
+pub fn check(
+    world: &World,
+    status: &Value,
+    promised: &Promised,
+    scenario: &Scenario,
+) -> Vec<(String, String)> {
     let is_posted = |entry: &Entry| matches!(&entry.fact, Fact::Posted(it) if it.thread.is_none());
     let has_told = world.journal.iter().any(|entry| {
         entry.hook_name == "heartbeat"
@@ -18,10 +27,15 @@ pub fn check(world: &World, status: &Value, promised: &Promised) -> Vec<(String,
     });
     let posts_proposals = world.settings.is_on("/proposals/enabled")
         && world.settings.string("/proposals/channel").is_some();
+    let heartbeat = scenario.heartbeat.0;
+    let healed_for = scenario.until.0 - scenario.settles_after.unwrap_or_default().0;
 
     let mut left = Vec::new();
-    for (number, issue) in world.issues.all.iter().enumerate().filter(|(_, it)| !it.deleted) {
+    for (number, issue) in world.issues.all.iter().enumerate() {
         let id = &issue.row.id;
+        if world.visible_issue(id).is_err() {
+            continue;
+        }
         let waits_for_a_decision = issue.mark.is_some() && issue.row.status_version == 0;
         if waits_for_a_decision
             && posts_proposals
@@ -29,27 +43,38 @@ pub fn check(world: &World, status: &Value, promised: &Promised) -> Vec<(String,
         {
             left.push((id.clone(), "the proposal was never posted".into()));
         }
-        if !promised.acts || !issue.is_open() || issue.agent().is_none() || was_exempted(world, id)
-        {
-            continue;
-        }
-        let names = |incident: &Value| {
-            incident["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|it| it == id))
-        };
-        let stall = stalls.iter().find(|stall| stall["issueId"] == *id);
-        let cause = stall.and_then(|stall| stall["cause"].as_str());
-        let rests =
-            matches!(cause, None | Some("waiting")) && has_something_to_wait_for(world, number);
-        let is_reported = has_told && incidents.iter().any(names);
-        if !rests && !is_reported {
-            let cause = cause.unwrap_or("none");
-            left.push((
-                id.clone(),
-                format!("neither recovered nor reported; its cause is {cause}"),
-            ));
+        let Some(agent) = issue.agent().and_then(|id| world.agents.get(id)) else { continue };
+        if promised.acts && issue.is_open() && !was_exempted(world, id) {
+            let truth = Truth { world, promised, heartbeat, healed_for, number, issue, agent };
+            left.extend(misjudged(&truth, status, has_told).map(|text| (id.clone(), text)));
         }
     }
     left
+}
+
+fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
+    let id = &truth.issue.row.id;
+    let listed = |list: &str| status[list].as_array().into_iter().flatten();
+    let cause_of = |it: &Value| serde_json::from_value(it["cause"].clone()).unwrap_or(Cause::None);
+    let cause = listed("stalls").find(|it| it["issueId"] == *id).map_or(Cause::None, cause_of);
+    let holds_it =
+        |it: &&Value| it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|it| it == id));
+    let incidents: Vec<_> = listed("incidents").filter(holds_it).map(cause_of).collect();
+
+    if let Some(certain) = truth.certain_cause().filter(|certain| *certain < cause) {
+        return Some(format!("its cause is given as {cause}, but is {certain}"));
+    }
+    if !truth.fits(cause) {
+        return Some(format!("its cause is given as {cause}, which the world does not have"));
+    }
+    let waits = matches!(cause, Cause::None | Cause::Waiting);
+    if incidents.is_empty() || !has_told {
+        let rests = waits && (truth.has_open_child() || is_under_way(truth, truth.number, 0));
+        return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
+    }
+    // What waits for another issue is in that issue's incident.
+    let is_named = waits || cause == Cause::DeadBlocker || incidents.contains(&cause);
+    (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
 }
 
 fn was_exempted(world: &World, id: &str) -> bool {
@@ -58,15 +83,21 @@ fn was_exempted(world: &World, id: &str) -> bool {
     })
 }
 
-/// A wait whose end is someone else's to bring about, and which is judged there.
-fn has_something_to_wait_for(world: &World, number: usize) -> bool {
+/// It has a run with output or a monitor ahead, or waits for work that has or that Kiki cannot see.
+fn is_under_way(truth: &Truth, number: usize, depth: usize) -> bool {
+    let world = truth.world;
     let issue = &world.issues[number];
-    let mut others = world.issues.all.iter();
     let shows_output = |run: &usize| world.run_row(*run).last_output_at == Some(world.clock.wall());
-    let agents_runs = issue.agent().and_then(|id| world.agents.get(id)).map(|it| &it.live_runs);
-    issue.row.next_check_at.is_some()
-        || (issue.row.status == Status::InReview && issue.row.reviewer.is_some())
-        || (!issue.live_runs.is_empty() && agents_runs.into_iter().flatten().any(shows_output))
-        || world.issues.open_blockers(number).any(|blocker| world.issues[blocker].is_open())
-        || others.any(|it| it.is_open() && it.row.parent.as_ref() == Some(&issue.row.id))
+    let agents =
+        issue.live_runs.iter().filter_map(|it| world.agents.get(&world.runs[*it].row.agent));
+    let is_parent =
+        |child: &Issue| child.is_open() && child.row.parent.as_ref() == Some(&issue.row.id);
+    let is_an_agents = matches!(issue.row.assignee, Some(Party::Agent(_)));
+    world.issues.is_private(number)
+        || issue.row.next_check_at.is_some()
+        || agents.flat_map(|agent| &agent.live_runs).any(shows_output)
+        || issue.live_runs.iter().any(|run| world.runs[*run].is_scheduled())
+        || (is_an_agents && world.issues.all.iter().any(is_parent))
+        || (depth < LONGEST_CHAIN
+            && world.issues.open_blockers(number).any(|it| is_under_way(truth, it, depth + 1)))
 }

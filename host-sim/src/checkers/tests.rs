@@ -1,12 +1,12 @@
 //! Each checker is shown a Kiki that breaks its rule, played by hand through the real imports.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::bindings::slack::Host as _;
 use crate::bindings::state::Host as _;
 use crate::bindings::tracker::{Draft, Host as _, Patch, Status};
 use crate::journal::{Fact, KIKI};
-use crate::scenario::{IssueEdit, React, ScenarioFile};
+use crate::scenario::{IssueEdit, PERSON, React, ScenarioFile};
 use crate::time::{HOUR, MINUTE};
 use crate::world::{Settings, World};
 
@@ -26,11 +26,19 @@ const COMPANY: &str = r#"
 const ACT: &str = "config.reaper.mode = 'act'";
 
 fn broken_rules(more: &str, play: impl FnOnce(&mut World)) -> Vec<&'static str> {
+    broken_rules_with(&Value::Null, more, play)
+}
+
+fn broken_rules_with(
+    status: &Value,
+    more: &str,
+    play: impl FnOnce(&mut World),
+) -> Vec<&'static str> {
     let file = ScenarioFile::parse("test.toml", &format!("{COMPANY}{more}")).unwrap();
     let mut world = World::new(&file.scenario, Settings::new(&file.scenario.config, &Map::new()));
     world.hook_name = "heartbeat";
     play(&mut world);
-    super::check(&world, &Value::Null, &file.scenario).iter().map(|it| it.rule).collect()
+    super::check(&world, status, &file.scenario).iter().map(|it| it.rule).collect()
 }
 
 impl World {
@@ -69,6 +77,22 @@ impl World {
         let react: React =
             toml::from_str(&format!("issue='P1'\nemoji='+1'\nuser='{user}'")).unwrap();
         self.react(&react).unwrap();
+    }
+
+    fn press(&mut self, remedy: &str) {
+        let (incident, remedy, issues) =
+            ("issue:STUCK".into(), remedy.into(), vec!["STUCK".into()]);
+        self.record(PERSON, None, String::new(), Fact::Pressed { incident, remedy, issues });
+    }
+
+    fn wake_for(&mut self, purpose: &str, issue: &str) {
+        self.wake(issue.into(), format!("kiki: {purpose}: go")).unwrap().unwrap();
+        self.wait(MINUTE);
+    }
+
+    fn edit(&mut self, fields: &str) {
+        self.edit_issue(&toml::from_str(fields).unwrap());
+        self.hook += 1;
     }
 
     fn show_approved(&mut self) {
@@ -165,4 +189,101 @@ fn state_out_of_proportion_to_the_company_is_caught() {
 #[test]
 fn each_stall_that_nobody_was_told_of_is_caught_in_a_world_that_must_settle() {
     assert_eq!(broken_rules(&format!("{ACT}\nsettlesAfter = '1h'"), |_| {}), ["settled"; 3]);
+}
+
+#[test]
+fn an_incident_with_a_cause_that_the_world_does_not_have_is_caught() {
+    let given = |causes: [&str; 3]| {
+        let issues = || ["A", "B", "STUCK"].into_iter().zip(causes);
+        let stalls = issues().map(|(id, cause)| json!({ "issueId": id, "cause": cause }));
+        let incidents = issues().map(|(id, cause)| json!({ "issueIds": [id], "cause": cause }));
+        let status =
+            json!({ "stalls": Value::from_iter(stalls), "incidents": Value::from_iter(incidents) });
+        broken_rules_with(&status, &format!("{ACT}\nsettlesAfter = '1h'"), |world| {
+            world.edit("id = 'B'\nheld = true");
+            world.post("Three incidents");
+        })
+    };
+    assert!(given(["never-started", "on-hold", "parked"]).is_empty());
+    assert_eq!(given(["failing", "on-hold", "parked"]), ["settled"]);
+    assert_eq!(given(["never-started", "never-started", "parked"]), ["settled"]);
+}
+
+#[test]
+fn a_remedys_wake_is_caught_without_a_press_or_beyond_one_for_each() {
+    let woken = |presses: usize, wakes: usize| {
+        broken_rules(ACT, |world| {
+            (0..presses).for_each(|_| world.press("restart"));
+            (0..wakes).for_each(|_| world.wake_for("remedy", "STUCK"));
+        })
+    };
+    assert!(woken(1, 1).is_empty() && woken(2, 2).is_empty());
+    assert_eq!(woken(0, 1), ["remedies"]);
+    assert_eq!(woken(1, 2), ["remedies"]);
+}
+
+#[test]
+fn a_remedy_that_is_called_mended_before_any_run_is_caught() {
+    let mended = |runs: bool| {
+        broken_rules(ACT, |world| {
+            world.press("restart");
+            runs.then(|| world.wake_for("remedy", "STUCK"));
+            let [incident, remedy, state] = ["issue:STUCK", "restart", "mended"].map(String::from);
+            world.record(KIKI, None, String::new(), Fact::MendIs { incident, remedy, state });
+        })
+    };
+    assert!(mended(true).is_empty());
+    assert_eq!(mended(false), ["remedies"]);
+}
+
+#[test]
+fn a_brake_is_caught_without_the_setting_or_on_top_of_another() {
+    let braked = |setting: bool, times: usize| {
+        broken_rules(&format!("{ACT}\nconfig.reaper.brake = {setting}"), |world| {
+            for _ in 0..times {
+                let brake = world.create_brake("A".into(), "t".into(), "d".into());
+                world.add_blocker("A".into(), brake.unwrap().unwrap()).unwrap().unwrap();
+            }
+        })
+    };
+    assert!(braked(true, 1).is_empty());
+    assert_eq!(braked(false, 1), ["remedies"]);
+    assert_eq!(braked(true, 2), ["remedies"]);
+}
+
+#[test]
+fn a_second_probe_within_the_quiet_time_is_caught() {
+    let probed_after = |wait| {
+        broken_rules(ACT, |world| {
+            world.edit("id = 'A'\nsessionError = 'Prompt is too long'");
+            world.wake_for("reminder", "A");
+            world.wake_for("probe", "A");
+            world.wait(wait);
+            world.wake_for("probe", "A");
+        })
+    };
+    assert!(probed_after(29 * MINUTE).is_empty());
+    assert_eq!(probed_after(28 * MINUTE), ["probes"]);
+}
+
+#[test]
+fn a_reminder_on_a_held_issue_is_caught() {
+    let rules = broken_rules(ACT, |world| {
+        world.edit("id = 'A'\nheld = true");
+        world.remind_after(HOUR, "A");
+    });
+    assert_eq!(rules, ["hands-off"]);
+}
+
+#[test]
+fn the_title_of_an_issue_that_has_become_private_is_caught_in_a_post() {
+    let posted = |private: bool| {
+        broken_rules(ACT, |world| {
+            world.edit("id = 'A'\ntitle = 'Plan the layoffs'\nparent = 'B'");
+            world.edit(&format!("id = 'B'\nprivate = {private}"));
+            world.post("Resolved: Plan the layoffs");
+        })
+    };
+    assert!(posted(false).is_empty());
+    assert_eq!(posted(true), ["private"]);
 }

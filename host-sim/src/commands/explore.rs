@@ -53,14 +53,19 @@ impl Explore {
 }
 
 fn summary(first: u64, findings: &Findings) -> String {
-    let Findings { worlds, simulated, hooks, faults, wakes, posts, approvals, failures } = findings;
-    let days = simulated.unsigned_abs() / DAY.unsigned_abs();
-    let [worlds, days, hooks, faults, wakes, posts, approvals] =
-        [worlds, &days, hooks, faults, wakes, posts, approvals].map(|count| grouped(*count));
-    let mut text = format!(
-        "# {worlds} worlds from seed {first}: {days} simulated days, {hooks} hooks, {faults} faults, \
-         {wakes} wakes, {posts} Slack messages, {approvals} approvals\n"
-    );
+    let Findings { worlds, simulated, failures, .. } = findings;
+    let counts = [
+        (simulated.unsigned_abs() / DAY.unsigned_abs(), "simulated days"),
+        (findings.hooks, "hooks"),
+        (findings.faults, "faults"),
+        (findings.wakes, "wakes"),
+        (findings.posts, "Slack messages"),
+        (findings.approvals, "approvals"),
+        (findings.presses, "remedies pressed"),
+        (findings.mends, "fixes"),
+    ];
+    let counts = counts.map(|(count, what)| format!("{} {what}", grouped(count))).join(", ");
+    let mut text = format!("# {} worlds from seed {first}: {counts}\n", grouped(*worlds));
     if failures.is_empty() {
         return text + "# ok: every invariant held\n";
     }

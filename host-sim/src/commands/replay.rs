@@ -87,6 +87,12 @@ impl Replay {
             print(&format!("\n{}, {} failed\n", counted(files.len(), "file"), failed.len()))?;
             failed.iter().try_for_each(|name| print(&format!("  {name}\n")))?;
         }
+        // The last line says so, whatever was printed after the timelines.
+        let invalid = results.iter().filter(|(_, replayed, _)| replayed.invalid_settings.is_some());
+        let invalid: Vec<&str> = invalid.map(|(file, ..)| file.name.as_str()).collect();
+        if !self.json && !invalid.is_empty() && (self.stats || files.len() > 1) {
+            print(&format!("INVALID SETTINGS in {}\n", invalid.join(", ")))?;
+        }
         Ok(failed.is_empty())
     }
 }

@@ -39,6 +39,9 @@ pub struct Findings {
     pub wakes: u64,
     pub posts: u64,
     pub approvals: u64,
+    pub presses: u64,
+    /// Those of them that ended as `mended`.
+    pub mends: u64,
     /// Each failing seed with its first failure, in order of seed.
     pub failures: Vec<(u64, Failure)>,
 }
@@ -114,8 +117,10 @@ impl Findings {
         self.hooks += replayed.stats.hooks.values().map(|tally| tally.count).sum::<u64>();
         for entry in &replayed.journal {
             match &entry.fact {
-                Fact::FaultStruck => self.faults += 1,
+                Fact::FaultStruck { .. } => self.faults += 1,
                 Fact::Woke { .. } => self.wakes += 1,
+                Fact::MendIs { state, .. } if state == "mended" => self.mends += 1,
+                Fact::Pressed { .. } => self.presses += 1,
                 Fact::Posted(_) => self.posts += 1,
                 Fact::ProposalIs(state) if state == "approved" => self.approvals += 1,
                 _ => {}

@@ -44,6 +44,8 @@ impl Reel<'_> {
             "status": at_start,
             "reportsTo": agent.reports_to.as_ref().and_then(|lead| self.aliases.agent(lead)),
             "wakeOnDemand": agent.runtime_config["heartbeat"]["wakeOnDemand"].as_bool(),
+            "maxDailyRuns": agent.runtime_config["heartbeat"]["maxDailyRuns"].as_u64(),
+            "adapter": (agent.adapter_type == "process").then_some("process"),
             // A wake that only the replay sends has no effect and takes no time.
             "runLasts": "0s",
         })

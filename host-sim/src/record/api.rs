@@ -1,14 +1,13 @@
-//! The parts of Paperclip's REST API that a recording needs. No type here has a field for a title
-//! or a comment's text.
+//! The parts of Paperclip's REST API that a recording needs. No type here has a field for a title.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
-use serde::Deserialize;
+use kiki_http::Uri;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use ureq::http::Uri;
 
 use crate::bindings::tracker::Status;
 use crate::scenario::BadInput;
@@ -18,6 +17,13 @@ const LARGEST_ANSWER: u64 = 1 << 30;
 
 pub type Time = DateTime<Utc>;
 
+#[derive(Debug, thiserror::Error)]
+#[error("Paperclip refused {path} ({status}): set PAPERCLIP_API_KEY to a board member's key")]
+pub struct Refused {
+    path: String,
+    status: u16,
+}
+
 pub struct Paperclip {
     base: String,
     token: Option<String>,
@@ -26,7 +32,7 @@ pub struct Paperclip {
 
 impl Paperclip {
     /// `url` may be any address of the server, such as that of one of its pages.
-    pub fn at(url: &str, token: Option<String>) -> Result<Self, BadInput> {
+    pub fn at(url: &str, token: Option<String>, trust_network: bool) -> Result<Self, BadInput> {
         let uri: Uri = url.trim().parse().unwrap_or_default();
         let (Some(scheme @ ("http" | "https")), Some(server)) = (uri.scheme_str(), uri.authority())
         else {
@@ -34,10 +40,10 @@ impl Paperclip {
                 "`{url}` is not an address such as http://127.0.0.1:3100"
             )));
         };
-        let config = ureq::Agent::config_builder().timeout_global(Some(TIMEOUT)).max_redirects(0);
-        let is_local = matches!(server.host(), "localhost" | "127.0.0.1" | "[::1]");
-        let config = if is_local { config.proxy(None) } else { config };
-        let client = config.http_status_as_error(false).build().into();
+        if token.is_some() {
+            kiki_http::may_send_key(&uri, trust_network).map_err(|it| BadInput(it.to_string()))?;
+        }
+        let client = kiki_http::agent(&uri, TIMEOUT);
         Ok(Paperclip { base: format!("{scheme}://{server}/api"), token, client })
     }
 
@@ -56,11 +62,7 @@ impl Paperclip {
         match response.status().as_u16() {
             200 => {}
             404 => return Ok(None),
-            status @ (401 | 403) => {
-                bail!(
-                    "Paperclip refused {path} ({status}): set PAPERCLIP_API_KEY to a board member's key"
-                )
-            }
+            status @ (401 | 403) => return Err(Refused { path: path.into(), status }.into()),
             status => bail!("Paperclip answered {status} to {path}"),
         }
         let body = response.body_mut().with_config().limit(LARGEST_ANSWER).read_json();
@@ -71,7 +73,17 @@ impl Paperclip {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Company {
+    pub status: String,
+    pub paused_at: Option<Time>,
     pub created_at: Time,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    pub id: String,
+    pub visibility: Option<String>,
+    pub paused_at: Option<Time>,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +93,8 @@ pub struct Agent {
     /// Only to find a lead whom the settings name.
     pub name: String,
     pub status: String,
+    #[serde(default)]
+    pub adapter_type: String,
     pub pause_reason: Option<String>,
     pub paused_at: Option<Time>,
     pub reports_to: Option<String>,
@@ -94,11 +108,17 @@ pub struct Agent {
 pub struct Issue {
     pub id: String,
     pub issue_number: Option<u64>,
+    #[serde(deserialize_with = "any_status")]
     pub status: Status,
     pub priority: String,
     pub assignee_agent_id: Option<String>,
     pub assignee_user_id: Option<String>,
     pub parent_id: Option<String>,
+    pub project_id: Option<String>,
+    /// These three come from a Paperclip that has private work.
+    pub visibility: Option<String>,
+    pub privacy_root_issue_id: Option<String>,
+    pub privacy_parent_issue_id: Option<String>,
     #[serde(default)]
     pub blocked_by: Vec<Reference>,
     #[serde(default)]
@@ -129,6 +149,8 @@ pub struct Run {
     #[serde(default)]
     pub usage_json: Value,
     #[serde(default)]
+    pub result_json: Value,
+    #[serde(default)]
     pub context_snapshot: Value,
 }
 
@@ -154,6 +176,9 @@ pub struct Activity {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Comment {
+    /// Only to tell the comment that a run with nothing to say leaves.
+    #[serde(default)]
+    pub body: String,
     pub author_agent_id: Option<String>,
     pub author_user_id: Option<String>,
     pub created_by_run_id: Option<String>,
@@ -169,4 +194,13 @@ pub struct Decision {
     pub decided_at: Option<Time>,
     pub resolved_at: Option<Time>,
     pub updated_at: Time,
+}
+
+/// A status that this version does not know is `unknown`.
+pub fn known_status(word: &str) -> Status {
+    serde_json::from_value(word.into()).unwrap_or(Status::Unknown)
+}
+
+fn any_status<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Status, D::Error> {
+    Ok(known_status(&String::deserialize(deserializer)?))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::api::Activity;
+use super::api::{Activity, known_status};
 
 pub struct FromTo<T> {
     pub from: T,
@@ -66,11 +66,19 @@ fn change(details: &Value, field: &str) -> Option<FromTo<Option<String>>> {
         )
     };
     let (from, to) = (from.and_then(Value::as_str), to.as_str());
-    (from != to).then(|| FromTo { from: from.map(String::from), to: to.map(String::from) })
+    let word = |it: &str| if field == "status" { known_status(it).to_string() } else { it.into() };
+    (from != to).then(|| FromTo { from: from.map(word), to: to.map(word) })
 }
 
 pub fn is_kikis(entry: &Activity) -> bool {
     entry.actor_type == "plugin" && entry.details["sourcePluginKey"] == "kiki"
+}
+
+/// True if it put the issue's tree on hold, false if it released it.
+pub fn hold_change(entry: &Activity) -> Option<bool> {
+    let verb = entry.action.strip_prefix("issue.tree_hold_")?;
+    let is_pause = entry.details["mode"].as_str().is_none_or(|mode| mode == "pause");
+    (is_pause && ["created", "released"].contains(&verb)).then_some(verb == "created")
 }
 
 pub fn is_work(entry: &Activity) -> bool {

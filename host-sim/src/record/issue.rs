@@ -6,10 +6,11 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use super::api::{Activity, Comment, Decision, Issue, Paperclip, Run, Time};
-use super::changes::{Edit, is_kikis, is_no_edit, is_work};
+use super::changes::{Edit, hold_change, is_kikis, is_no_edit, is_work};
 use super::{Reel, Steps, between};
 use crate::scenario::{HOST, NOBODY, PERSON};
 
+#[derive(Default)]
 pub struct Past {
     /// Oldest first.
     log: Vec<Activity>,
@@ -19,17 +20,19 @@ pub struct Past {
 }
 
 impl Past {
-    /// An issue that was deleted a moment ago has no past.
-    pub fn read(paperclip: &Paperclip, id: &str) -> Result<Self> {
+    /// None for an issue that was deleted a moment ago.
+    pub fn read(paperclip: &Paperclip, id: &str) -> Result<Option<Self>> {
         let path = |part| format!("/issues/{id}/{part}");
-        let mut log: Vec<Activity> = paperclip.find(&path("activity"))?.unwrap_or_default();
+        let (Some(mut log), Some(comments), Some(approvals), Some(questions)) = (
+            paperclip.find::<Vec<Activity>>(&path("activity"))?,
+            paperclip.find(&path("comments"))?,
+            paperclip.find(&path("approvals"))?,
+            paperclip.find(&path("interactions"))?,
+        ) else {
+            return Ok(None);
+        };
         log.sort_by_key(|entry| entry.created_at);
-        Ok(Past {
-            log,
-            comments: paperclip.find(&path("comments"))?.unwrap_or_default(),
-            approvals: paperclip.find(&path("approvals"))?.unwrap_or_default(),
-            questions: paperclip.find(&path("interactions"))?.unwrap_or_default(),
-        })
+        Ok(Some(Past { log, comments, approvals, questions }))
     }
 }
 
@@ -91,6 +94,7 @@ impl Reel<'_> {
             "status": status.unwrap_or(issue.status.to_string()),
             "assignee": self.holder(&holder.unwrap_or(now)),
             "priority": Some(&issue.priority).filter(|it| ["critical", "high", "low"].contains(&it.as_str())),
+            "project": issue.project_id.as_ref().and_then(|id| self.aliases.project(id)),
             "parent": issue.parent_id.as_ref().and_then(|parent| self.aliases.issue(parent)),
             "blockedBy": Some(self.known_issues(&blockers)).filter(|ids| !ids.is_empty()),
         })
@@ -153,6 +157,9 @@ impl Reel<'_> {
             return Some((at, json!({ "liveWake": { "issue": id } })));
         }
         let step = match by {
+            _ if let Some(held) = hold_change(entry) => {
+                json!({ "issue": { "id": id, "held": held } })
+            }
             HOST => return None,
             _ if is_work(entry) => json!({ "work": { "issue": id, "by": by } }),
             PERSON if Edit::of(entry).is_empty() && !is_no_edit(entry) => {
@@ -165,6 +172,14 @@ impl Reel<'_> {
 
     fn comment(&self, id: &str, comment: &Comment) -> Option<(Time, Value)> {
         let runner = comment.created_by_run_id.as_deref().and_then(|run| self.runs.get(run));
+        // The replay adds the comment that a failed run leaves.
+        if runner.is_some_and(|run| ["failed", "timed_out", "interrupted"].contains(&&*run.status))
+        {
+            return None;
+        }
+        if runner.is_some() && ["end_turn", "cancelled"].contains(&comment.body.trim()) {
+            return None;
+        }
         let runner = runner.filter(|_| comment.author_user_id.is_some()).map(|run| &run.agent_id);
         let by = match comment.author_agent_id.as_ref().or(runner) {
             Some(agent) => self.aliases.agent(agent)?,

@@ -4,7 +4,10 @@ mod agents;
 mod aliases;
 mod api;
 mod changes;
+mod errors;
 mod issue;
+mod listing;
+mod pauses;
 mod runs;
 
 use std::collections::{HashMap, HashSet};
@@ -14,9 +17,10 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use self::aliases::Aliases;
-pub use self::api::Paperclip;
 use self::api::{Activity, Agent, Company, Issue, Run, Time};
-use crate::bindings::tracker::Status;
+use self::listing::Listing;
+pub use self::{api::Paperclip, errors::blank_error};
+use crate::report::counted;
 use crate::scenario::BadInput;
 use crate::time::Span;
 
@@ -28,6 +32,8 @@ pub struct Recording {
     pub issues: usize,
     pub steps: usize,
     pub length: Span,
+    /// What it lacks, in sentences. Its `about` has them too.
+    pub gaps: Vec<String>,
 }
 
 /// What every part of a recording is made with.
@@ -57,29 +63,40 @@ pub fn record(
     let end = Time::from(std::time::SystemTime::now());
     let start = found.created_at.max(end - TimeDelta::milliseconds(since.0));
 
-    let issues = issues_since(paperclip, &base, start)?;
-    let agent_log: Vec<Activity> =
-        paperclip.get(&format!("{base}/activity?entityType=agent&limit={PAGE}"))?;
+    let mut listing = Listing { paperclip, base: base.clone(), start, gaps: Vec::new() };
+    let projects = listing.projects()?;
+    let issues = listing.issues(&projects)?;
+    let agent_log = listing.log("agent", &["agent.paused", "agent.resumed", "agent.terminated"])?;
+    let company_log =
+        listing.log("company", &["company.updated", "company.archived", "company.reactivated"])?;
+    let mut gaps = listing.gaps;
     let agents = all_agents(paperclip, &base, &issues, &agent_log)?;
     let mut runs = Vec::new();
     for agent in &agents {
-        runs.extend(runs_since(paperclip, &base, agent, start)?);
+        runs.extend(runs::runs_since(paperclip, &base, agent, start)?);
     }
     runs.sort_by_key(|run| run.created_at);
-    let aliases = Aliases::new(&agents, &issues);
+    let aliases = Aliases::new(&agents, &issues, &projects);
     let reel = Reel { start, end, aliases, runs: runs.iter().map(|run| (&*run.id, run)).collect() };
 
-    let mut steps = Steps::new();
+    let mut steps = reel.company_pauses(&found, &company_log);
+    steps.extend(projects.values().filter_map(|project| reel.project_pause(project)));
     let agent_rows: Vec<_> =
         agents.iter().map(|it| reel.agent(it, &agent_log, &mut steps)).collect();
     let mut runs_of: HashMap<_, Vec<_>> = HashMap::new();
     runs.iter().for_each(|run| runs_of.entry(run.issue()).or_default().push(run));
-    let mut issue_rows = Vec::new();
+    let (mut issue_rows, mut vanished) = (Vec::new(), 0);
     for issue in &issues {
         let past = issue::Past::read(paperclip, &issue.id)?;
+        vanished += usize::from(past.is_none());
+        let past = past.unwrap_or_default();
         let runs = runs_of.get(&Some(issue.id.as_str())).map_or(&[][..], Vec::as_slice);
         issue_rows.extend(reel.issue(issue, &past, runs, &mut steps));
         each_issue(issues.len());
+    }
+    if vanished > 0 {
+        let issues = counted(vanished, "issue");
+        gaps.push(format!("The history of {issues} is missing: Paperclip no longer has it."));
     }
     steps.extend(runs.iter().filter_map(|run| reel.run(run)));
     steps.retain(|(at, _)| *at <= end);
@@ -87,8 +104,9 @@ pub fn record(
 
     let saved: Option<Value> =
         paperclip.find(&format!("/plugins/kiki/config?companyId={company}"))?;
+    let period = format!("Recorded from {} to {}.", start.format("%F %R"), end.format("%F %R UTC"));
     let header = json!({
-        "about": format!("Recorded from {} to {}.", start.format("%F %R"), end.format("%F %R UTC")),
+        "about": ([&[period], &gaps[..]].concat().join(" ")),
         "start": start,
         "until": between(start, end).to_string(),
         // What the host did is in the steps.
@@ -106,34 +124,13 @@ pub fn record(
     });
     let json_lines =
         [header].into_iter().chain(timed).map(|it| format!("{}\n", without_nulls(it))).collect();
-    Ok(Recording { json_lines, issues: issues.len(), steps: count, length: between(start, end) })
-}
-
-/// Those that are open or were touched since then, and their blockers.
-fn issues_since(paperclip: &Paperclip, base: &str, start: Time) -> Result<Vec<Issue>> {
-    let mut all: Vec<Issue> = Vec::new();
-    let query = format!("limit={PAGE}&includeBlockedBy=true&includeRoutineExecutions=true");
-    loop {
-        let page: Vec<Issue> =
-            paperclip.get(&format!("{base}/issues?{query}&offset={}", all.len()))?;
-        let is_last = page.len() < PAGE;
-        all.extend(page);
-        if is_last {
-            break;
-        }
-    }
-    let is_shelved =
-        |it: &Issue| matches!(it.status, Status::Backlog | Status::Done | Status::Cancelled);
-    let active = all.iter().filter(|it| {
-        it.conversation_agent_id.is_none() && (!is_shelved(it) || it.updated_at >= start)
-    });
-    let wanted =
-        active.flat_map(|it| it.blocked_by.iter().map(|blocker| &blocker.id).chain([&it.id]));
-    let mut wanted: HashSet<String> = wanted.cloned().collect();
-    // An issue that changes between two pages can be on both.
-    all.retain(|issue| wanted.remove(&issue.id));
-    all.sort_by_key(|issue| issue.created_at);
-    Ok(all)
+    Ok(Recording {
+        json_lines,
+        issues: issues.len(),
+        steps: count,
+        length: between(start, end),
+        gaps,
+    })
 }
 
 /// Paperclip's list leaves out terminated agents, which may still hold issues.
@@ -154,14 +151,6 @@ fn all_agents(
     }
     agents.sort_by_key(|agent| agent.created_at);
     Ok(agents)
-}
-
-/// Runs cannot be paged: it is the newest thousand, or all of them.
-fn runs_since(paperclip: &Paperclip, base: &str, agent: &Agent, start: Time) -> Result<Vec<Run>> {
-    let all = format!("{base}/heartbeat-runs?agentId={}", agent.id);
-    let newest: Vec<Run> = paperclip.get(&format!("{all}&limit={PAGE}"))?;
-    let is_enough = newest.len() < PAGE || newest.iter().any(|run| run.created_at < start);
-    if is_enough { Ok(newest) } else { paperclip.get(&all) }
 }
 
 fn between(start: Time, end: Time) -> Span {

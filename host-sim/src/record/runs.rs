@@ -1,32 +1,48 @@
-//! Runs, with nothing of an error but its kind.
+//! Runs, with how they ended and what they cost.
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::api::{Run, Time};
-use super::{Reel, between};
+use super::api::{Agent, Paperclip, Run, Time};
+use super::errors::blank_error;
+use super::{PAGE, Reel, between};
 use crate::time::{SECOND, Span};
 
-/// The only words of an error that are kept: they tell a provider's outage from other failures.
-const TELLING: [&str; 12] = [
-    "quota",
-    "rate limit",
-    "rate_limit",
-    "usage limit",
-    "too many requests",
-    "overloaded",
-    "credit balance",
-    "authentication",
-    "unauthorized",
-    "invalid api key",
-    "not logged in",
-    "timed out",
-];
+/// Runs cannot be paged: it is the newest thousand, or all of them.
+pub fn runs_since(
+    paperclip: &Paperclip,
+    base: &str,
+    agent: &Agent,
+    start: Time,
+) -> Result<Vec<Run>> {
+    let all = format!("{base}/heartbeat-runs?agentId={}", agent.id);
+    let newest: Vec<Run> = paperclip.get(&format!("{all}&limit={PAGE}"))?;
+    let is_enough = newest.len() < PAGE || newest.iter().any(|run| run.created_at < start);
+    let mut runs = if is_enough { newest } else { paperclip.get(&all)? };
+    for run in runs.iter_mut().filter(|run| run.created_at >= start && hides_its_ending(run)) {
+        let whole: Option<Run> = paperclip.find(&format!("/heartbeat-runs/{}", run.id))?;
+        run.result_json = whole.map(|run| run.result_json).unwrap_or_default();
+    }
+    Ok(runs)
+}
+
+/// The list says neither who cancelled a run nor when a limit lifts.
+fn hides_its_ending(run: &Run) -> bool {
+    let code = run.error_code.as_deref().unwrap_or("cancelled");
+    code == "provider_quota"
+        || (run.status == "cancelled" && ["cancelled", "operator_interrupted"].contains(&code))
+}
 
 impl Reel<'_> {
+    /// None for a run on an issue that is left out, such as a private one.
     pub(super) fn run(&self, run: &Run) -> Option<(Time, Value)> {
         if run.finished_at.is_some_and(|at| at < self.start) {
             return None;
         }
+        let issue = match run.issue() {
+            Some(id) => Some(self.aliases.issue(id)?),
+            None => None,
+        };
         let never = self.end + chrono::TimeDelta::milliseconds(SECOND);
         let created = run.created_at.max(self.start);
         let ended = run.finished_at.unwrap_or(never);
@@ -36,26 +52,34 @@ impl Reel<'_> {
             "cancelled" => "cancelled",
             _ => "failed",
         };
+        let result = &run.result_json;
+        let by_person = ["cancelledByActorType", "interruptedByActorType"]
+            .iter()
+            .any(|it| result[it] == "user");
+        let error = match outcome {
+            "failed" => Some(run.error.as_deref().unwrap_or_default()),
+            "cancelled" if !by_person => Some(""),
+            _ => None,
+        };
+        let resets_at = serde_json::from_value::<Time>(result["retryNotBefore"].clone()).ok();
+        let kinds = ["inputTokens", "cachedInputTokens", "outputTokens"];
+        let tokens: u64 = kinds.iter().filter_map(|kind| run.usage_json[kind].as_u64()).sum();
+        let is_empty = run.status == "succeeded" && run.last_output_at.is_none();
         let some = |span: Span| (span.0 > 0).then(|| span.to_string());
         let dollars = run.usage_json["costUsd"].as_f64();
         let step = json!({ "run": {
             "agent": self.aliases.agent(&run.agent_id)?,
-            "issue": run.issue().and_then(|id| self.aliases.issue(id)),
+            "issue": issue,
             "outcome": outcome,
+            "executes": (outcome == "cancelled" && run.started_at.is_none()).then_some(false),
             "queuedFor": some(between(created, started)),
             "lasts": some(between(started, ended)),
             "outputFor": between(started, run.last_output_at.unwrap_or(started)).to_string(),
-            "error": (outcome == "failed").then(|| kind_of_error(run)),
+            "error": error.map(|message| blank_error(run.error_code.as_deref(), message)),
+            "resetsIn": resets_at.and_then(|at| some(between(ended, at))),
             "costCents": dollars.map(|dollars| (dollars * 100.0).round() as u32),
+            "tokens": (tokens > 0 || is_empty).then_some(tokens),
         }});
         Some((created, step))
     }
-}
-
-fn kind_of_error(run: &Run) -> String {
-    let is_code = |code: &&str| code.chars().all(|it| it.is_ascii_lowercase() || it == '_');
-    let code = run.error_code.as_deref().filter(is_code).unwrap_or("failed");
-    let message = run.error.as_deref().unwrap_or_default().to_lowercase();
-    let words = TELLING.into_iter().filter(|words| message.contains(words));
-    [code].into_iter().chain(words).collect::<Vec<_>>().join(", ")
 }

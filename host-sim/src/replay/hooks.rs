@@ -49,6 +49,10 @@ impl Replay<'_> {
         if may_decide && self.world.writes > writes && self.world.has_proposals() {
             self.record_proposal_states();
         }
+        let left_a_trace = self.world.journal.len() > entries || hook.name() == "request";
+        if self.may_mend && self.world.writes > writes && (self.mends_at_work || left_a_trace) {
+            self.note_mends();
+        }
         self.world.fire_timers();
         response
     }
@@ -85,10 +89,14 @@ impl Replay<'_> {
         }
     }
 
-    /// The status route's answer. Asking for it spends no fault and leaves no line.
     pub(super) fn status(&mut self) -> Value {
+        self.read_quietly("status")
+    }
+
+    /// A route's answer. Asking for it spends no fault and leaves no line.
+    pub(super) fn read_quietly(&mut self, route: &str) -> Value {
         let hook = Hook::Request(Request {
-            route: "status".into(),
+            route: route.into(),
             caller: Caller::Board(PERSON.into()),
             query: vec![("companyId".into(), COMPANY.into())],
             body: "null".into(),

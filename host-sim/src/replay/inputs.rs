@@ -13,6 +13,8 @@ use crate::world::{Settings, actor_named, name_of};
 
 impl Replay<'_> {
     pub(super) fn apply_inputs(&mut self, step: &Step) {
+        self.may_mend |= step.react.as_ref().is_some_and(|it| it.emoji.contains("wrench"))
+            || step.message.as_ref().is_some_and(|it| it.text.contains("<@"));
         let world = &mut self.world;
         if let Some(jump) = step.clock {
             let way = if jump.0 < 0 { "back" } else { "forward" };

@@ -7,8 +7,9 @@ mod inputs;
 mod page;
 mod requests;
 mod stats;
+mod watch;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Map, Value};
 
@@ -34,20 +35,32 @@ pub struct Options {
 impl Options {
     /// The component's complaint about one of these settings, if it has one.
     pub fn invalid_setting(&self, component: &Component) -> Option<String> {
-        let request = Request {
-            route: "check-settings".into(),
-            caller: Caller::Board(PERSON.into()),
-            query: Vec::new(),
-            body: Settings::new(&Map::new(), &self.settings).text().into(),
-        };
-        let (ending, _) = component.run(&mut World::default(), &Hook::Request(request));
-        let Ending::Answered(response) = ending else { return None };
-        let answer: Value = serde_json::from_str(&response.body).ok()?;
-        let mut errors = answer["errors"].as_array()?.iter().filter_map(Value::as_str);
-        errors
-            .find(|error| self.settings.keys().any(|key| error.starts_with(key)))
-            .map(String::from)
+        let errors = settings_errors(component, Settings::new(&Map::new(), &self.settings).value());
+        errors.into_iter().find(|error| self.settings.keys().any(|key| error.starts_with(key)))
     }
+}
+
+fn settings_errors(component: &Component, settings: &Value) -> Vec<String> {
+    let request = Request {
+        route: "check-settings".into(),
+        caller: Caller::Board(PERSON.into()),
+        query: Vec::new(),
+        body: settings.to_string(),
+    };
+    let (ending, _) = component.run(&mut World::default(), &Hook::Request(request));
+    let Ending::Answered(response) = ending else { return Vec::new() };
+    let answer: Value = serde_json::from_str(&response.body).unwrap_or_default();
+    items(&answer, "errors").filter_map(Value::as_str).map(String::from).collect()
+}
+
+fn first_invalid_settings(component: &Component, journal: &[Entry]) -> Option<(i64, String)> {
+    let mut seen = HashSet::new();
+    journal.iter().find_map(|entry| match &entry.fact {
+        Fact::Settings(settings) if seen.insert(settings) => {
+            Some((entry.at, settings_errors(component, settings).into_iter().next()?))
+        }
+        _ => None,
+    })
 }
 
 pub struct Replayed {
@@ -57,6 +70,8 @@ pub struct Replayed {
     pub simulated: i64,
     /// What the status route answered at the end.
     pub status: Value,
+    /// When the settings were first invalid, and why.
+    pub invalid_settings: Option<(i64, String)>,
 }
 
 impl Replayed {
@@ -77,20 +92,44 @@ struct Replay<'a> {
     /// Hooks that events will cause, by time since the start.
     events: Vec<(i64, Hook)>,
     proposal_states: BTreeMap<String, String>,
+    /// Each remedy's incident, id, state and time, as far as they have been seen.
+    mend_states: HashSet<[String; 4]>,
+    mends_at_work: bool,
+    /// Somebody may have asked for a remedy.
+    may_mend: bool,
     traps: u32,
 }
 
 pub fn replay(component: &Component, file: &ScenarioFile, options: &Options) -> Replayed {
     let scenario = &file.scenario;
     let world = World::new(scenario, Settings::new(&scenario.config, &options.settings));
-    let (stats, events, proposal_states) = Default::default();
-    let mut replay = Replay { component, file, world, stats, events, proposal_states, traps: 0 };
+    let mut replay = Replay {
+        component,
+        file,
+        world,
+        stats: Stats::default(),
+        events: Vec::new(),
+        proposal_states: BTreeMap::new(),
+        mend_states: HashSet::new(),
+        mends_at_work: false,
+        may_mend: false,
+        traps: 0,
+    };
     replay.run(scenario);
     let status = replay.status();
+    replay.note_shown(&status);
     let Replay { world, mut stats, .. } = replay;
     stats.most_stored = world.most_stored;
     let violations = checkers::check(&world, &status, scenario);
-    Replayed { journal: world.journal, violations, stats, simulated: world.clock.elapsed, status }
+    let invalid_settings = first_invalid_settings(component, &world.journal);
+    Replayed {
+        journal: world.journal,
+        invalid_settings,
+        violations,
+        stats,
+        simulated: world.clock.elapsed,
+        status,
+    }
 }
 
 impl Replay<'_> {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Replay, items};
+use crate::journal::PAGE;
 use crate::scenario::{Call, How, Press, Request, Role};
 
 /// A page that is still asked for calls after this many reports would never finish.
@@ -82,7 +83,9 @@ impl Replay<'_> {
             let fault = self.world.strike(Call::PageCall, path).ok()?;
             let how = fault.map(|fail| fail.how.unwrap_or(How::Refused));
             let applies = matches!(how, None | Some(How::Lost | How::Crash));
+            let hook = std::mem::replace(&mut self.world.hook_name, PAGE);
             let reply = applies.then(|| self.world.call_rest(role, method, path, &call["body"]));
+            self.world.hook_name = hook;
             self.world.fire_timers();
             let (status, body) = match how {
                 None => reply?,

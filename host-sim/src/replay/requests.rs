@@ -69,6 +69,10 @@ impl Replay<'_> {
             self.world.note(who, None, format!("{text}, which Paperclip refuses"));
             return (403, json!({ "error": "Viewer access is read-only" }));
         }
+        if route == "mend" && agent.is_none() {
+            self.may_mend = true;
+            self.note_press(&body);
+        }
         let fact = Fact::Requested { route: route.clone(), by_board: agent.is_none(), body };
         self.world.record(who, None, text, fact);
 
@@ -79,6 +83,9 @@ impl Replay<'_> {
         // The status would fill the timeline, and move it with every new field.
         let shown = if is_read && status == 200 { String::new() } else { format!(" {answer}") };
         self.world.note(KIKI, None, format!("answers {status}{shown}"));
+        if status == 200 && is_read {
+            self.note_shown(&answer);
+        }
         (status, answer)
     }
 

@@ -131,7 +131,7 @@ impl Report<'_> {
 
 fn mark(entry: &Entry) -> &'static str {
     match (&entry.fact, entry.who.as_str()) {
-        (Fact::Failure | Fact::HookFailed | Fact::FaultStruck, _) => "failure",
+        (Fact::Failure | Fact::HookFailed | Fact::FaultStruck { .. }, _) => "failure",
         (Fact::Woke { .. } | Fact::Invoked { .. }, _) => "wake",
         (Fact::LiveWake, _) => "live",
         (_, KIKI) => "kiki",

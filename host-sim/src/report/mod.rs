@@ -52,6 +52,7 @@ impl Report<'_> {
             "about": self.file.scenario.about,
             "notice": self.notice(),
             "ok": self.replayed.passed(),
+            "invalidSettings": self.replayed.invalid_settings.as_ref().map(|(_, error)| error),
             "totals": { "wakes": wakes, "comments": comments, "posts": posts },
             "failures": lines.iter().filter(|line| line.is_failure).map(shown).collect::<Value>(),
             "timeline": lines.iter().map(shown).collect::<Value>(),
@@ -103,7 +104,15 @@ impl Report<'_> {
         };
         let totals = [(wakes, "wake"), (comments, "comment"), (posts, "post")];
         let totals = totals.map(|(count, noun)| counted(count, noun)).join(", ");
-        format!("{verdict}: {totals} in {}", self.file.scenario.until)
+        let totals = format!("{totals} in {}", self.file.scenario.until);
+        match &self.replayed.invalid_settings {
+            None => format!("{verdict}: {totals}"),
+            Some((at, error)) => {
+                let (at, error) = (Span(*at), timeline::one_line(error));
+                let failed = if self.replayed.passed() { "" } else { &format!("{verdict}, and ") };
+                format!("{failed}INVALID SETTINGS at {at}: {totals}. {error}")
+            }
+        }
     }
 }
 

@@ -220,7 +220,8 @@ pub enum UserKind {
     External,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+/// An issue has the first that fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     OnHold,
@@ -268,6 +269,10 @@ impl Role {
 impl Call {
     pub fn is_slack(self) -> bool {
         matches!(self, Call::SlackPost | Call::SlackRead | Call::SlackUpdate | Call::SlackAny)
+    }
+
+    pub fn starts_runs(self) -> bool {
+        matches!(self, Call::Wake | Call::Invoke)
     }
 
     pub fn is_write(self) -> bool {

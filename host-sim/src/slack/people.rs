@@ -1,6 +1,6 @@
 //! What people do in Slack.
 
-use super::{DEFAULT_USER, Message, Ts};
+use super::{BOT_USER, DEFAULT_USER, Message, Ts};
 use crate::bindings::hooks::Reaction;
 use crate::journal::Fact;
 use crate::scenario::{self, PERSON, React, UserKind};
@@ -27,7 +27,11 @@ impl World {
         let verb = if thread.is_some() { "replies" } else { "writes" };
         let line = format!("{verb} in #{}: {}", channel.name, step.text);
         self.slack.named.extend(step.id.clone().map(|name| (name, (number, ts))));
-        self.note(user, step.issue.as_ref().and_then(|id| self.issues.find(id)), line);
+        let kind = self.slack.kind_of(user).unwrap_or(UserKind::Member);
+        let tells_bot = thread.is_some() && step.text.contains(&format!("<@{BOT_USER}"));
+        let fact =
+            if tells_bot { Fact::ToldTheBot { user: user.into(), kind } } else { Fact::Note };
+        self.record(user, step.issue.as_ref().and_then(|id| self.issues.find(id)), line, fact);
     }
 
     /// Gives the event that Socket Mode would carry.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::api::{Arguments, Outcome};
 use super::{BOT_USER, Message, Ts};
-use crate::journal::{Fact, KIKI};
+use crate::journal::{Fact, KIKI, names};
 use crate::world::World;
 
 const LONGEST_EDIT: usize = 4000;
@@ -84,13 +84,13 @@ impl World {
         if let Some(proposal) = named.find(|issue| issue.mark.is_some()) {
             return vec![proposal.row.id.clone()];
         }
-        let joins = |char: char| char.is_alphanumeric() || char == '-';
-        let stands_alone = |id: &&String| {
-            text.match_indices(*id).any(|(start, _)| {
-                !text[..start].ends_with(joins) && !text[start + id.len()..].starts_with(joins)
-            })
-        };
-        self.issues.all.iter().map(|issue| &issue.row.id).filter(stands_alone).cloned().collect()
+        self.issues
+            .all
+            .iter()
+            .map(|issue| &issue.row.id)
+            .filter(|id| names(text, id))
+            .cloned()
+            .collect()
     }
 
     fn sole_issue(&self, ids: &[String]) -> Option<usize> {

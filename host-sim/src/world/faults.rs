@@ -81,9 +81,9 @@ impl World {
             }
         }
         if let Some(fail) = &struck {
-            let call = format!("{call} {subject}");
-            let text = format!("{}: {}", call.trim_end(), fail.how.unwrap_or(How::Refused));
-            self.record("fault", None, text, Fact::FaultStruck);
+            let struck = format!("{call} {subject}");
+            let text = format!("{}: {}", struck.trim_end(), fail.how.unwrap_or(How::Refused));
+            self.record("fault", None, text, Fact::FaultStruck { call });
         }
         Ok(struck)
     }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::{Ending, World};
 use crate::bindings::tracker::{Hold, TreeHold};
-use crate::journal::Fact;
 use crate::scenario::{Activity, PERSON};
 use crate::time::DAY;
 
@@ -37,7 +36,7 @@ impl World {
 
     pub fn set_company(&mut self, status: Activity) {
         self.holds.company = status == Activity::Paused;
-        self.record(PERSON, None, format!("{} the company", status.verb()), Fact::HoldsChanged);
+        self.note(PERSON, None, format!("{} the company", status.verb()));
         self.expect_recovery();
     }
 
@@ -46,7 +45,7 @@ impl World {
             Activity::Paused => self.holds.projects.insert(id.into()),
             Activity::Active => self.holds.projects.remove(id),
         };
-        self.record(PERSON, None, format!("{} project {id}", status.verb()), Fact::HoldsChanged);
+        self.note(PERSON, None, format!("{} project {id}", status.verb()));
         self.expect_recovery();
     }
 
@@ -57,7 +56,6 @@ impl World {
         }
         self.holds.placed += u32::from(held);
         self.issues[root].hold = held.then(|| format!("hold-{}", self.holds.placed));
-        self.record(PERSON, Some(root), String::new(), Fact::HoldsChanged);
         for number in self.issues.tree(root).into_iter().filter(|_| held) {
             self.cancel_runs(number, &Ending::STOPPED_BY_PERSON);
         }

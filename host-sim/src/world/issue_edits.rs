@@ -25,6 +25,9 @@ impl World {
                 self.log_change(number, &by, Change::Other);
             }
         }
+        if edit.private.is_some() || self.has_secrets() {
+            self.update_secrets();
+        }
         if let Some(held) = edit.held {
             self.hold_tree(number, held);
         }

@@ -115,6 +115,13 @@ impl Issue {
         }
     }
 
+    pub fn reviewing_agent(&self) -> Option<&String> {
+        match &self.row.reviewer {
+            Some(Party::Agent(id)) => Some(id),
+            _ => None,
+        }
+    }
+
     pub fn is_open(&self) -> bool {
         !self.deleted
             && !matches!(self.row.status, Status::Backlog | Status::Done | Status::Cancelled)
@@ -217,7 +224,7 @@ impl World {
             awaits_person: issue.row.approval_pending || issue.question_pending,
             is_proposal: issue.mark.is_some(),
             is_brake: issue.is_brake(),
-            is_private: self.issues.is_private(number),
+            is_braked: self.issues.open_blockers(number).any(|it| self.issues[it].is_brake()),
             is_held: self.hold_on(number).is_some()
                 || issue.agent().is_some_and(|id| self.is_capped(id)),
         }

@@ -13,13 +13,15 @@ mod rows;
 mod run_endings;
 mod runs;
 mod sabotage;
+mod secrets;
 mod settings;
 mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::{agents::Agent, files::Files, runs::Run};
+pub use self::agents::Agent;
 pub use self::{faults::*, files::WORKSPACE, issues::*, runs::Cause, settings::Settings};
+use self::{files::Files, runs::Run};
 use self::{holds::Holds, run_endings::Ending};
 use crate::bindings::tracker::Actor;
 use crate::journal::{Entry, Fact, KIKI, Standing};
@@ -40,6 +42,7 @@ pub struct World {
     pub agents: BTreeMap<String, Agent>,
     pub runs: Vec<Run>,
     holds: Holds,
+    secrets: Vec<String>,
     pub files: Files,
     pub slack: Slack,
     pub store: BTreeMap<String, String>,

@@ -6,7 +6,6 @@ use super::{Cause, Ending, World};
 use crate::bindings::agents::Availability;
 use crate::bindings::tracker::{Actor, Change, Party, Status, Trigger};
 use crate::bindings::types::RunState;
-use crate::journal::Fact;
 use crate::scenario::Role;
 
 const SHORTEST_EVIDENCE: usize = 20;
@@ -26,8 +25,7 @@ impl World {
         let parts: Vec<&str> = path.split('/').skip(1).collect();
         let by = Actor::Person(role.user().into());
         let issue = parts.get(2).and_then(|id| self.visible_issue(id).ok());
-        let fact = Fact::PageCalled { changes: method != "GET" };
-        self.record(role.user(), issue, format!("the page calls {method} {path}"), fact);
+        self.note(role.user(), issue, format!("the page calls {method} {path}"));
         let reply = match (method, parts.as_slice(), issue) {
             _ if role == Role::Viewer && method != "GET" => {
                 Err((403, "Viewer access is read-only"))

@@ -104,7 +104,8 @@ impl World {
             None if idled => "runs and changes nothing".into(),
             None => String::new(),
         };
-        let fact = Fact::RunEnded { agent: id.clone(), state: ending.state, error };
+        let resets_in = ending.resets_at.map(|at| at - self.clock.wall());
+        let fact = Fact::RunEnded { state: ending.state, error, resets_in };
         self.record(&id, issue, text, fact);
 
         let Some(agent) = self.agents.get_mut(&id) else { return };

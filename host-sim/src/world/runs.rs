@@ -38,6 +38,12 @@ pub(super) struct Plan {
     tokens: u64,
 }
 
+impl Run {
+    pub fn is_scheduled(&self) -> bool {
+        self.row.state == RunState::Scheduled
+    }
+}
+
 impl Plan {
     fn of(agent: &Agent, session_error: Option<String>) -> Self {
         let does = if session_error.is_some() { OnWake::Fails } else { agent.on_wake };

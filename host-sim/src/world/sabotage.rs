@@ -31,7 +31,8 @@ impl World {
         {
             return None;
         }
-        let (row, status) = (&self.issues[self.issues.find(id)?].row, patch.status?);
+        let proposal = Some(&self.issues[self.issues.find(id)?]).filter(|it| it.mark.is_some())?;
+        let (row, status) = (&proposal.row, patch.status?);
         let assignee = patch.assignee.clone().map(Party::Agent).or(row.assignee.clone());
         let answer = Updated { status, status_version: row.status_version + 1, assignee };
         self.saboteur.moves.push((id.into(), patch.clone()));

@@ -81,7 +81,7 @@ fn a_bad_scenario_exits_2_with_file_line_and_cause() {
         ("assignee = \"ada\"", "assignee = \"bob\"", "s.toml:4: unknown agent `bob`"),
         ("issue = \"KIK-7\"", "issue = \"KIK-8\"", "s.toml:6: unknown issue `KIK-8`"),
         ("wakes = 1", "wakes = { most = 1 }", "s.toml:6: unknown field `most`"),
-        ("wakes = 1", "status = \"open\"", "s.toml:6: unknown value `open`"),
+        ("wakes = 1", "status = \"open\"", "s.toml:6: unknown variant `open`"),
         ("\"30m\"", "\"soon\"", "s.toml:6: `soon` is not a duration"),
         ("\"30m\"", "\"41m\"", "s.toml:6: 41m is after `until`"),
         ("\"30m\"", "\"30m\", times = 2", "s.toml:6: `times` needs `every`"),
@@ -102,6 +102,16 @@ fn set_overrides_the_scenario_and_refuses_a_mistake() {
     replay(STALLED, &["--set", "reaper.stallAfter=1h"]).is(1, "found 0");
     replay(STALLED, &["--set", "reaper.stalAfter=1h"]).is(2, "unknown setting `reaper.stalAfter`");
     replay(STALLED, &["--set", "reaper.limit=many"]).is(2, "reaper.limit");
+}
+
+#[test]
+fn invalid_settings_are_named_in_the_last_line() {
+    let invalid = STALLED.replace("wakes = 1", "wakes = 0") + "stallAfter = \"soon\"";
+    let last_line =
+        |options: &[&str]| replay(&invalid, options).printed.lines().last().unwrap().to_string();
+    assert!(last_line(&[]).starts_with("INVALID SETTINGS at 0s: 0 wakes"), "{}", last_line(&[]));
+    assert!(last_line(&[]).contains("reaper.stallAfter"));
+    assert_eq!(last_line(&["--stats"]), "INVALID SETTINGS in s.toml");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! host-sim's one integration-test binary, so that the component is compiled once.
 
 mod command;
+mod errors;
 mod explore;
+mod record;
 mod scenarios;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,175 @@
+//! The causes that an issue really has at the end, worked out from the world alone.
+
+use super::Promised;
+use crate::bindings::tracker::{Actor, Change, Status};
+use crate::bindings::types::{Run, RunState};
+use crate::journal::{Entry, Fact};
+use crate::scenario::{Cause, OnWake};
+use crate::time::HOUR;
+use crate::world::{Agent, Issue, World};
+
+const AGENTS_IN_AN_OUTAGE: usize = 3;
+const LONGEST_WAIT_FOR_A_PROBE: i64 = 4 * HOUR;
+
+pub struct Truth<'a> {
+    pub world: &'a World,
+    pub promised: &'a Promised,
+    pub heartbeat: i64,
+    /// How long it is since the faults ended.
+    pub healed_for: i64,
+    pub number: usize,
+    pub issue: &'a Issue,
+    pub agent: &'a Agent,
+}
+
+impl Truth<'_> {
+    /// The first cause that holds beyond doubt. The issue has that one, or an earlier one.
+    pub fn certain_cause(&self) -> Option<Cause> {
+        let Truth { world, promised, issue, .. } = self;
+        let silence = 2 * (promised.stall_after + self.heartbeat);
+        let own_run = issue.live_runs.iter().map(|run| world.run_row(*run));
+        let own_run: Vec<_> = own_run.filter(|run| run.state == RunState::Running).collect();
+        let still_fails = self.agent.on_wake == OnWake::Fails || issue.session_error.is_some();
+        let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
+        [
+            (Cause::OnHold, world.standing(self.number).is_held),
+            (Cause::AgentUnavailable, !self.agent.is_available()),
+            (Cause::HungRun, own_run.iter().any(|run| self.silent_for(run) > silence)),
+            (Cause::Runaway, own_run.iter().any(|it| self.age(it) > promised.max_run + silence)),
+            (Cause::Failing, failed_thrice && still_fails && self.could_run()),
+        ]
+        .into_iter()
+        .find_map(|(cause, holds)| holds.then_some(cause))
+    }
+
+    /// Whether the world has what this cause needs.
+    pub fn fits(&self, cause: Cause) -> bool {
+        let Truth { world, promised, issue, agent, .. } = self;
+        let standing = world.standing(self.number);
+        let last_run = issue.last_run.map(|run| &world.runs[run].row);
+        let live = agent.live_runs.iter().chain(&issue.live_runs).map(|run| world.run_row(*run));
+        let mut running = live.filter(|run| run.state == RunState::Running);
+        let by_assignee = |run: &Run| run.agent == agent.row.id && run.started_at.is_some();
+        match cause {
+            Cause::OnHold => {
+                standing.is_held
+                    || last_run.is_some_and(|run| run.stopped_by_person)
+                    || self.was_blocked_by_a_person()
+            }
+            Cause::ProviderOutage => {
+                let failed = |run: &usize| world.runs[*run].row.state == RunState::Failed;
+                let agents = world.agents.values().filter(|it| it.ended_runs.iter().any(failed));
+                self.is_failing() && agents.count() >= AGENTS_IN_AN_OUTAGE
+            }
+            Cause::AgentUnavailable => !agent.is_available() || self.reviewer_cannot_run(),
+            Cause::HungRun => running.any(|run| self.silent_for(&run) >= 2 * promised.stall_after),
+            Cause::Runaway => {
+                standing.is_held || running.any(|it| self.age(&it) >= promised.max_run)
+            }
+            Cause::Failing => self.is_failing(),
+            Cause::Looping => standing.is_braked || issue.run_times.len() >= promised.loop_runs,
+            Cause::DeadBlocker => standing.has_open_blocker || self.has_open_child(),
+            Cause::Waiting => {
+                standing.awaits_person
+                    || standing.has_open_blocker
+                    || standing.has_live_run
+                    || issue.row.reviewer.is_some()
+                    || issue.row.next_check_at.is_some()
+                    || self.has_open_child()
+            }
+            Cause::Parked => issue.row.status == Status::Blocked && !standing.has_open_blocker,
+            Cause::NotAdmitted => {
+                !agent.admits_wakes() || issue.unreconciled_run.is_some() || self.a_wake_failed()
+            }
+            Cause::NoProgress => issue.events.iter().any(|event| {
+                matches!(
+                    (&event.by, &event.change),
+                    (Actor::Agent(_), Change::Comment | Change::Work)
+                )
+            }),
+            Cause::NoReviewer => {
+                issue.row.status == Status::InReview
+                    && (issue.row.reviewer.is_none() || self.reviewer_cannot_run())
+            }
+            Cause::NeverStarted => !last_run.is_some_and(by_assignee),
+            Cause::Silent => issue.runs.iter().any(|run| by_assignee(&world.runs[*run].row)),
+            Cause::None => true,
+        }
+    }
+
+    pub fn has_open_child(&self) -> bool {
+        let mut others = self.world.issues.all.iter();
+        others.any(|it| it.is_open() && it.row.parent.as_ref() == Some(&self.issue.row.id))
+    }
+
+    /// Its last run or its agent's failed, and no probe can have shown that the failure is over.
+    fn is_failing(&self) -> bool {
+        let world = self.world;
+        let latest = self.agent.ended_runs.iter().rev().find(|run| world.is_visible_run(**run));
+        let mut runs =
+            latest.into_iter().chain(&self.issue.last_run).map(|it| &world.runs[*it].row);
+        let failed = self.issue.row.failed_in_a_row > 0
+            || runs.any(|it| it.state == RunState::Failed || it.empty);
+        failed && !self.failure_is_long_over()
+    }
+
+    fn failure_is_long_over(&self) -> bool {
+        let is_sound = |agent: &Agent| {
+            !matches!(
+                agent.on_wake,
+                OnWake::Fails | OnWake::Empty | OnWake::Hangs | OnWake::Refuses
+            ) && agent.live_runs.is_empty()
+        };
+        let between_probes =
+            LONGEST_WAIT_FOR_A_PROBE.max(self.promised.stall_after) + self.heartbeat;
+        self.healed_for > 10 * between_probes
+            && self.could_run()
+            && self.world.agents.values().all(is_sound)
+            && self.world.issues.all.iter().all(|issue| issue.session_error.is_none())
+    }
+
+    /// Nothing but a failure stands between a wake and a run.
+    fn could_run(&self) -> bool {
+        let standing = self.world.standing(self.number);
+        matches!(standing.status, Status::Todo | Status::InProgress)
+            && !(standing.has_open_blocker || standing.awaits_person || standing.has_live_run)
+            && self.agent.admits_wakes()
+            && self.issue.unreconciled_run.is_none()
+    }
+
+    fn own_last_run_failed(&self) -> bool {
+        let run = self.issue.last_run.map(|run| &self.world.runs[run].row);
+        run.is_some_and(|run| run.state == RunState::Failed && run.agent == self.agent.row.id)
+    }
+
+    fn was_blocked_by_a_person(&self) -> bool {
+        let mut events = self.issue.events.iter().rev();
+        let moved = events.find(|event| matches!(event.change, Change::Status(_)));
+        self.issue.row.status == Status::Blocked
+            && moved.is_some_and(|event| matches!(event.by, Actor::Person(_)))
+    }
+
+    fn reviewer_cannot_run(&self) -> bool {
+        let reviewer = self.issue.reviewing_agent().and_then(|id| self.world.agents.get(id));
+        reviewer.is_some_and(|agent| !agent.is_available())
+    }
+
+    /// Kiki's last wake of it was refused or declined, or a later one never arrived.
+    fn a_wake_failed(&self) -> bool {
+        let outcome = |entry: &Entry| match &entry.fact {
+            Fact::Woke { admitted, .. } if entry.concerns(&self.issue.row.id) => Some(!admitted),
+            Fact::Invoked { admitted: false, .. } => Some(true),
+            Fact::FaultStruck { call } if call.starts_runs() => Some(true),
+            _ => None,
+        };
+        self.world.journal.iter().rev().find_map(outcome).unwrap_or(false)
+    }
+
+    fn age(&self, run: &Run) -> i64 {
+        self.world.clock.wall() - run.started_at.unwrap_or(run.created_at)
+    }
+
+    fn silent_for(&self, run: &Run) -> i64 {
+        run.last_output_at.map_or(self.age(run), |at| self.world.clock.wall() - at)
+    }
+}
