@@ -28,6 +28,8 @@ const REPORTERS: &[(Feature, Reporter)] = &[
 
 #[derive(Default)]
 pub struct Status {
+    /// The caller will show nothing but the checks, so a reporter may spare itself costly work.
+    pub wants_only_checks: bool,
     checks: Vec<Check>,
     fields: BTreeMap<String, Box<RawValue>>,
 }
@@ -35,10 +37,6 @@ pub struct Status {
 impl Status {
     pub fn check(&mut self, check: Check) {
         self.checks.push(check);
-    }
-
-    pub fn fields(&self) -> &impl Serialize {
-        &self.fields
     }
 
     /// Each field of `part` becomes a top-level field of the answer.
@@ -56,7 +54,7 @@ impl Status {
 
 pub fn answer(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let mut status = gather(session);
+    let mut status = gather(session, false);
     let checks = std::mem::take(&mut status.checks);
     status.set("problems", &problems(&checks));
     status.set("checks", &checks);
@@ -64,11 +62,11 @@ pub fn answer(session: &Session, request: &Request) -> Answer {
 }
 
 pub fn checks(session: &Session) -> Vec<Check> {
-    gather(session).checks
+    gather(session, true).checks
 }
 
-fn gather(session: &Session) -> Status {
-    let mut status = Status::default();
+fn gather(session: &Session, wants_only_checks: bool) -> Status {
+    let mut status = Status { wants_only_checks, ..Status::default() };
     // Callers rely on these even when their feature cannot report.
     status.set("lastSweepAt", &());
     for list in ["stalls", "incidents", "proposals"] {

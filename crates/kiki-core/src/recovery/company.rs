@@ -142,7 +142,7 @@ impl<'a> Company<'a> {
     }
 
     pub fn is_runaway(&self, run: &Run) -> bool {
-        run.state == RunState::Running && self.now - began_at(run) >= self.settings.max_run.0
+        run.state == RunState::Running && self.now - began_at(run) > self.settings.max_run.0
     }
 
     /// The issue of Kiki's that blocks this one to stop its loop.

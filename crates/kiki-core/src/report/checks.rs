@@ -7,9 +7,8 @@ use crate::{
     api::recovery::Counts,
     health::{Check, Feature, Health},
     names::{self, name},
-    recovery::Company,
     settings::{Mode, Reaper, about},
-    text::{count, few, one_line},
+    text::count,
     time::{Instant, MINUTE, Span},
 };
 
@@ -76,19 +75,11 @@ pub fn budget_check(counts: &Counts) -> Option<Check> {
     ))
 }
 
-/// A value that Kiki does not know costs its issue, or its agent's issues, and nothing else.
-pub fn unknown_values_check(company: &Company) -> Option<Check> {
-    let issues = company.issues().iter().filter_map(|issue| {
-        Some(format!("{} ({})", issue.identifier, one_line(issue.unknown_value.as_ref()?, 80)))
-    });
-    let agents = company.agents.iter().filter(|agent| agent.availability == Availability::Unknown);
-    let unknown: Vec<_> =
-        issues.chain(agents.map(|it| format!("{} (its status)", name(it)))).collect();
-    let named = few(unknown.iter().cloned(), unknown.len(), 5, ", ");
+pub fn unknown_values_check(counts: &Counts) -> Option<Check> {
     let detail = format!(
-        "Paperclip gives a value that Kiki does not know, so Kiki leaves these alone: {named}. \
-         A newer Kiki may know it."
+        "Paperclip gives a value that Kiki does not know, so Kiki leaves these alone: {}. A newer \
+         Kiki may know it.",
+        counts.not_understood.as_ref()?
     );
-    (!unknown.is_empty())
-        .then(|| Feature::Recovery.check("Unknown values", Health::Warning, detail))
+    Some(Feature::Recovery.check("Unknown values", Health::Warning, detail))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kiki_wit::tracker::Issue;
+use kiki_wit::{agents::Availability, tracker::Issue};
 
 use crate::{
     api::recovery as api,
@@ -17,7 +17,7 @@ use crate::{
         wording::{explain, objection},
     },
     settings::Mode,
-    text::one_line,
+    text::{few, one_line},
     time::{DAY, HOUR, Instant, MINUTE, iso},
 };
 
@@ -95,8 +95,19 @@ impl Report {
             incidents_by_cause,
             wakes_last_hour: budget.wakes_last_hour(),
             held_back: (held_back.issues > 0).then_some(held_back),
+            not_understood: not_understood(company),
         }
     }
+}
+
+/// A value that Kiki does not know costs its issue, or its agent's issues, and nothing else.
+fn not_understood(company: &Company) -> Option<String> {
+    let issues = company.issues().iter().filter_map(|issue| {
+        Some(format!("{} ({})", issue.identifier, one_line(issue.unknown_value.as_ref()?, 80)))
+    });
+    let agents = company.agents.iter().filter(|agent| agent.availability == Availability::Unknown);
+    let all: Vec<_> = issues.chain(agents.map(|it| format!("{} (its status)", name(it)))).collect();
+    (!all.is_empty()).then(|| few(all.iter().cloned(), all.len(), 5, ", "))
 }
 
 pub(super) fn issue_ref(issue: &Issue) -> api::IssueRef {

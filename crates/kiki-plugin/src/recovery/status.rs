@@ -1,6 +1,7 @@
 //! Recovery's part of the status. It diagnoses afresh and writes nothing.
 
 use kiki_core::{
+    api::recovery::Counts,
     recovery::results::Journal,
     report::{self, LastSweep},
     settings::Mode,
@@ -25,12 +26,18 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
     }
     report::lead_check(settings, session.agents()?).into_iter().for_each(|it| status.check(it));
 
+    let wants_only_checks = status.wants_only_checks;
+    let mut check = |counts: &Counts| {
+        let checks = [report::budget_check(counts), report::unknown_values_check(counts)];
+        checks.into_iter().flatten().for_each(|check| status.check(check));
+    };
+    if wants_only_checks {
+        check(&last.counts);
+        return Ok(());
+    }
     let survey = Survey::of_everything(session)?;
-    let work = Work::open(&survey)?;
-    let mut current = super::report::current(&survey, &work);
-    let unknown = report::unknown_values_check(&survey.company(&work.memory.mends));
-    let budget = report::budget_check(&current.counts);
-    budget.into_iter().chain(unknown).for_each(|check| status.check(check));
+    let mut current = super::report::current(&survey, &Work::open(&survey)?);
+    check(&current.counts);
     let worded = add_last_words(&mut current.stalls, &mut current.incidents);
     status.set("stalls", &current.stalls);
     status.set("incidents", &current.incidents);

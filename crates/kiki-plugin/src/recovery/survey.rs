@@ -95,7 +95,9 @@ pub fn out_of_sight(ids: impl IntoIterator<Item = String>) -> Result<BTreeSet<St
     if !ids.is_empty() {
         let visible =
             tracker::visible(&Vec::from_iter(ids.iter().cloned())).could_not("read an issue")?;
-        visible.iter().for_each(|id| drop(ids.remove(id)));
+        for id in &visible {
+            ids.remove(id);
+        }
     }
     Ok(ids)
 }

@@ -56,6 +56,8 @@ pub struct Counts {
     pub wakes_last_hour: usize,
     /// Set while the wake budget holds work back.
     pub held_back: Option<HeldBack>,
+    /// Names what Kiki leaves alone because Paperclip gives it a value that Kiki does not know.
+    pub not_understood: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]

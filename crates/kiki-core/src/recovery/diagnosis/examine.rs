@@ -159,9 +159,9 @@ impl<'a, 'b> Patient<'a, 'b> {
                 let was_unavailable = record.cause() == Some(Cause::AgentUnavailable);
                 is_stalled || goes_on || was_unavailable || self.reminders().is_some()
             }
-            Evidence::AgentUnavailable | Evidence::DeadBlockers(_) | Evidence::Parked { .. } => {
-                is_stalled || goes_on
-            }
+            // Pausing an agent ends its run, which does not mean that the work has moved.
+            Evidence::AgentUnavailable => is_stalled || record.cause().is_some_and(Cause::is_stuck),
+            Evidence::DeadBlockers(_) | Evidence::Parked { .. } => is_stalled || goes_on,
             Evidence::NotAdmitted => is_stalled || (goes_on && !agent.wakes_on_demand),
             Evidence::Waiting(_)
             | Evidence::NoProgress

@@ -34,9 +34,9 @@ impl Budget {
         self.spent[Allowance::Wakes as usize].len()
     }
 
-    /// When the hourly limit next has room. A backlog leaves a part of it to new stalls and people.
+    /// When the hourly limit next has room. A backlog leaves a quarter of it to new stalls and people.
     pub fn hour_opens_at(&self, allowance: Allowance, is_backlog: bool) -> Instant {
-        let reserve = (self.per_hour / 4).max(2).min(self.per_hour / 2);
+        let reserve = (self.per_hour + 1) / 4;
         let limit = if is_backlog { self.per_hour - reserve } else { self.per_hour };
         let oldest = self.latest(allowance, limit).filter(|_| allowance != Allowance::Changes);
         oldest.map_or(self.now, |at| (at + LIMITED_HOUR).max(self.now))
