@@ -163,15 +163,11 @@ impl IncidentRecords {
             stalls.iter().map(|it| (&*it.issue.id, it.cause())).collect();
         for (_, record) in self.0.iter_mut().filter(|(id, _)| !found.contains_key(id.as_str())) {
             let issue = &record.issue;
-            let may_reopen = issues.issues.get(issue).is_some_and(|it| {
-                it.left_at.is_some_and(|at| !company.is_long_ago(at))
-                    && it.history.as_ref().is_some_and(|history| history.reopened)
-            });
+            let may_reopen = issues.issues.get(issue).is_some_and(|it| it.may_reopen(company));
             let ending = match causes.get(issue.as_str()) {
                 _ if out_of_sight.contains(issue) => Ending::OutOfSight,
                 _ if company.exemptions.0.contains_key(issue) => Ending::Exempted,
                 Some(cause) if cause.hides(record.cause) => Ending::Superseded,
-                // Agents that close and reopen an issue have not finished it.
                 _ if may_reopen && record.ended.is_none() => continue,
                 _ => Ending::Resolved,
             };

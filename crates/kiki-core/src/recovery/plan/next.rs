@@ -6,7 +6,7 @@ use crate::{
     recovery::{
         attempts::Action,
         cause::Cause,
-        company::{Company, failed_run, is_active},
+        company::{Company, failed_run, has_blockers, is_active},
         diagnosis::{Evidence, Failing, Stall},
         records::{IssueRecords, Warning},
     },
@@ -25,7 +25,7 @@ pub fn next_action(
 ) -> Option<(Action, Instant)> {
     let history = records.history(&stall.issue.id);
     match stall.evidence() {
-        Evidence::Looping(_) if company.settings.brake => {
+        Evidence::Looping(_) if company.settings.brake && !has_blockers(stall.issue) => {
             Some((Action::Brake, history?.brake_again_at))
         }
         _ if !stall.wakeable => None,

@@ -10,6 +10,7 @@ use crate::{
     recovery::{
         attempts::{Action, Allowance, Attempts},
         company::{Company, has_blockers, is_open},
+        records::IssueRecords,
     },
     settings::Mode,
 };
@@ -32,14 +33,18 @@ pub fn has_changed(action: &Action, listed: &Issue, fresh: &Issue) -> bool {
 /// The brakes that stop nothing, but for one that Kiki is just putting on.
 pub fn idle_brakes<'a>(
     company: &'a Company,
+    records: &'a IssueRecords,
     attempts: &'a Attempts,
 ) -> impl Iterator<Item = &'a Brake> {
     company.listing.brakes.iter().filter(|brake| {
         let stopped = company.issue(&brake.stops).filter(|issue| is_open(issue.status));
         let is_on = stopped.is_some_and(|issue| issue.blocked_by.contains(&brake.id));
+        let may_reopen = records.issues.get(&brake.stops).is_some_and(|it| it.may_reopen(company));
         let mut tried =
             attempts.list.iter().filter(|it| it.action.allowance() == Allowance::Changes);
-        !is_on && !tried.any(|it| it.subject.issue_id == brake.stops && it.at == company.now)
+        !(is_on
+            || may_reopen
+            || tried.any(|it| it.subject.issue_id == brake.stops && it.at == company.now))
     })
 }
 

@@ -76,8 +76,10 @@ impl IssueRecords {
 
 fn brake_again_at(company: &Company, attempt: &Attempt) -> Instant {
     match attempt.stage {
-        Stage::Done(_) | Stage::Closed => attempt.at + company.settings.cooldown.0,
-        Stage::Refused { transient: false, .. } => attempt.at + company.stall_after(),
+        Stage::Closed => attempt.at + company.settings.cooldown.0,
+        Stage::Done(_) | Stage::Refused { transient: false, .. } => {
+            attempt.at + company.stall_after()
+        }
         // Braking is safe to repeat, and each sweep of delay costs tokens.
         _ => attempt.at + 1,
     }

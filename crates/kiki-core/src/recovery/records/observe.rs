@@ -84,6 +84,12 @@ impl IssueRecord {
         });
     }
 
+    /// It has only just been closed, by agents who have closed and reopened it before.
+    pub fn may_reopen(&self, company: &Company) -> bool {
+        self.left_at.is_some_and(|at| !company.is_long_ago(at))
+            && self.history.as_ref().is_some_and(|history| history.reopened)
+    }
+
     /// The last sign of life that Kiki knows of. An unread history may hold a later one.
     pub fn life_at(&self, issue: &Issue) -> Instant {
         let read = self.history.as_ref().map_or(0, |history| history.life_at);

@@ -133,7 +133,9 @@ pub fn remove_idle_brakes(work: &mut Work, survey: &Survey) {
         return;
     }
     let company = survey.company(&work.memory.mends);
-    for brake in idle_brakes(&company, &work.memory.attempts).take(BRAKES_REMOVED_PER_SWEEP) {
+    for brake in idle_brakes(&company, &work.memory.records, &work.memory.attempts)
+        .take(BRAKES_REMOVED_PER_SWEEP)
+    {
         work.setbacks.extend(take_off(brake).could_not("clear away a brake").err());
     }
 }
