@@ -3,6 +3,7 @@
 /**
  * `GET /stalls`, `/incidents` and `/exemptions`, which take `limit`, `cursor`, `cause` and `q`.
  * The first two also take `incidentId`, which is `none` for the stalls that are in no incident.
+ * `/stalls` takes `waiting` too: `true` for those that only wait or are on hold, or `false`.
  */
 export type Page<T> = { items: Array<T>, 
 /**

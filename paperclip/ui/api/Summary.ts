@@ -11,7 +11,7 @@ export type Summary = { now: string, settingsSaved: boolean,
 /**
  * None while the recovery settings are invalid.
  */
-mode: Mode | null, lastSweepAt: string | null, 
+mode: Mode | null, reaper: { mode: "off" | "observe" | "act"; stallAfter: string; limit: number; wakesPerHour: number } | null, lastSweepAt: string | null, 
 /**
  * What is wrong with the settings or the sweeps. The checklist knows more.
  */
@@ -31,4 +31,8 @@ openIncidents: number, exempt: number, stallsByCause: { [key in Cause]?: number 
 /**
  * Set while the wake budget holds work back.
  */
-heldBack: HeldBack | null, };
+heldBack: HeldBack | null, 
+/**
+ * Names what Kiki leaves alone because Paperclip gives it a value that Kiki does not know.
+ */
+notUnderstood: string | null, };
