@@ -1,4 +1,4 @@
-// `host-sim record` against the real Paperclip, and the replay of what it wrote.
+// `host-sim record` against the real Paperclip with logins, and the replay of what it wrote.
 // KEEP_RECORDING=tests/recordings/live.jsonl renews the recording that host-sim's own tests replay.
 
 import assert from "node:assert/strict";
@@ -8,14 +8,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { newCompany, paperclip, until } from "./harness/index.js";
+import { newCompany, operator, paperclip, until } from "./harness/logins.js";
 
 const root = join(import.meta.dirname, "../..");
 
 async function hostSim(...args) {
   const cargo = ["run", "--quiet", "--bin", "host-sim", "--"];
   const [program, ...first] = process.env.HOST_SIM ? [process.env.HOST_SIM] : ["cargo", ...cargo];
-  return (await promisify(execFile)(program, [...first, ...args], { cwd: root })).stdout;
+  const env = { ...process.env, PAPERCLIP_API_KEY: operator.key };
+  return (await promisify(execFile)(program, [...first, ...args], { cwd: root, env })).stdout;
 }
 
 async function recordAndReplay(t, company, ...settings) {
@@ -81,4 +82,34 @@ test("a company that never had Kiki can be backtested, with who did what", async
   assert.match(told, new RegExp(`agent-2 ISSUE-${failing.issueNumber} run fails`));
   assert.match(told, /changes agent-2: paused/);
   assert.deepEqual(await company.kikiActivity(), []);
+});
+
+test("a replay gives the causes that need a run's ending or a hold", async (t) => {
+  const company = await newCompany(t);
+  const ada = await company.agent("Ada");
+  const [locked, stopped, held] = await Promise.all(
+    ["Locked", "Stopped", "Held"].map((title) => company.stalledIssue(title, ada, { status: "in_review" })),
+  );
+  await company.seedRun(ada, locked, {
+    status: "failed",
+    error_code: "adapter_failed",
+    error: "Prompt is too long for Dorothea",
+    usage_json: { inputTokens: 700, outputTokens: 50 },
+  });
+  await company.seedRun(ada, stopped, {
+    status: "cancelled",
+    result_json: { cancelledByActorType: "user" },
+  });
+  await company.api("POST", `/issues/${held.id}/tree-holds`, { mode: "pause", reason: "Not yet" });
+
+  const { text, replay } = await recordAndReplay(t, company, "--set", "reaper.stallAfter=1s");
+
+  const stall = (issue) =>
+    replay.status.stalls.find(({ issueId }) => issueId === `ISSUE-${issue.issueNumber}`);
+  assert.partialDeepStrictEqual([locked, stopped, held].map(stall), [
+    { cause: "failing", failure: "context", tokens: 750 },
+    { cause: "on-hold" },
+    { cause: "on-hold" },
+  ]);
+  assert.doesNotMatch(text, /Dorothea|Not yet|missing/);
 });
