@@ -37,7 +37,7 @@ impl Checker for HandsOff {
             (is_closed, "a closed issue"),
             (issue.status == Status::Backlog && in_sweep, "a backlog issue"),
             (is_blocked, "a blocked issue"),
-            (in_sweep && issue.is_held, "an issue that is on hold"),
+            (in_sweep && issue.is_held && !issue.has_live_run, "an issue that is on hold"),
             (is_unasked_wake && issue.has_open_blocker, "an issue with an open blocker"),
             (is_unasked_wake && issue.has_live_run, "an issue with a live run"),
             (is_unasked_wake && issue.awaits_person, "an issue that waits for a person"),

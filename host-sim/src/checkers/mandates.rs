@@ -20,7 +20,7 @@ pub struct Mandate {
 pub struct Pressed {
     pub incident: String,
     pub remedy: String,
-    /// The incident's issues, its root and its blocker, as the person saw them.
+    /// The incident's issues, its root and their blockers, as the person saw them.
     pub issues: Vec<String>,
 }
 

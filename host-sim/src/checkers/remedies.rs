@@ -17,6 +17,8 @@ enum Deed {
 pub struct Remedies {
     /// What each mandate has been spent on.
     done: HashSet<(usize, String, Deed)>,
+    /// Issues whose wake counts once its run starts. Paperclip may yet cancel it.
+    woken: HashSet<String>,
 }
 
 impl Checker for Remedies {
@@ -33,14 +35,24 @@ impl Checker for Remedies {
         let is_overruled =
             mandates().next().is_some() && mandates().all(|it| it.is_overruled_on(&issue.id));
         let complaint = match (&entry.fact, wake(entry)) {
-            (_, Some((Purpose::Remedy, admitted))) => first([
-                (mandates().next().is_none(), "a remedy's wake that nobody asked for"),
-                (is_overruled, "a remedy's wake after a person changed the issue"),
-                (
-                    admitted && !issue.has_live_run && !self.spend(promised, &issue.id, Deed::Wake),
-                    "woken twice for one press",
-                ),
-            ]),
+            (_, Some((Purpose::Remedy, admitted))) => {
+                let starts_a_run = admitted && !issue.has_live_run;
+                self.woken.extend(starts_a_run.then(|| issue.id.clone()));
+                let is_spent =
+                    |(number, _)| self.done.contains(&(number, issue.id.clone(), Deed::Wake));
+                first([
+                    (mandates().next().is_none(), "a remedy's wake that nobody asked for"),
+                    (is_overruled, "a remedy's wake after a person changed the issue"),
+                    (
+                        starts_a_run && promised.mandates.on(&issue.id).all(is_spent),
+                        "woken twice for one press",
+                    ),
+                ])
+            }
+            (Fact::RunStarted { .. }, _) if self.woken.remove(&issue.id) => {
+                self.spend(promised, &issue.id, Deed::Wake);
+                None
+            }
             (Fact::CommentedAs { .. }, _) => first([
                 (!is_asked("answer"), "wrote as a person who gave no answer"),
                 (!self.spend(promised, &issue.id, Deed::Answer), "delivered one answer twice"),

@@ -31,8 +31,12 @@ impl Truth<'_> {
         let own_run: Vec<_> = own_run.filter(|run| run.state == RunState::Running).collect();
         let still_fails = self.agent.on_wake == OnWake::Fails || issue.session_error.is_some();
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
+        if self.is_held_by_a_brake() {
+            return Some(Cause::Runaway);
+        }
+        let is_held = world.standing(self.number).is_held;
         [
-            (Cause::OnHold, world.standing(self.number).is_held),
+            (Cause::OnHold, is_held && own_run.is_empty()),
             (Cause::AgentUnavailable, !self.agent.is_available()),
             (Cause::HungRun, own_run.iter().any(|run| self.silent_for(run) > silence)),
             (Cause::Runaway, own_run.iter().any(|it| self.age(it) > promised.max_run + silence)),
@@ -64,7 +68,7 @@ impl Truth<'_> {
             Cause::AgentUnavailable => !agent.is_available() || self.reviewer_cannot_run(),
             Cause::HungRun => running.any(|run| self.silent_for(&run) >= 2 * promised.stall_after),
             Cause::Runaway => {
-                standing.is_held || running.any(|it| self.age(&it) >= promised.max_run)
+                self.is_held_by_a_brake() || running.any(|it| self.age(&it) >= promised.max_run)
             }
             Cause::Failing => self.is_failing(),
             Cause::Looping => standing.is_braked || issue.run_times.len() >= promised.loop_runs,
@@ -135,6 +139,16 @@ impl Truth<'_> {
             && !(standing.has_open_blocker || standing.awaits_person || standing.has_live_run)
             && self.agent.admits_wakes()
             && self.issue.unreconciled_run.is_none()
+    }
+
+    /// The brake on a runaway is a hold on its tree.
+    fn is_held_by_a_brake(&self) -> bool {
+        let mut lineage = self.world.issues.lineage(self.number).map(|it| &self.world.issues[it]);
+        lineage.any(|issue| {
+            let mut mandates = self.promised.mandates.0.iter();
+            issue.hold.is_some()
+                && mandates.any(|it| it.covers(&issue.row.id) && it.may_be("brake"))
+        })
     }
 
     fn own_last_run_failed(&self) -> bool {

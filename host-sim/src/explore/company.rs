@@ -10,9 +10,23 @@ const HEARTBEATS: [i64; 7] =
     [MINUTE, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 * HOUR, 12 * HOUR];
 const TROUBLED_BEATS: i64 = 100;
 const BEHAVIOURS: &str = "silent silent silent silent comments comments finishes fails hangs refuses \
-    works reviews blocks requeues";
+    works reviews blocks requeues finishes fails empty passes";
+/// The healed phase is long enough for this many heartbeats of waiting for the wake budget.
+const LONGEST_QUEUE: i64 = 100;
 pub const STATUSES: &str =
     "todo todo todo in_progress in_progress in_progress in_review blocked backlog done cancelled";
+pub const ERRORS: [&str; 10] = [
+    "acpx_turn_failed: ACP agent reported a terminal access failure.",
+    "acpx_turn_failed: ACP agent reported a terminal limit failure.",
+    "acpx_turn_failed: ACP agent reported a terminal service failure.",
+    "acpx_turn_failed: Internal error: session limit reached, resets 3pm (UTC)",
+    "provider_quota: usage limit reached",
+    "claude_transient_upstream: overloaded",
+    "adapter_engine_unavailable: the command is not installed",
+    "workspace_validation_failed: not a git repository",
+    "timeout: the run timed out",
+    "adapter_failed: the bridge gave up",
+];
 
 pub struct Company {
     pub dice: Dice,
@@ -22,18 +36,27 @@ pub struct Company {
     pub proposals: Vec<String>,
     pub has_proposals: bool,
     pub has_guidance: bool,
+    pub has_private_work: bool,
+    pub has_holds: bool,
 }
 
 /// The scenario that this seed stands for.
 pub fn generate(seed: u64) -> Value {
     let mut dice = Dice(seed);
+    let (issues, agents) = match dice.between(1, 100) {
+        1 => (dice.between(41, 200), dice.between(3, 20)),
+        2..=10 => (dice.between(9, 40), dice.between(2, 8)),
+        _ => (dice.between(1, 8), dice.between(1, 5)),
+    };
     let mut company = Company {
         heartbeat: dice.pick(&HEARTBEATS),
-        agents: (0..dice.between(1, 5)).map(|number| format!("agent{number}")).collect(),
-        issues: (1..=dice.between(1, 8)).map(|number| format!("KIK-{number}")).collect(),
+        agents: (0..agents).map(|number| format!("agent{number}")).collect(),
+        issues: (1..=issues).map(|number| format!("KIK-{number}")).collect(),
         proposals: Vec::new(),
         has_proposals: dice.percent(35),
         has_guidance: dice.percent(10),
+        has_private_work: dice.percent(20),
+        has_holds: dice.percent(25),
         dice,
     };
     company.scenario(seed)
@@ -43,16 +66,15 @@ impl Company {
     fn scenario(&mut self, seed: u64) -> Value {
         let (stall_beats, warn_beats) = (self.dice.between(1, 3), self.dice.between(8, 30));
         let no_progress_limit = self.dice.between(2, 6);
-        let config = self.config(stall_beats, warn_beats, no_progress_limit);
+        let mut config = self.config(stall_beats, warn_beats, no_progress_limit);
+        let queue_beats = self.budget(&mut config["reaper"], no_progress_limit);
         // Long enough for an assignee and then a lead to use up their reminders, and for a warning.
-        let healing_beats = 2 * (no_progress_limit + 2) * (stall_beats + 1) + warn_beats + 10;
+        let reminding_beats = 2 * (no_progress_limit + 2) * (stall_beats + 1);
+        let healing_beats = reminding_beats + queue_beats + warn_beats + 10;
         let troubled = TROUBLED_BEATS * self.heartbeat;
         let agents: Vec<_> = self.agents.clone().iter().map(|id| self.agent(id)).collect();
         let issues: Vec<_> = self.issues.clone().iter().map(|id| self.issue(id)).collect();
-        let mut steps = self.steps(troubled);
-        // With the budget lifted, the healed phase need not outlast a queue for it.
-        let unhurried = json!({ "reaper": { "wakesPerHour": 1000, "wakesPerSweep": 20 } });
-        steps.push(json!({ "at": span(troubled), "config": unhurried }));
+        let steps = self.steps(troubled);
         let job_beats = match (self.has_proposals, self.has_guidance) {
             (true, _) => 2,
             (_, true) => 10,
@@ -77,6 +99,18 @@ impl Company {
             "steps": steps,
             "config": config,
         })
+    }
+
+    /// Sets a wake budget that holds work back, and gives the heartbeats that its queue may take.
+    fn budget(&mut self, reaper: &mut Value, no_progress_limit: i64) -> i64 {
+        let wakes = (self.issues.len() as i64 + 2) * 2 * (no_progress_limit + 2);
+        let per_sweep = self.dice.between(1, 5).max(2 * wakes / LONGEST_QUEUE + 1);
+        let sweeps_per_hour = (HOUR / self.heartbeat).max(1);
+        let least_per_hour = 2 * wakes * sweeps_per_hour / LONGEST_QUEUE + 1;
+        let per_hour = least_per_hour * self.dice.pick(&[1, 2, 4, 8]);
+        (reaper["wakesPerSweep"], reaper["wakesPerHour"]) = (per_sweep.into(), per_hour.into());
+        // Up to half of the budget may be kept for new stalls and for people.
+        2 * (wakes / per_sweep).max(wakes * sweeps_per_hour / per_hour)
     }
 
     fn config(&mut self, stall_beats: i64, warn_beats: i64, no_progress_limit: i64) -> Value {
@@ -104,13 +138,14 @@ impl Company {
                 "leadAgentId": self.dice.percent(20).then(|| self.some_agent()),
                 "resetToTodo": self.dice.maybe(30, |_| true),
                 "recoverParked": self.dice.maybe(30, |_| true),
-                "wakesPerSweep": self.dice.maybe(50, |dice| dice.between(1, 3)),
-                "wakesPerHour": self.dice.maybe(50, |dice| dice.between(1, 8)),
+                "brake": self.dice.maybe(40, |_| true),
+                "maxRun": self.beats(7, 16),
                 "loopRuns": self.dice.between(4, 20),
                 "loopWindow": self.beats(4, 14),
             },
             "slack": {
                 "alertChannel": self.dice.maybe(70, |_| "alerts"),
+                "responders": self.dice.maybe(60, |dice| [dice.word("UANA UANA *")]),
                 "appToken": self.dice.maybe(40, |_| true),
             },
             "proposals": proposals,
@@ -127,6 +162,11 @@ impl Company {
         json!({
             "id": id,
             "onWake": does.unwrap_or("works"),
+            "error": (does == Some("fails")).then(|| self.dice.pick(&ERRORS)),
+            "passesTo": (does == Some("passes")).then(|| self.some_agent()).filter(|to| to != id),
+            "runLasts": (does == Some("passes")).then(|| span(self.heartbeat / 3)),
+            "tokens": self.dice.maybe(50, |dice| dice.between(100, 90_000)),
+            "protected": self.dice.maybe(10, |_| true),
             "reportsTo": self.dice.percent(60).then(|| self.some_agent()).filter(|lead| lead != id),
             "status": self.dice.maybe(15, |dice| dice.word("idle idle paused terminated over-budget error")),
             "wakeOnDemand": self.dice.maybe(6, |dice| dice.percent(50)),
@@ -148,6 +188,11 @@ impl Company {
             "reviewer": self.dice.percent(6).then(|| self.some_holder()),
             "approvalPending": self.dice.maybe(5, |_| true),
             "questionPending": self.dice.maybe(5, |_| true),
+            "sessionError": self.dice.maybe(3, |_| "adapter_failed: Prompt is too long"),
+            "title": self.has_private_work.then(|| format!("Work {}", id.replace("KIK-", "item "))),
+            "private": (self.has_private_work && self.dice.percent(20)).then_some(true),
+            "project": (self.has_holds && self.dice.percent(40)).then_some("site"),
+            "held": (self.has_holds && self.dice.percent(8)).then_some(true),
         })
     }
 

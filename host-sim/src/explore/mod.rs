@@ -1,6 +1,7 @@
 //! Seeded random worlds with faults. Each is an ordinary scenario, so any failure can be replayed.
 
 mod company;
+mod decisions;
 mod dice;
 mod print;
 mod shrink;

@@ -9,8 +9,18 @@ use crate::component::Component;
 /// At the default of a minute, a slow world would take hundreds of times as long to try.
 const SCHEDULES: [&str; 2] = ["/heartbeat", "/jobInterval"];
 /// Without these a world would lack the time to settle, which would look like the same failure.
-const PACING: [&str; 6] =
-    ["settlesAfter", "stallAfter", "stageWarnAfter", "noProgressLimit", "limit", "cooldown"];
+const PACING: [&str; 10] = [
+    "settlesAfter",
+    "stallAfter",
+    "stageWarnAfter",
+    "noProgressLimit",
+    "limit",
+    "cooldown",
+    "wakesPerSweep",
+    "wakesPerHour",
+    "maxRun",
+    "loopWindow",
+];
 
 struct Shrinker<'a> {
     component: &'a Component,
@@ -54,18 +64,16 @@ impl Shrinker<'_> {
         }
     }
 
-    /// How many of the list's items may go. The last step is the one that heals.
-    fn spare(&self, list: &str) -> usize {
-        let length = self.scenario[list].as_array().map_or(0, Vec::len);
-        length - usize::from(list == "steps" && self.must_settle())
+    fn length(&self, list: &str) -> usize {
+        self.scenario[list].as_array().map_or(0, Vec::len)
     }
 
     fn thin_out(&mut self, list: &str) {
-        let mut size = self.spare(list);
+        let mut size = self.length(list);
         while size > 0 {
             let mut start = 0;
-            while start < self.spare(list) {
-                let range = start..self.spare(list).min(start + size);
+            while start < self.length(list) {
+                let range = start..self.length(list).min(start + size);
                 if !self
                     .try_edit(|it| drop(it[list].as_array_mut().map(|items| items.drain(range))))
                 {
@@ -77,10 +85,9 @@ impl Shrinker<'_> {
     }
 
     fn drop_fields(&mut self) {
-        let healing = format!("/steps/{}", self.spare("steps"));
         let mut pending = vec![String::new()];
         while let Some(pointer) = pending.pop() {
-            let is_pacing = pointer == healing || PACING.iter().any(|key| pointer.ends_with(key));
+            let is_pacing = PACING.iter().any(|key| pointer.ends_with(key));
             let is_field = pointer.ends_with(char::is_alphabetic) && pointer != "/about";
             let Some(value) = self.scenario.pointer(&pointer).filter(|it| !it.is_null()).cloned()
             else {

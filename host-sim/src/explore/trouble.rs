@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::company::{Company, STATUSES, span};
+use super::company::{Company, ERRORS, STATUSES, span};
 use crate::time::SECOND;
 
 const REAPER_CALLS: &str = "state.write state.write state.write state.write state.read wake wake wake \
     issue.update issue.update issue.comment issue.comment issue.list issue.read issue.history \
     run.read agent.list activity.log settings.read invoke slack.post slack.post slack.read \
-    slack.update slack";
+    slack.update slack issue.visible comment.read blocker.add brake.list spending.read";
 const PROPOSAL_CALLS: &str = "state.write state.write state.read issue.update issue.update issue.update \
     issue.create issue.filed issue.read project.read invoke wake slack.post slack.post slack.read \
     slack.update slack.listen";
 const GUIDANCE_CALLS: &str = "instructions.read instructions.write slack.read state.write";
-const USERS: &str = "UANA UANA UANA UBEN UCAT UGUEST UBOT";
+pub const USERS: &str = "UANA UANA UANA UBEN UCAT UGUEST UBOT";
 const TITLES: [&str; 6] = [
     "Split the parser",
     "Drop the old flag",
@@ -27,7 +27,7 @@ impl Company {
     pub fn steps(&mut self, troubled: i64) -> Vec<Value> {
         let mut timed = Vec::new();
         let faultiness = self.dice.pick(&[0, 15, 30, 50]);
-        for _ in 0..self.dice.between(5, 45) {
+        for _ in 0..self.dice.between(5, 45) + self.issues.len() as i64 / 4 {
             // Most steps fall on a heartbeat, where the order of things matters most.
             let grain = if self.dice.percent(60) { self.heartbeat } else { SECOND };
             let at = self.dice.between(0, troubled * 9 / 10 / grain) * grain;
@@ -36,7 +36,10 @@ impl Company {
                 1..=25 if self.has_proposals => self.proposal(),
                 26..=40 if self.has_guidance => vec![self.chatter(), self.fault(GUIDANCE_CALLS)],
                 41..=44 => self.outage(),
-                45..=60 => vec![self.board()],
+                45..=56 => vec![self.board()],
+                57..=70 => self.remedy(),
+                71..=78 if self.has_holds => self.hold(),
+                79..=86 if self.has_private_work => self.secrecy(),
                 _ => vec![self.work()],
             };
             let mut beat = at;
@@ -45,13 +48,15 @@ impl Company {
                 beat += self.dice.between(0, 2) * self.heartbeat;
             }
         }
-        timed.retain(|(at, _)| *at < troubled);
+        // A null is a pause in a story.
+        timed.retain(|(at, step)| *at < troubled && !step.is_null());
         timed.sort_by_key(|(at, _)| *at);
+        timed.extend(self.lifted_caps().into_iter().map(|step| (troubled, step)));
         timed.iter_mut().for_each(|(at, step)| step["at"] = span(*at).into());
         timed.into_iter().map(|(_, step)| step).collect()
     }
 
-    fn fault(&mut self, calls: &'static str) -> Value {
+    pub fn fault(&mut self, calls: &'static str) -> Value {
         let call = self.dice.word(calls);
         let to_slack = call.starts_with("slack") && call != "slack.listen";
         let how = match self.dice.word("refused refused lost lost crash crash unavailable dropped")
@@ -80,6 +85,7 @@ impl Company {
         let (issue, agent) = (self.some_issue(), self.some_agent());
         let mid_hook = self.dice.maybe(35, |_| true);
         let edit = |key: &str, value: Value| json!({ "issue": { "id": issue, key: value }, "midHook": mid_hook });
+        let endless = self.dice.percent(15);
         match self.dice.between(1, 20) {
             1..=3 => edit("status", self.dice.word(STATUSES).into()),
             4..=5 => edit("assignee", self.some_holder().into()),
@@ -96,12 +102,14 @@ impl Company {
                 json!({ "issue": { "id": issue, "by": agent, "status": self.dice.word(STATUSES) } })
             }
             10 => json!({ "comment": { "issue": issue, "by": self.dice.word("person host") } }),
-            11..=12 => json!({ "comment": { "issue": issue, "by": agent } }),
+            11..=12 => {
+                json!({ "comment": { "issue": issue, "by": agent, "text": "Which way shall I go?" } })
+            }
             13 => json!({ "work": { "issue": issue } }),
             14..=15 => json!({ "run": {
                 "issue": issue,
-                "outcome": self.dice.word("succeeded succeeded failed hangs"),
-                "lasts": self.dice.percent(50).then(|| self.beats(1, 8)),
+                "outcome": self.dice.word("succeeded succeeded failed hangs cancelled"),
+                "lasts": self.dice.percent(50).then(|| if endless { self.beats(500, 500) } else { self.beats(1, 8) }),
             }}),
             16 => {
                 json!({ "run": { "issue": issue, "costCents": 40 }, "every": span(self.heartbeat / 4), "times": 24 })
@@ -125,14 +133,21 @@ impl Company {
         let by = self.dice.percent(15).then_some(agent);
         let request =
             |route, body| json!({ "request": { "route": route, "by": by, "body": body } });
-        match self.dice.between(1, 10) {
+        match self.dice.between(1, 11) {
             1..=2 => request("wake-now", json!({ "issueId": issue })),
             3 => request("exempt", json!({ "issueId": issue, "exempt": self.dice.percent(60) })),
-            4 => request(self.dice.word("acknowledge snooze"), json!({ "incidentId": incident })),
+            4 => request(
+                self.dice.word("acknowledge snooze reopen"),
+                json!({ "incidentId": incident }),
+            ),
             5..=6 => self.reaction(&issue, "eyes zzz +1"),
             7 => json!({ "deletePost": { "issue": issue } }),
             8 => {
                 json!({ "config": { "reaper": { "mode": self.dice.word("act act act observe off") } } })
+            }
+            9 => {
+                let route = self.dice.word("refresh summary stalls incidents results preview");
+                json!({ "request": { "route": route } })
             }
             _ => {
                 let job = self.dice.word("heartbeat heartbeat proposals maintenance signals");
@@ -141,16 +156,19 @@ impl Company {
         }
     }
 
+    /// Several agents fail alike, and may all be cured later.
     fn outage(&mut self) -> Vec<Value> {
-        let error = self.dice.word("rate_limit_error insufficient_quota authentication_error");
-        let each = |agent| {
-            let (edit, run) = (
-                json!({ "id": agent, "onWake": "fails" }),
-                json!({ "agent": agent, "error": error }),
-            );
-            json!({ "agent": edit, "run": run })
-        };
-        self.agents.iter().take(4).map(each).collect()
+        let (error, is_cured) = (self.dice.pick(&ERRORS), self.dice.percent(60));
+        let resets_in = error.starts_with("provider_quota").then(|| self.beats(2, 8));
+        let agents: Vec<_> = self.agents.iter().take(self.dice.between(1, 5) as usize).collect();
+        let fails = agents.iter().map(|id| {
+            let agent = json!({ "id": id, "onWake": "fails", "error": error });
+            let run = json!({ "agent": id, "error": error, "resetsIn": resets_in });
+            json!({ "agent": agent, "run": run, "every": "1s", "times": 3 })
+        });
+        let cure = |id| json!({ "agent": { "id": id, "onWake": "finishes" } });
+        let waits = std::iter::repeat_n(Value::Null, self.dice.between(0, 20) as usize);
+        fails.chain(waits).chain(agents.iter().filter(|_| is_cured).map(cure)).collect()
     }
 
     fn proposal(&mut self) -> Vec<Value> {
@@ -177,7 +195,7 @@ impl Company {
         story
     }
 
-    fn reaction(&mut self, issue: &str, emoji: &'static str) -> Value {
+    pub fn reaction(&mut self, issue: &str, emoji: &'static str) -> Value {
         json!({ "react": {
             "issue": issue,
             "user": self.dice.word(USERS),

@@ -7,14 +7,24 @@ use crate::journal::{Fact, KIKI};
 use crate::scenario::PERSON;
 
 impl Replay<'_> {
-    /// A press on an incident whose remedy is still at work asks for nothing new.
+    /// Pressing a remedy again while it is at work asks for nothing new.
     pub(super) fn note_press(&mut self, body: &Value) {
         let status = self.status();
         let found = items(&status, "incidents").find(|it| it["id"] == body["incidentId"]);
-        let Some(found) = found.filter(|it| it["mend"]["state"] != "working") else { return };
-        let ids =
-            items(found, "issueIds").chain([&found["rootIssue"]["issueId"], &found["blockerId"]]);
-        let issues = ids.filter_map(Value::as_str).map(String::from).collect();
+        let mend = found.map_or(&Value::Null, |found| &found["mend"]);
+        if mend["state"] == "working" && mend["remedy"] == body["remedy"] {
+            return;
+        }
+        // Without a `situation`, the person takes the incident as Kiki finds it.
+        let issues = match found.filter(|_| body["situation"].is_string()) {
+            Some(found) => {
+                let held = items(found, "issueIds").chain([&found["rootIssue"]["issueId"]]);
+                let held = held.filter_map(|id| self.world.issues.find(id.as_str()?));
+                let issues = self.world.issues.with_blockers(held.collect());
+                issues.into_iter().map(|it| self.world.issues[it].row.id.clone()).collect()
+            }
+            None => self.world.issues.all.iter().map(|issue| issue.row.id.clone()).collect(),
+        };
         let (incident, remedy) = (text(&body["incidentId"]), text(&body["remedy"]));
         self.world.record(PERSON, None, String::new(), Fact::Pressed { incident, remedy, issues });
     }

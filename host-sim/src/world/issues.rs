@@ -1,6 +1,6 @@
 //! Issues and their relations.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::{Index, IndexMut};
 
 use serde_json::Value;
@@ -182,6 +182,17 @@ impl Issues {
     /// The issue and its descendants.
     pub fn tree(&self, root: usize) -> Vec<usize> {
         (0..self.all.len()).filter(|it| self.lineage(*it).any(|above| above == root)).collect()
+    }
+
+    /// These issues, and all that block them directly or through others.
+    pub fn with_blockers(&self, mut due: Vec<usize>) -> BTreeSet<usize> {
+        let mut found = BTreeSet::new();
+        while let Some(number) = due.pop() {
+            if found.insert(number) {
+                due.extend(self.open_blockers(number));
+            }
+        }
+        found
     }
 
     pub fn is_private(&self, number: usize) -> bool {

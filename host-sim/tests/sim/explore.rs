@@ -23,6 +23,7 @@ fn every_invariant_holds_in_the_fixed_worlds() {
     assert!(
         found.faults > 10 * WORLDS && found.wakes > 5 * WORLDS && found.approvals > WORLDS / 20
     );
+    assert!(found.presses > WORLDS / 2 && found.mends > WORLDS / 50);
 }
 
 /// Finds the bug, and checks that the printed scenario fails with it and passes without it.
