@@ -4,7 +4,7 @@ import { definePlugin, runWorker } from "@paperclipai/plugin-sdk";
 import type { Issue, PluginContext } from "@paperclipai/plugin-sdk";
 
 // The SDK's type allows one status, and the server takes several.
-const status = "todo,in_progress,in_review" as Issue["status"];
+const status = "todo,in_progress,in_review,blocked" as Issue["status"];
 
 let paperclip: PluginContext;
 

@@ -57,7 +57,7 @@ export function listBySdk({ api, id }: Company) {
 /** One page, which holds 1,000 at most. */
 export async function listByRest({ api, id }: Company): Promise<Listing> {
   const start = performance.now();
-  const path = `/companies/${id}/issues?status=todo,in_progress,in_review&limit=1000`;
+  const path = `/companies/${id}/issues?status=todo,in_progress,in_review,blocked&limit=1000`;
   const { length } = await api<unknown[]>("GET", path);
   return { ms: performance.now() - start, count: length };
 }

@@ -1,67 +1,144 @@
-/** Quiet sweeps of a large backlog, beside Paperclip's own listings of it. */
+/** Sweeps and reads of stalled backlogs, beside Paperclip's own listings of them. */
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Company } from "../sandbox/company.ts";
 import type { Paperclip } from "../sandbox/paperclip.ts";
-import { seedBacklog } from "./backlog.ts";
+import { until } from "../sandbox/wait.ts";
+import type { Page } from "../ui/api/Page.ts";
+import type { Stall } from "../ui/api/Stall.ts";
+import type { Summary } from "../ui/api/Summary.ts";
+import { CAUSES, seedBacklog } from "./backlog.ts";
+import { measureFleet } from "./fleet.ts";
 import { installListing, listByRest, listBySdk } from "./listing.ts";
+import { peakMegabytes } from "./memory.ts";
 
-const WARM_UPS = 3;
-const ROUNDS = 15;
+const WARM_UPS = 2;
+const ROUNDS = 9;
+const STALL_AFTER_S = 30 * 60;
+const MOST_SWEEPS_AWAITED = 10;
 
-interface Status {
-  lastSweepAt: string;
-  watched: number;
-  stalls: unknown[];
-  problems: string[];
-}
+type Timed = Record<string, () => Promise<number>>;
 
 export async function measureSweeps(paperclip: Paperclip) {
   await installListing(paperclip);
-  const small = await measure(paperclip, 1_000, { sdk: listBySdk, rest: listByRest });
-  const large = await measure(paperclip, 10_000, {});
-  return { small, large };
+
+  const hundred = await stalledCompany(paperclip, 100);
+  const fewReads = await measureReads(hundred.company);
+  await hundred.company.archive();
+
+  const thousand = await stalledCompany(paperclip, 1_000);
+  const listed = (list: typeof listBySdk) => async () => {
+    const { ms, count } = await list(thousand.company);
+    assert.equal(count, 1_000, "the listing is incomplete");
+    return ms;
+  };
+  const small = await quietSweeps(thousand.company, {
+    sdk: listed(listBySdk),
+    rest: listed(listByRest),
+  });
+  await thousand.company.archive();
+
+  const { company, agent } = await stalledCompany(paperclip, 10_000);
+  const large = await quietSweeps(company, {});
+  const manyReads = await measureReads(company);
+  const sweepsToRemind = await sweepsUntilReminded(company, agent);
+  const megabytes = await peakMegabytes(paperclip);
+  const fleet = await measureFleet(company);
+  return { small, large, fewReads, manyReads, sweepsToRemind, megabytes, fleet };
 }
 
-type Listings = Record<string, typeof listBySdk>;
-
-async function measure(paperclip: Paperclip, issues: number, listings: Listings) {
-  const company = await paperclip.createCompany(`Backlog of ${issues}`);
-  await seedBacklog(company, issues);
-  const runs = (await company.runs()).length;
+/** Swept until Kiki has diagnosed every issue, spent its budget, and has nothing more to send. */
+async function stalledCompany(paperclip: Paperclip, stalls: number) {
+  const company = await paperclip.createCompany(`Backlog of ${stalls}`);
+  const agent = await seedBacklog(company, stalls);
   await company.configure({ reaper: { mode: "act" } });
+  let [sent, calm] = [-1, 0];
+  const isQuiet = async () => {
+    await company.runJob("heartbeat");
+    const before = sent;
+    sent = (await company.kikiActivity()).length;
+    const [live] = await paperclip.sql(
+      "select 1 from heartbeat_runs where status in ('queued', 'running')",
+    );
+    calm = sent === before && !live ? calm + 1 : 0;
+    const summary = await company.route<Summary>("GET", "/summary");
+    // An issue that was just reminded is not due again yet.
+    return calm >= 2 && summary.stalls >= stalls - summary.wakesLastHour && summary;
+  };
+  const summary = await until(`the backlog of ${stalls} is quiet`, isQuiet, {
+    timeoutMs: 900_000,
+    everyMs: 0,
+  });
+  assert.deepEqual(
+    CAUSES.filter((cause) => !(cause in summary.stallsByCause)),
+    [],
+  );
+  return { company, agent };
+}
 
+/** Alternates the measurements, so that a busy moment costs them alike. */
+async function inRounds(timed: Timed) {
   const times: Record<string, number[]> = {};
-  let lastStartedAt = 0;
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
-    const record = (name: string, ms: number) => round >= 0 && (times[name] ??= []).push(ms);
-    lastStartedAt = Date.now();
-    record("sweep", (await company.runJob("heartbeat")).durationMs);
-    for (const [name, list] of Object.entries(listings)) {
-      const { ms, count } = await list(company);
-      assert.equal(count, issues, `the ${name} listing is incomplete`);
-      record(name, ms);
+    for (const [name, time] of Object.entries(timed)) {
+      const ms = await time();
+      if (round >= 0) (times[name] ??= []).push(ms);
     }
   }
-  const megabytes = peakMegabytes(await paperclip.kiki.ready());
-
-  await assertSweptQuietly(company, issues, lastStartedAt);
-  assert.equal((await company.runs()).length, runs, "a run started");
-  await company.archive();
-  return { ...times, megabytes };
+  return times;
 }
 
-async function assertSweptQuietly(company: Company, issues: number, since: number) {
-  const { lastSweepAt, watched, stalls, problems } = await company.status<Status>();
-  assert.deepEqual({ watched, stalls, problems }, { watched: issues, stalls: [], problems: [] });
-  // The status gives whole seconds.
-  assert.ok(Date.parse(lastSweepAt) > since - 1_000, "the last job swept nothing");
-  assert.deepEqual(await company.kikiActivity(), []);
+async function quietSweeps(company: Company, listings: Timed) {
+  const sent = (await company.kikiActivity()).length;
+  let lastStartedAt = 0;
+  const sweep = async () => {
+    lastStartedAt = Date.now();
+    return (await company.runJob("heartbeat")).durationMs;
+  };
+  const times = await inRounds({ sweep, ...listings });
+  const { lastSweepAt } = await company.route<Summary>("GET", "/summary");
+  // The summary gives whole seconds.
+  assert.ok(Date.parse(lastSweepAt ?? "") > lastStartedAt - 1_000, "the last job swept nothing");
+  assert.equal((await company.kikiActivity()).length, sent, "a sweep sent something");
+  return times;
 }
 
-/** The most that the process has ever had resident. Linux alone keeps this. */
-function peakMegabytes(pid: number): number {
-  const kibibytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
-  return (Number(kibibytes) * 1024) / 1e6;
+async function measureReads(company: Company) {
+  const [stall] = (await company.route<Page<Stall>>("GET", "/stalls")).items;
+  assert.ok(stall);
+  const reads = {
+    "/summary": {},
+    "/stalls": {},
+    "/incidents": {},
+    "/history": { issueId: stall.issueId },
+  };
+  const measured = [];
+  for (const [path, query] of Object.entries(reads)) {
+    let answer: unknown;
+    const { ms } = await inRounds({
+      async ms() {
+        const start = performance.now();
+        answer = await company.route("GET", path, query);
+        return performance.now() - start;
+      },
+    });
+    measured.push({ path, ms, bytes: Buffer.byteLength(JSON.stringify(answer)) });
+  }
+  return measured;
+}
+
+/** Kiki first sees the issue while it is healthy, and then it falls due by the real clock. */
+async function sweepsUntilReminded(company: Company, agent: { id: string }) {
+  const healthyForMs = 2 * (await company.runJob("heartbeat")).durationMs + 3_000;
+  const issue = await company.stalledIssue("A new stall", agent);
+  const due = sleep(healthyForMs + 1_000);
+  await company.backdate(issue, `${STALL_AFTER_S - healthyForMs / 1000} seconds`);
+  await company.runJob("heartbeat");
+  await due;
+  for (let sweeps = 1; sweeps < MOST_SWEEPS_AWAITED; sweeps++) {
+    await company.runJob("heartbeat");
+    if ((await company.wakes(issue)).length > 0) return sweeps;
+  }
+  return assert.fail(`the new stall had no reminder in ${MOST_SWEEPS_AWAITED} sweeps`);
 }

@@ -3,6 +3,8 @@
 import type { Script } from "../sandbox/agents.ts";
 import type { ApiError } from "../sandbox/api.ts";
 import type { Paperclip } from "../sandbox/paperclip.ts";
+import type { withSocketMode } from "../sandbox/socket-mode.ts";
+import type { Narrator } from "./narrator.ts";
 
 export const CHANNELS = { alerts: "alerts", proposals: "proposals", team: "engineering" };
 
@@ -30,7 +32,7 @@ export const PROPOSALS = {
   },
 };
 
-const finishes: Script = async ({ spend, update }) => {
+export const finishes: Script = async ({ spend, update }) => {
   await spend(42);
   await update({ status: "done", comment: "Done, with tests." });
 };
@@ -53,6 +55,8 @@ const proposes: Script = async ({ api, companyId, data }) => {
 };
 
 export type Cast = Awaited<ReturnType<typeof foundCompany>>;
+export type Slack = Awaited<ReturnType<typeof withSocketMode>>;
+export type Stage = Cast & { slack: Slack; narrator: Narrator };
 
 export async function foundCompany(paperclip: Paperclip) {
   const company = await paperclip.createCompany("Lantern Books");
@@ -77,7 +81,9 @@ export async function foundCompany(paperclip: Paperclip) {
     lin,
     ada: await company.agent("Ada", { ...engineer, onWake: finishes }),
     bob: await company.agent("Bob", { ...engineer, onWake: putsItOff }),
-    cleo: await company.agent("Cleo", engineer),
+    cleo: await company.agent("Cleo", { ...engineer, onWake: finishes }),
+    dana: await company.agent("Dana", { ...engineer, onWake: "needsLogin" }),
+    eli: await company.agent("Eli", { ...engineer, onWake: "needsLogin" }),
     quinn: await company.recordingAgent("Quinn", engineer),
   };
 }

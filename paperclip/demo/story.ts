@@ -1,15 +1,11 @@
 /** The demo's chapters. Each line is said only once Paperclip or Slack shows it to be so. */
 
-import type { Issue } from "@paperclipai/shared";
-import type { withSocketMode } from "../sandbox/socket-mode.ts";
 import { until } from "../sandbox/wait.ts";
 import { CHANNELS, PROPOSALS } from "./company.ts";
-import type { Cast } from "./company.ts";
+import type { Cast, Slack, Stage } from "./company.ts";
 import { APPROVED_RULE } from "./history.ts";
 import type { Narrator } from "./narrator.ts";
-
-type Slack = Awaited<ReturnType<typeof withSocketMode>>;
-type Stage = Cast & { slack: Slack; narrator: Narrator };
+import { expiredLogin, handOver, incidents, lostWake } from "./recovery.ts";
 
 interface Status {
   proposals: { issueId: string; identifier: string; title: string; state: string }[];
@@ -26,10 +22,11 @@ export async function tellStory(cast: Cast, slack: Slack, narrator: Narrator) {
   const stage = { ...cast, slack, narrator };
   const configure = await settingsFor(stage);
   await configure("4s");
-  await recovery(stage);
+  await lostWake(stage);
   await handOver(stage);
+  await expiredLogin(stage);
   await configure("30m");
-  await incident(stage);
+  await incidents(stage);
   await proposals(stage);
   await guidance(stage);
   await results(stage);
@@ -42,7 +39,12 @@ async function settingsFor({ company, slack }: Stage) {
   };
   const settings = {
     paperclipUrl: company.paperclip.url,
-    slack: { apiUrl: slack.apiUrl, alertChannel: CHANNELS.alerts, ...tokens },
+    slack: {
+      apiUrl: slack.apiUrl,
+      alertChannel: CHANNELS.alerts,
+      responders: [slack.userIds.alice],
+      ...tokens,
+    },
     proposals: {
       enabled: true,
       poAgentId: "Pia",
@@ -58,78 +60,8 @@ async function settingsFor({ company, slack }: Stage) {
     company.configure({ ...settings, reaper: { mode: "act", stallAfter, stageWarnAfter: "7d" } });
 }
 
-/** Sweeps until the issue is done, and quotes each comment of Kiki's as it comes. */
-async function followUntilDone(
-  { company, narrator }: Stage,
-  issue: Pick<Issue, "id" | "identifier">,
-) {
-  const quoted = new Set<string>();
-  await company.runJobUntil("heartbeat", `${String(issue.identifier)} is done`, async () => {
-    const { status } = await company.reread(issue);
-    for (const { id, body } of await company.comments(issue)) {
-      if (quoted.has(id) || !body.startsWith("Kiki, ")) continue;
-      quoted.add(id);
-      narrator.say("Kiki comments:");
-      narrator.quote(body.split("\n")[0] ?? "");
-    }
-    return status === "done";
-  });
-  const woken = await company.wakes(issue);
-  if (woken.length === 0) throw new Error(`Kiki sent no wake for ${String(issue.identifier)}`);
-  return woken.at(-1)?.assigneeAgentId;
-}
-
-async function recovery(stage: Stage) {
-  const { company, ada, narrator } = stage;
-  narrator.chapter("1. A lost wake");
-  const issue = await company.stalledIssue("Fix the gift-card checkout", ada);
-  await company.backdate(issue, "67 hours");
-  narrator.say(
-    `${String(issue.identifier)} was assigned to Ada 67 hours ago, and no run ever started.`,
-  );
-  await followUntilDone(stage, issue);
-  narrator.say("Kiki woke Ada, who finished it.");
-}
-
-async function handOver(stage: Stage) {
-  const { company, bob, lin, narrator } = stage;
-  narrator.chapter("2. An agent that never answers");
-  const issue = await company.stalledIssue("Rotate the payment keys", bob);
-  await company.backdate(issue, "5 hours");
-  narrator.say(`Bob holds ${String(issue.identifier)}. Each of Bob's runs ends without a word.`);
-  if ((await followUntilDone(stage, issue)) !== lin.id) throw new Error("Lin was not woken");
-  narrator.say("Kiki handed it to Lin, Bob's lead, who finished it.");
-}
-
-async function incident({ company, ada, cleo, slack, narrator }: Stage) {
-  narrator.chapter("3. Stalls that no wake can cure");
-  await company.api("POST", `/agents/${cleo.id}/pause`);
-  const cancelled = await company.issue("Choose a shipping provider");
-  const held = [
-    await company.stalledIssue("Import the spring catalogue", cleo),
-    await company.stalledIssue("Resize the cover images", cleo),
-    await company.stalledIssue("Translate the order emails", cleo),
-    await company.stalledIssue("Show delivery dates", ada, { blockedByIssueIds: [cancelled.id] }),
-  ];
-  await company.api("PATCH", `/issues/${cancelled.id}`, { status: "cancelled" });
-  for (const issue of [cancelled, ...held]) await company.backdate(issue, "9 hours");
-  narrator.say("Cleo is paused and holds three issues. One of Ada's waits on a cancelled blocker.");
-
-  const alertAbout = (words: string) =>
-    company.runJobUntil("heartbeat", `Slack hears of ${words}`, async () =>
-      (await slack.history(CHANNELS.alerts)).find(({ text }) => text.includes(words)),
-    );
-  const alert = await alertAbout("Cleo");
-  await alertAbout(String(cancelled.identifier));
-  const wakes = await Promise.all(held.map((issue) => company.wakes(issue)));
-  narrator.say(
-    `Kiki spends ${wakes.flat().length} wakes on them, and posts an incident for each root in #alerts:`,
-  );
-  narrator.quote(alert.text);
-}
-
 async function proposals({ company, slack, narrator }: Stage) {
-  narrator.chapter("4. Maintenance, approved with a reaction");
+  narrator.chapter("5. Maintenance, approved with a reaction");
   const find = async ({ title }: { title: string }) =>
     (await company.status<Status>()).proposals.find((proposal) => proposal.title === title);
   const postOf = async ({ title }: { title: string }) =>
@@ -177,7 +109,7 @@ async function proposals({ company, slack, narrator }: Stage) {
 }
 
 async function guidance({ company, quinn, narrator }: Stage) {
-  narrator.chapter("5. Slack history becomes guidance");
+  narrator.chapter("6. Slack history becomes guidance");
   const profile = () => company.route<Profile>("GET", "/profile");
   const rule = await company.runJobUntil("signals", "Kiki has found the rule", async () =>
     (await profile()).conventions.find(({ text }) => text === APPROVED_RULE),
@@ -198,10 +130,10 @@ async function guidance({ company, quinn, narrator }: Stage) {
 }
 
 async function results({ company, narrator }: Stage) {
-  narrator.chapter("6. Results");
+  narrator.chapter("7. Results");
   const { recoveries, wakes, wastedWakes } = await company.runJobUntil(
     "heartbeat",
-    "both recoveries are counted",
+    "the recoveries are counted",
     async () => {
       const { total } = (await company.status<Status>()).results;
       return total.recoveries >= 2 && total;

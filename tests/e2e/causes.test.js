@@ -113,9 +113,7 @@ describe("causes", { concurrency: true }, () => {
     const queued = await company.issue("Queued", assigned);
     await until("its run is queued", async () => (await company.runs(queued)).length);
     const [run] = await company.runs(hung);
-    await until("the agent's process has started", async () => {
-      return (await company.api("GET", `/heartbeat-runs/${run.id}`)).processPid;
-    });
+    await until("Ada hangs", () => ada.prompts().length);
     for (const issue of [hung, queued]) await company.backdate(issue, "2 hours");
 
     await watch();
@@ -192,7 +190,7 @@ describe("causes", { concurrency: true }, () => {
     const { company, watch, sweep, sweepUntil, onlyPost, stallOf, becomes, edit } =
       await newWard(t);
     const lin = await company.agent("Lin");
-    const ada = await company.agent("Ada", { onWake: "fails", reportsTo: lin.id });
+    const ada = await company.processAgent("Ada", { onWake: "fails", reportsTo: lin.id });
     const issue = await company.issue("Failed", { status: "todo", assigneeAgentId: ada.id });
     await becomes(issue, "blocked");
 

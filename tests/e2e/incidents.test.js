@@ -1,33 +1,25 @@
 // A provider outage and the board's routes, in the real Paperclip.
 
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { paperclip, until } from "./harness/index.js";
+import { until } from "./harness/index.js";
 import { newWard } from "./harness/stalls.js";
 
-/** Stands in for the Claude CLI, which fails with the text of the file `outage` while there is one. */
-const CLAUDE = `#!/bin/sh
-case "$*" in *--print*) ;; *) echo "2.1.0 (Claude Code)"; exit;; esac
-cat >/dev/null
-error=$(cat "$(dirname "$0")/outage" 2>/dev/null) && failed=true || failed=false
-echo '{"type":"system","subtype":"init","session_id":"s"}'
-echo '{"type":"result","subtype":"success","session_id":"s","is_error":'$failed',"result":"'"$error"'"}'
-! $failed
-`;
-
 describe("incidents", { concurrency: true }, () => {
-  test("three agents that fail on a rate limit are one outage, which one success ends", async (t) => {
-    const { company, watch, onlyPost } = await newWard(t);
-    const cwd = paperclip.folder({ claude: CLAUDE, outage: "API Error: 429 rate_limit_error" });
-    chmodSync(join(cwd, "claude"), 0o755);
-    const adapterConfig = { engine: "cli", command: join(cwd, "claude"), cwd };
-    const agents = [];
+  test("three agents that fail on a rate limit are one outage, and one success restarts the rest", async (t) => {
+    const { company, watch, onlyPost, sweepUntilDone } = await newWard(t);
+    const [agents, issues] = [[], []];
     for (const name of ["Ada", "Bo", "Cy"]) {
-      agents.push(await company.agent(name, { adapterType: "claude_local", adapterConfig }));
-      await company.issue(`Of ${name}`, { status: "todo", assigneeAgentId: agents.at(-1).id });
+      agents.push(
+        await company.agent(name, { onWake: "fails", data: "API Error: 429 rate_limit_error" }),
+      );
+      issues.push(
+        await company.issue(`Of ${name}`, { status: "todo", assigneeAgentId: agents.at(-1).id }),
+      );
     }
+    await company.settle();
 
     await watch();
     await onlyPost(/The model provider is failing.*429.*3 issues/s);
@@ -36,10 +28,13 @@ describe("incidents", { concurrency: true }, () => {
       agents.map(() => ["provider-outage", 0]),
     );
 
-    rmSync(join(cwd, "outage"));
-    await company.api("POST", `/agents/${agents[0].id}/heartbeat/invoke`);
-    await onlyPost(/Resolved.*The model provider is failing/);
     assert.deepEqual(await company.wakes(), []);
+
+    for (const agent of agents) agent.behave("finishes");
+    await company.api("POST", `/issues/${issues[0].id}/comments`, { body: "Try again." });
+    for (const issue of issues) await sweepUntilDone(issue);
+    await onlyPost(/Resolved.*The model provider is failing/);
+    assert.equal((await company.wakes()).length, 2);
   });
 
   test("the board snoozes, acknowledges, exempts and wakes without Slack, and is named", async (t) => {
@@ -83,9 +78,9 @@ describe("incidents", { concurrency: true }, () => {
     await watch();
     await onlyPost(/is parked/);
 
-    const paths = ["/incidents/acknowledge", "/incidents/snooze", "/issues/exempt", "/issues/wake"];
+    const paths = ["/incidents/acknowledge", "/incidents/mend", "/issues/exempt", "/issues/wake"];
     const body = { companyId: company.id, issueId: issue.id, incidentId: `issue:${issue.id}` };
-    const eve = await company.agent("Eve", {
+    const eve = await company.processAgent("Eve", {
       data: { paths, body },
       onWake: async ({ api, data }) => {
         const { writeFileSync } = await import("node:fs");

@@ -32,7 +32,7 @@ test("a lost wake is recovered by one reminder, and an issue that is not yet qui
 
   const [run] = await company.runs(issue);
   assert.equal(run.agentId, ada.id);
-  assert.match(run.wakeReason, new RegExp(`^kiki.*${issue.identifier}.*Ada`));
+  assert.match(run.wakeReason, new RegExp(`^kiki: .*${issue.identifier}`, "s"));
   assert.deepEqual(await headingsOfKiki(company, issue), ["reminder 1 of 3"]);
   await company.runJobUntil(
     "heartbeat",

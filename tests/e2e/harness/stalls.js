@@ -5,10 +5,9 @@ import { after } from "node:test";
 import { startSlack } from "../../../paperclip/sandbox/slack.ts";
 import { newCompany, paperclip, until } from "./index.js";
 
-/** Paperclip's recovery runs every 30 s, and takes up to three minutes to give up on an issue. */
-const PATIENCE = { timeoutMs: 420_000, everyMs: 1_500 };
+const PATIENCE = { timeoutMs: 240_000, everyMs: 1_000 };
 
-const slack = await startSlack({ people: ["alice"], channels: [] });
+const slack = await startSlack({ people: ["alice", "mallory"], channels: [] });
 after(() => slack.stop());
 
 let lastSweep = Promise.resolve();
@@ -29,7 +28,7 @@ export async function newWard(t) {
   const company = await newCompany(t);
   const created = await slack.call("alice", "conversations.create", { name: company.id });
   const channel = created.channel.id;
-  await slack.call("kiki", "conversations.join", { channel });
+  for (const name of ["kiki", "mallory"]) await slack.call(name, "conversations.join", { channel });
   const botToken = await company.secret(slack.botToken);
 
   async function sweep() {
@@ -46,21 +45,35 @@ export async function newWard(t) {
     sweep,
     sweepUntil,
     posts,
-    react: ({ ts }, emoji) => slack.react("alice", channel, ts, emoji),
+    /** Of the two people, only alice is a responder. */
+    react: ({ ts }, emoji, as = "alice") => slack.react(as, channel, ts, emoji),
+    reply: ({ ts }, text) => slack.post("alice", channel, text, ts),
+    thread: async ({ ts }) => (await slack.thread(channel, ts)).slice(1).map(({ text }) => text),
+    /** Makes Kiki look for reactions and replies. */
+    poll: () => company.runJob("proposals"),
+    sweepUntilDone: (issue) =>
+      sweepUntil(
+        `${issue.title} is done`,
+        async () => (await company.reread(issue)).status === "done",
+      ),
     watch: (reaper) =>
       company.configure({
         paperclipUrl: paperclip.url,
         reaper: { mode: "act", ...reaper },
-        slack: { apiUrl: slack.apiUrl, botToken, alertChannel: channel },
+        slack: {
+          apiUrl: slack.apiUrl,
+          botToken,
+          alertChannel: channel,
+          responders: [slack.userIds.alice],
+        },
       }),
     edit: (issue, fields) => company.api("PATCH", `/issues/${issue.id}`, fields),
     stallOf: async (issue) =>
       (await company.status()).stalls.find(({ issueId }) => issueId === issue.id),
     becomes: (issue, status) =>
-      until(
+      company.hurryUntil(
         `${issue.title} is ${status}`,
         async () => (await company.reread(issue)).status === status,
-        PATIENCE,
       ),
     kikiComments: async (issue) =>
       (await company.comments(issue))

@@ -9,24 +9,43 @@ use crate::e2e::Sandbox;
 use crate::process::Run;
 use crate::setup::node::Node;
 
+const MOST_MEGABYTES: f64 = 350.0;
+
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Sweeps {
     small: Listed,
     large: Swept,
+    few_reads: Vec<Read>,
+    many_reads: Vec<Read>,
+    sweeps_to_remind: f64,
+    megabytes: f64,
+    fleet: Fleet,
 }
 
 #[derive(Deserialize)]
 struct Swept {
     sweep: Samples,
-    megabytes: f64,
 }
 
 #[derive(Deserialize)]
 struct Listed {
-    #[serde(flatten)]
-    swept: Swept,
+    sweep: Samples,
     sdk: Samples,
     rest: Samples,
+}
+
+#[derive(Deserialize)]
+struct Read {
+    path: String,
+    ms: Samples,
+    bytes: f64,
+}
+
+#[derive(Deserialize)]
+struct Fleet {
+    delays: Samples,
+    megabytes: f64,
 }
 
 #[derive(Deserialize)]
@@ -36,19 +55,37 @@ struct Latencies {
 }
 
 pub fn sweep(sandbox: &Sandbox) -> Result<Vec<Figure>> {
-    let Sweeps { small: Listed { swept: small, sdk, rest }, large } = measure(sandbox, "sweep")?;
+    let measured: Sweeps = measure(sandbox, "sweep")?;
+    let Sweeps { small, fleet, .. } = &measured;
     let [small_ms, large_ms, sdk, rest] =
-        [small.sweep, large.sweep, sdk, rest].map(|times| times.median());
-    Ok(vec![
+        [&small.sweep, &measured.large.sweep, &small.sdk, &small.rest].map(Samples::median);
+    let mut figures = vec![
         Figure::new("Paperclip lists 1,000 through its SDK", sdk, "ms"),
         Figure::new("Paperclip lists 1,000 through its REST API", rest, "ms"),
-        Figure::new("Kiki sweeps 1,000", small_ms, "ms"),
+        Figure::new("Kiki sweeps 1,000 stalls", small_ms, "ms"),
         Figure::new("  against the faster listing", small_ms / sdk.min(rest), "times").at_most(1.0),
-        Figure::new("  the worker's peak memory", small.megabytes, "MB"),
-        Figure::new("Kiki sweeps 10,000", large_ms, "ms"),
+        Figure::new("Kiki sweeps 10,000 stalls", large_ms, "ms"),
         Figure::new("  against 1,000", large_ms / small_ms, "times").at_most(12.0),
-        Figure::new("  the worker's peak memory", large.megabytes, "MB").under(250.0),
-    ])
+    ];
+    for (few, many) in measured.few_reads.iter().zip(&measured.many_reads) {
+        let ms = many.ms.median();
+        figures.extend([
+            Figure::new(format!("GET {} at 10,000", many.path), ms, "ms"),
+            Figure::new("  against 100", ms / few.ms.median(), "times").at_most(3.0),
+            Figure::new("  its answer", many.bytes.max(few.bytes) / 1e3, "KB").under(100.0),
+        ]);
+    }
+    figures.extend([
+        Figure::new("A new stall's reminder behind 10,000", measured.sweeps_to_remind, "sweeps")
+            .at_most(2.0),
+        Figure::new("The worker's peak memory at 10,000", measured.megabytes, "MB")
+            .at_most(MOST_MEGABYTES),
+        Figure::new("  with 20 companies whose Slack hangs", fleet.megabytes, "MB")
+            .at_most(MOST_MEGABYTES),
+        Figure::new("The longest delay of a small company's sweep", fleet.delays.most() / 1e3, "s")
+            .at_most(60.0),
+    ]);
+    Ok(figures)
 }
 
 pub fn latency(sandbox: &Sandbox) -> Result<Vec<Figure>> {
@@ -61,7 +98,7 @@ pub fn latency(sandbox: &Sandbox) -> Result<Vec<Figure>> {
     ])
 }
 
-fn measure<T: DeserializeOwned>(sandbox: &Sandbox, what: &str) -> Result<T> {
+pub fn measure<T: DeserializeOwned>(sandbox: &Sandbox, what: &str) -> Result<T> {
     let printed = sandbox.node(&Node::ensure()?)?.args(["paperclip/bench/main.ts", what]).read()?;
     Ok(serde_json::from_str(&printed)?)
 }

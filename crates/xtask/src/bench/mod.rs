@@ -1,5 +1,6 @@
 //! The measured figures, each beside its target. `docs/performance.md` gives the methods.
 
+mod bad_day;
 mod export;
 mod figure;
 mod live;
@@ -32,8 +33,10 @@ enum Benchmark {
     Blockers,
     /// The speed of replaying a week
     Replay,
-    /// Quiet sweeps of 1,000 and 10,000 issues in the real Paperclip
+    /// Sweeps, reads and memory with up to 10,000 stalls in the real Paperclip
     Sweep,
+    /// One bad day in the real Paperclip, with Kiki and without
+    BadDay,
     /// The time to a queued run in the real Paperclip
     Latency,
     /// The collector on a million messages
@@ -64,6 +67,7 @@ impl Benchmark {
             Self::Blockers => simulated::blockers()?,
             Self::Replay => simulated::replay()?,
             Self::Sweep => live::sweep(sandbox)?,
+            Self::BadDay => bad_day::run(sandbox)?,
             Self::Latency => live::latency(sandbox)?,
             Self::Export => return export::run(),
         };

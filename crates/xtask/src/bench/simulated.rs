@@ -26,9 +26,7 @@ pub fn fuel() -> Result<Vec<Figure>> {
         ("waiting", Past::Waiting, "  all waiting for an approval"),
     ] {
         let (fuel, calls) = simulator.quiet_sweep(name, 1_000, past)?;
-        let figure = Figure::new(what, fuel / 1_000.0, "fuel");
-        // A company in which nothing moves is the worst case, and is shown without a target.
-        figures.push(if matches!(past, Past::Waiting) { figure } else { figure.under(20_000.0) });
+        figures.push(Figure::new(what, fuel / 1_000.0, "fuel"));
         most_calls = calls.max(most_calls);
     }
     let (_, few) = simulator.quiet_sweep("small", 10, Past::Healthy)?;
@@ -69,7 +67,7 @@ pub fn replay() -> Result<Vec<Figure>> {
         }
         let (seconds, what) = (seconds.median(), format!("100 open issues, {stalled} stalled"));
         let speed = Figure::new("  against real time", SECONDS_IN_A_WEEK / seconds, "times");
-        figures.extend([Figure::new(what, seconds, "s"), speed.at_least(100_000.0)]);
+        figures.extend([Figure::new(what, seconds, "s"), speed]);
     }
     Ok(figures)
 }

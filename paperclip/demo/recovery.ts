@@ -1,0 +1,136 @@
+/** The chapters about stuck work. Each line is said only once Paperclip or Slack shows it to be so. */
+
+import assert from "node:assert/strict";
+import type { Issue } from "@paperclipai/shared";
+import { incidentsOf } from "../sandbox/remedies.ts";
+import type { Results } from "../ui/api/Results.ts";
+import { CHANNELS, finishes } from "./company.ts";
+import type { Stage } from "./company.ts";
+
+/** Sweeps until the issue is done, and quotes each comment of Kiki's as it comes. */
+async function followUntilDone(
+  { company, narrator }: Stage,
+  issue: Pick<Issue, "id" | "identifier">,
+) {
+  const quoted = new Set<string>();
+  await company.runJobUntil("heartbeat", `${String(issue.identifier)} is done`, async () => {
+    const { status } = await company.reread(issue);
+    for (const { id, body } of await company.comments(issue)) {
+      if (quoted.has(id) || !body.startsWith("Kiki, ")) continue;
+      quoted.add(id);
+      narrator.say("Kiki comments:");
+      narrator.quote(body.split("\n")[0] ?? "");
+    }
+    return status === "done";
+  });
+  const woken = await company.wakes(issue);
+  if (woken.length === 0) throw new Error(`Kiki sent no wake for ${String(issue.identifier)}`);
+  return woken.at(-1)?.assigneeAgentId;
+}
+
+export async function lostWake(stage: Stage) {
+  const { company, ada, narrator } = stage;
+  narrator.chapter("1. A lost wake");
+  const issue = await company.stalledIssue("Fix the gift-card checkout", ada);
+  await company.backdate(issue, "67 hours");
+  narrator.say(
+    `${String(issue.identifier)} was assigned to Ada 67 hours ago, and no run ever started.`,
+  );
+  await followUntilDone(stage, issue);
+  narrator.say("Kiki woke Ada, who finished it.");
+}
+
+export async function handOver(stage: Stage) {
+  const { company, bob, lin, narrator } = stage;
+  narrator.chapter("2. An agent that never answers");
+  const issue = await company.stalledIssue("Rotate the payment keys", bob);
+  await company.backdate(issue, "5 hours");
+  narrator.say(`Bob holds ${String(issue.identifier)}. Each of Bob's runs ends without a word.`);
+  if ((await followUntilDone(stage, issue)) !== lin.id) throw new Error("Lin was not woken");
+  narrator.say("Kiki handed it to Lin, Bob's lead, who finished it.");
+}
+
+export async function expiredLogin(stage: Stage) {
+  const { company, dana, eli, narrator } = stage;
+  narrator.chapter("3. An expired login");
+  const assign = (title: string, { id }: { id: string }) =>
+    company.issue(title, { status: "todo", assigneeAgentId: id });
+  const issues = [
+    await assign("Add the loyalty page", dana),
+    await assign("Speed up the search", eli),
+  ];
+  await company.settle();
+  narrator.say("Dana and Eli share a login, which has expired. Paperclip retried, and gave up.");
+
+  const alert = await alertAbout(stage, "Authentication required");
+  const reported = await incidentsOf(company);
+  assert.deepEqual(
+    reported.map(({ failure, issueCount }) => [failure, issueCount]),
+    [["login", 2]],
+  );
+  narrator.say("Kiki posts one incident in #alerts:");
+  narrator.quote(alert.text);
+
+  for (const agent of [dana, eli]) agent.behave(finishes);
+  narrator.say("Somebody logs in again, and tells nobody.");
+  await company.runJobUntil("heartbeat", "both issues are done", async () => {
+    await company.hurry();
+    const reread = await Promise.all(issues.map((issue) => company.reread(issue)));
+    return reread.every(({ status }) => status === "done");
+  });
+  const comments = (await Promise.all(issues.map((issue) => company.comments(issue)))).flat();
+  assert.deepEqual(
+    comments.filter(({ body }) => body.startsWith("Kiki, reminder")),
+    [],
+  );
+  for (const issue of issues) assert.notDeepEqual(await company.wakes(issue), []);
+  narrator.say(
+    "Kiki's next probe worked, so it restarted the rest. Both are done, with no reminder spent.",
+  );
+}
+
+function alertAbout({ company, slack }: Stage, words: string) {
+  return company.runJobUntil("heartbeat", `Slack hears of ${words}`, async () =>
+    (await slack.history(CHANNELS.alerts)).find(({ text }) => text.includes(words)),
+  );
+}
+
+export async function incidents(stage: Stage) {
+  const { company, ada, cleo, slack, narrator } = stage;
+  narrator.chapter("4. Stalls that no wake can cure, and one press that does");
+  await company.api("POST", `/agents/${cleo.id}/pause`);
+  const cancelled = await company.issue("Choose a shipping provider");
+  const waiting = await company.stalledIssue("Show delivery dates", ada, {
+    blockedByIssueIds: [cancelled.id],
+  });
+  const held = [
+    await company.stalledIssue("Import the spring catalogue", cleo),
+    await company.stalledIssue("Resize the cover images", cleo),
+    await company.stalledIssue("Translate the order emails", cleo),
+    waiting,
+  ];
+  await company.api("PATCH", `/issues/${cancelled.id}`, { status: "cancelled" });
+  for (const issue of [cancelled, ...held]) await company.backdate(issue, "9 hours");
+  narrator.say("Cleo is paused and holds three issues. One of Ada's waits on a cancelled blocker.");
+
+  const alert = await alertAbout(stage, "Cleo");
+  const blockerAlert = await alertAbout(stage, String(cancelled.identifier));
+  const wakes = await Promise.all(held.map((issue) => company.wakes(issue)));
+  narrator.say(
+    `Kiki spends ${wakes.flat().length} wakes on them, and posts an incident for each root in #alerts:`,
+  );
+  narrator.quote(alert.text);
+  narrator.quote(blockerAlert.text);
+
+  await slack.react("alice", CHANNELS.alerts, blockerAlert.ts, "wrench");
+  narrator.say("alice reacts to the second with :wrench:.");
+  await company.runJob("proposals");
+  await company.runJobUntil("heartbeat", "the fix is confirmed", async () => {
+    const { mends } = await company.route<Results>("GET", "/results");
+    return mends.some(({ state }) => state === "mended");
+  });
+  await company.becomes(waiting, "done");
+  narrator.say(`Ada has finished ${String(waiting.identifier)}. The thread says:`);
+  const [, ...replies] = await slack.thread(CHANNELS.alerts, blockerAlert.ts);
+  for (const { text } of replies) narrator.quote(text);
+}
