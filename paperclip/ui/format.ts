@@ -1,10 +1,12 @@
 /** Numbers and spans in words. The page is in English, as Paperclip is. */
 
 const NUMBER = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 const DATE = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
 
 export const number = (value: number) => NUMBER.format(value);
+export const compact = (value: number) => COMPACT.format(value);
 export const dollars = (cents: number) => DOLLARS.format(cents / 100);
 
 /** A UTC day, given as YYYY-MM-DD. */

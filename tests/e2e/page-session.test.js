@@ -1,39 +1,85 @@
+// Behind Paperclip's login, the page gives nobody a right that Paperclip does not.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { apiAt } from "../../paperclip/sandbox/api.ts";
-import { Plugin } from "../../paperclip/sandbox/plugin.ts";
-import { Server } from "../../paperclip/sandbox/server.ts";
-import { button, newTab, section } from "./harness/browser.js";
-import { addIncident } from "./harness/page.js";
+import { button, newTab, pressFirstRemedy, row, section } from "./harness/browser.js";
+import { admin, newCompany, operator, viewer } from "./harness/logins.js";
+import { STUCK } from "./harness/stuck.js";
 
-test("behind Paperclip's login the page acts as the signed-in member, until the session ends", async (t) => {
-  const page = await newTab(t);
-  const server = await Server.create();
-  t.after(() => server.remove());
-  await server.start({ PAPERCLIP_DEPLOYMENT_MODE: "authenticated" });
+async function stuckBy(t, cause) {
+  const company = await newCompany(t);
+  const { issue } = await STUCK[cause](company);
+  await company.configure({ reaper: { mode: "act" } });
+  await company.runJob("heartbeat");
+  const incident = async () => (await company.route("GET", "/incidents")).items[0];
+  return { company, issue, incident };
+}
 
-  const headers = { origin: server.url };
-  const data = { name: "The Operator", email: "operator@example.test", password: "only-a-test" };
-  const signUp = { headers, data, failOnStatusCode: true };
-  await page.request.post(`${server.url}/api/auth/sign-up/email`, signUp);
-  const cookies = await page.context().cookies();
-  const cookie = cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
-  server.api = apiAt(server.url, { ...headers, cookie });
-  server.kiki = new Plugin(server.api, "kiki");
-  await server.api("POST", "/bootstrap/claim");
-  await server.installKiki();
-  const company = await server.createCompany("Acme");
-  await company.configure({});
-  await addIncident(company);
-
+async function pageOf(t, company, person) {
+  const page = await newTab(t, { as: person });
   await page.goto(company.pageUrl);
-  await button(page, "Snooze").click();
-  await section(page, "Incidents").getByText("Snoozed by The Operator").waitFor();
-  const { user } = await server.api("GET", "/auth/get-session");
-  assert.equal((await company.status()).incidents[0].dismissedBy, user.id);
+  return page;
+}
 
+test("only an admin resumes an agent, as in Paperclip itself", async (t) => {
+  const { company, issue, incident } = await stuckBy(t, "agent-unavailable");
+  const ada = `/agents/${issue.assigneeAgentId}`;
+  const resume = { incidentId: (await incident()).id, remedy: "resume" };
+  for (const role of ["viewer", "operator"]) {
+    await assert.rejects(company.as(role).api("POST", `${ada}/resume`), { status: 403 });
+  }
+  await assert.rejects(company.as("viewer").route("POST", "/incidents/mend", resume), {
+    status: 403,
+  });
+
+  const viewers = await pageOf(t, company, viewer);
+  await viewers.getByText(/^An admin can press “Resume Ada/).waitFor();
+  await button(viewers, "Details").click();
+  await viewers.getByText("Quiet for").waitFor();
+  assert.deepEqual(await viewers.locator(".kiki-page button").allInnerTexts(), ["Details"]);
+  await viewers.close();
+
+  const operators = await pageOf(t, company, operator);
+  await operators.getByText(/^“Resume Ada.*” needs an admin/).waitFor();
+  await operators.getByRole("button", { name: /^Resume Ada/ }).click();
+  await section(operators, "Incidents").getByText("Did not work").waitFor();
+  await operators.close();
+  assert.equal((await company.api("GET", ada)).status, "paused");
+  assert.deepEqual(await company.wakes(), []);
+
+  assert.equal(await pressFirstRemedy(await pageOf(t, company, admin)), "resume");
+  await company.runJobUntil("heartbeat", "the issue is done", async () => {
+    return (await company.reread(issue)).status === "done";
+  });
+});
+
+test("an operator stops a hung run in their own name, which a viewer may not", async (t) => {
+  const { company, issue, incident } = await stuckBy(t, "hung-run");
+  const [{ id: runId }] = await company.runs(issue);
+  const cancel = { incidentId: (await incident()).id, remedy: "cancel-run" };
+  const asViewer = company.as("viewer");
+  await assert.rejects(asViewer.api("POST", `/heartbeat-runs/${runId}/cancel`), { status: 403 });
+  await assert.rejects(asViewer.route("POST", "/incidents/mend", cancel), { status: 403 });
+  assert.equal((await company.runs(issue))[0].status, "running");
+
+  assert.equal(await pressFirstRemedy(await pageOf(t, company, operator)), "cancel-run");
+  await company.runJobUntil("heartbeat", "the issue is done", async () => {
+    return (await company.reread(issue)).status === "done";
+  });
+  assert.equal((await company.runs(issue))[0].status, "cancelled");
+  const log = await company.api("GET", `/issues/${issue.id}/activity`);
+  assert.ok(log.some(({ actorId }) => actorId === operator.id));
+});
+
+test("the page acts as the signed-in member, until the session ends", async (t) => {
+  const { company, incident } = await stuckBy(t, "dead-blocker");
+  const page = await pageOf(t, company, operator);
+  await button(page, "Snooze").click();
+  await section(page, "Incidents").getByText(`Snoozed by ${operator.name}`).waitFor();
+
+  const acknowledge = await button(page, "Acknowledge").elementHandle();
   await page.context().clearCookies();
-  await button(page, "Acknowledge").click();
-  await page.getByText("Kiki did not do that").waitFor();
-  assert.equal((await company.status()).incidents[0].state, "snoozed");
+  await acknowledge.click();
+  await row(page, "Kiki did not do that").getByText("You are signed out").waitFor();
+  assert.equal((await incident()).state, "snoozed");
 });

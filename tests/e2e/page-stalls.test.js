@@ -1,31 +1,28 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, newTab, row, section, urlIn, viewLink } from "./harness/browser.js";
-import { newCompany, paperclip, until } from "./harness/index.js";
+import {
+  button,
+  newTab,
+  pressFirstRemedy,
+  row,
+  section,
+  urlIn,
+  viewLink,
+} from "./harness/browser.js";
+import { paperclip, until } from "./harness/index.js";
 import { addIncident, companyIn, MARKUP, quietIssue } from "./harness/page.js";
+import { STUCK } from "./harness/stuck.js";
 
-test("an operator switches recovery on in the admin form, sees a stall appear and snoozes it", async (t) => {
-  const [company, page] = [await newCompany(t), await newTab(t)];
+test("an incident appears on an open page, and a snooze can be undone", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
   const sidebarEntry = page.locator(".kiki-sidebar[aria-label=Kiki]");
-  // Without an agent, Paperclip covers the dashboard with its own onboarding.
-  await company.agent("Ada");
-  await page.goto(urlIn(company, "/dashboard"));
-  await section(page, "Kiki").getByText("Save Kiki's settings once").waitFor();
-  await sidebarEntry.click();
-  await row(section(page, "Settings"), "Paperclip runs no job").getByText("Broken").waitFor();
-
-  await page.getByRole("link", { name: "Open settings" }).click();
-  await page.getByRole("combobox").filter({ hasText: "observe" }).click();
-  await page.getByRole("option", { name: "act", exact: true }).click();
-  await button(page, "Save Configuration").click();
-  await until("the form is saved", async () => (await company.status()).settingsSaved);
-  assert.equal((await company.status()).reaper.mode, "act");
   await company.runJob("heartbeat");
-  await page.goBack();
+  await page.goto(company.pageUrl);
   await page.getByText("Nothing is stuck").waitFor();
   await page.getByText("Healthy", { exact: true }).waitFor();
 
   const [issue] = await addIncident(company);
+  await company.runJob("heartbeat");
   const incident = page.getByRole("listitem", { name: "Cleo cannot run" });
   await incident.getByText("Holds up 2 issues").waitFor();
   await page.getByRole("link", { name: "Kiki, 1 waiting" }).waitFor();
@@ -35,7 +32,33 @@ test("an operator switches recovery on in the admin form, sees a stall appear an
 
   assert.equal((await company.status()).incidents[0].state, "snoozed");
   const log = await company.kikiActivity(issue);
-  assert.equal(log.filter(({ action }) => action.includes("Snoozed by local-board")).length, 1);
+  assert.equal(log.filter(({ action }) => action.includes("Snoozed by Board")).length, 1);
+
+  await button(incident, "Undo snooze").click();
+  await page.getByRole("link", { name: "Kiki, 1 waiting" }).waitFor();
+  assert.equal((await company.status()).incidents[0].state, "open");
+});
+
+test("a search finds an incident by its root issue, and survives Back", async (t) => {
+  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
+  await addIncident(company);
+  await STUCK["dead-blocker"](company);
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+  const paused = page.getByRole("listitem", { name: "Cleo cannot run" });
+  const root = page.getByRole("link", { name: "Choose a payment provider" });
+  await paused.waitFor();
+
+  await page.getByRole("searchbox").fill("payment provider");
+  await paused.waitFor({ state: "detached" });
+  await page.getByRole("combobox", { name: "Cause" }).selectOption("dead-blocker");
+  await root.click();
+  await page.waitForURL(/\/issues\//);
+  await page.goBack();
+  await page.getByText("Dead blocker", { exact: true }).waitFor();
+  assert.equal(await page.getByRole("searchbox").inputValue(), "payment provider");
+  assert.equal(await page.getByRole("combobox", { name: "Cause" }).inputValue(), "dead-blocker");
+  assert.equal(await paused.count(), 0);
 });
 
 test("Wake now starts a run, and the results then count the recovery", async (t) => {
@@ -46,6 +69,7 @@ test("Wake now starts a run, and the results then count the recovery", async (t)
   await company.runJob("heartbeat");
   await page.goto(company.pageUrl);
 
+  await button(page, "Details").click();
   await button(row(section(page, "Incidents"), "Fix the checkout"), "Wake now").click();
   await page.getByText(`Queued a run on ${issue.identifier}`).waitFor();
   await until("Ada has finished", async () => (await company.reread(issue)).status === "done");
@@ -90,8 +114,9 @@ test("the widget leads to a stall, whose issue shows its history in both of Pape
   await company.runJob("heartbeat");
 
   await page.goto(urlIn(company, "/dashboard"));
-  await section(page, "Kiki").getByText("Cleo cannot run").waitFor();
-  await section(page, "Kiki").getByRole("link", { name: "2 Stalled" }).click();
+  await section(page, "Kiki").getByRole("link", { name: "2 Stalled" }).waitFor();
+  await section(page, "Kiki").getByRole("link", { name: "Cleo cannot run" }).click();
+  await page.getByRole("link", { name: "Show all stalls and incidents" }).waitFor();
   await page.getByRole("link", { name: `${issue.identifier} ${MARKUP}`, exact: true }).click();
   // While the thread loads, Paperclip shows a passing copy of its header.
   const panel = page.getByTestId("task-chat-thread-header").locator(".kiki-panel");
@@ -110,6 +135,8 @@ test("the widget leads to a stall, whose issue shows its history in both of Pape
   await page.reload();
   await page.getByRole("tab", { name: "Kiki" }).click();
   await row(tab, "Reported: Cleo cannot run.").waitFor();
+  assert.equal(await pressFirstRemedy(page, tab), "resume");
+  await tab.getByRole("status").getByText("In progress").waitFor();
 
   await page.goto(urlIn(company, `/issues/${untouched.identifier}`));
   await page.getByRole("tab", { name: "Kiki" }).click();

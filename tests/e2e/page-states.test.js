@@ -1,31 +1,29 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, newTab, row, section, viewLink } from "./harness/browser.js";
+import { button, newTab, row, section, urlIn, viewLink } from "./harness/browser.js";
 import { paperclip } from "./harness/index.js";
 import { addIncident, companyIn } from "./harness/page.js";
 
-const STATUS = "**/api/plugins/kiki/api/status?*";
+const SUMMARY = "**/api/plugins/kiki/api/summary?*";
+const WORKER_DOWN = { status: 503, json: { error: "Plugin worker is not running" } };
 
 test("the page says when it is loading, has failed, is empty or is out of date", async (t) => {
   const [company, page] = [await companyIn(t, "off"), await newTab(t)];
   const spinnerSeen = Promise.withResolvers();
-  const fail = (route) => route.fulfill({ status: 502, json: { error: "The worker is down." } });
-  await page.route(STATUS, (route) => spinnerSeen.promise.then(() => fail(route)));
+  const fail = (route) => route.fulfill(WORKER_DOWN);
+  await page.route(SUMMARY, (route) => spinnerSeen.promise.then(() => fail(route)));
   await page.goto(company.pageUrl);
   await page.getByRole("status", { name: "Loading Kiki" }).waitFor();
   spinnerSeen.resolve();
-  await page.getByRole("alert").getByText("The worker is down.").waitFor();
+  await page.getByRole("alert").getByText("Kiki is not running.").waitFor();
   await page.getByRole("link", { name: "Kiki, not working" }).waitFor();
 
   // A poll may come first, and then the button is gone.
   const retry = await button(page, "Try again").elementHandle();
-  await page.unroute(STATUS);
+  await page.unroute(SUMMARY);
   await retry.dispatchEvent("click");
   for (const [view, words] of [
-    ["Proposals", "Proposals are off"],
-    ["Guidance", "There is no profile yet"],
     ["Results", "No results yet"],
-    ["Checklist", "reaper.mode is off."],
     ["Stalls", "Recovery is off"],
   ]) {
     await viewLink(page, view).click();
@@ -33,17 +31,21 @@ test("the page says when it is loading, has failed, is empty or is out of date",
   }
 
   await company.configure({ reaper: { stallAfter: "soon" } });
-  await page.getByRole("alert").getByText("reaper.stallAfter").waitFor();
   await page.getByText("Kiki could not look for stalls").waitFor();
 
-  await page.route(STATUS, (route) => route.abort());
+  await page.route(SUMMARY, (route) => route.abort());
   await page.getByRole("alert").getByText("This may be out of date").waitFor();
   assert.ok(await page.getByText("Kiki could not look for stalls").isVisible());
+
+  await page.route("**/api/plugins/kiki/api/history?*", fail);
+  await page.goto(urlIn(company, `/issues/${(await company.issue("Plan")).identifier}`));
+  await page.getByText("Kiki could not check this issue. Kiki is not running.").last().waitFor();
 });
 
 test("a request that Kiki does not confirm is never shown as done", async (t) => {
   const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
   await addIncident(company);
+  await company.runJob("heartbeat");
   await page.goto(company.pageUrl);
 
   for (const [answer, words] of [
@@ -62,9 +64,11 @@ test("a request that Kiki does not confirm is never shown as done", async (t) =>
   assert.equal((await company.status()).incidents[0].state, "open");
 });
 
-test("the keyboard alone reaches each view and acknowledges an incident", async (t) => {
-  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
-  await addIncident(company);
+test("the keyboard alone reaches each view and fixes an incident", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  const lin = await company.agent("Lin", { onWake: "finishes" });
+  const [issue] = await addIncident(company);
+  await company.runJob("heartbeat");
   await page.goto(`${company.pageUrl}/checklist`);
   const hasFocus = (target) => target.evaluate((element) => element.matches(":focus-visible"));
   async function enterOn(target) {
@@ -79,7 +83,20 @@ test("the keyboard alone reaches each view and acknowledges an incident", async 
   await enterOn(button(page, "Acknowledge"));
   await section(page, "Incidents").getByText("Acknowledged by Board").waitFor();
   assert.equal((await company.status()).incidents[0].state, "acknowledged");
-  assert.ok(await hasFocus(button(page, "Acknowledge")));
+  await page
+    .locator("button:focus[aria-disabled=false]", { hasText: "Undo acknowledge" })
+    .waitFor();
+  await page.keyboard.press("Enter");
+  await button(page, "Acknowledge").waitFor();
+  assert.equal((await company.status()).incidents[0].state, "open");
+
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Enter");
+  await page.locator("select:focus", { hasText: "Lin" }).waitFor();
+  await page.keyboard.press("L");
+  await enterOn(page.locator(".kiki-remedies [type=submit]"));
+  await page.getByRole("status").getByText("Give 2 issues to Lin").waitFor();
+  assert.equal((await company.reread(issue)).assigneeAgentId, lin.id);
 
   for (const view of ["Proposals", "Guidance", "Results", "Checklist"]) {
     await enterOn(viewLink(page, view));
@@ -90,13 +107,14 @@ test("the keyboard alone reaches each view and acknowledges an incident", async 
 test("nothing sticks out of a narrow window, whatever the length of a title", async (t) => {
   const page = await newTab(t, { viewport: { width: 360, height: 740 } });
   // Each company of one name gets a longer issue prefix, and identifiers do not wrap.
-  const company = await companyIn(t, "observe", "Narrow");
+  const company = await companyIn(t, "act", "Narrow");
   await addIncident(company, "Unbroken".repeat(25));
   await company.runJob("heartbeat");
   await page.goto(company.pageUrl);
 
   for (const [view, words] of [
     ["Stalls", "UnbrokenUnbroken"],
+    ["Results", "Tokens by agent"],
     ["Checklist", "Last sweep"],
   ]) {
     await viewLink(page, view).click();
@@ -123,14 +141,19 @@ test("1,000 stalls are shown a page at a time, and a search finds the last", asy
     company.id,
     ada.id,
   );
+  await company.runJob("heartbeat");
+  const fetched = [];
+  page.on("request", (request) => fetched.push(new URL(request.url()).pathname));
   await page.goto(company.pageUrl);
 
   const stalled = section(page, "Stalled");
   await stalled.getByText("1–20 of 1,000").waitFor();
   assert.equal(await stalled.getByRole("listitem").count(), 20);
   await button(stalled, "Next").click();
-  await row(stalled, "Chapter 21.").waitFor();
+  await stalled.getByText("21–40 of 1,000").waitFor();
   await page.getByRole("searchbox", { name: "Search stalls" }).fill("ada chapter 1000.");
   await row(stalled, "Chapter 1000.").waitFor();
   assert.equal(await stalled.getByRole("listitem").count(), 1);
+  assert.ok(fetched.includes("/api/plugins/kiki/api/stalls"));
+  assert.ok(!fetched.includes("/api/plugins/kiki/api/status"));
 });

@@ -11,7 +11,12 @@ export interface Ask {
   body?: object;
   /** The toast, once the route has confirmed it. */
   done: string;
+  /** The steps that follow the route's answer. It throws a `RequestError` unless they succeed. */
+  finish?: (answer: unknown, post: Post) => Promise<void>;
 }
+
+/** Posts to a route of Kiki's, for the company on show and in the person's name. */
+export type Post = <Answer>(path: string, body?: object) => Promise<Answer>;
 
 const LONG_ENOUGH_TO_READ_MS = 15_000;
 
@@ -21,16 +26,18 @@ export function useAsk() {
   const userName = useViewer().name;
   const [busy, setBusy] = useState(false);
 
-  async function send({ path, body, done }: Ask) {
+  const post: Post = (path, body) => request(KIKI_ROUTES + path, { companyId, userName, ...body });
+
+  async function send({ path, body, done, finish }: Ask) {
     // Or Paperclip would drop a toast that reads like a recent one.
     const fresh = { dedupeKey: `kiki-${Date.now()}` };
     const lasting = { ...fresh, ttlMs: LONG_ENOUGH_TO_READ_MS };
     try {
-      const url = KIKI_ROUTES + path;
-      const signed = { companyId, userName, ...body };
-      const { recorded } = await request<{ recorded?: boolean }>(url, signed);
+      const answer = await post<{ recorded?: boolean }>(path, body);
+      await finish?.(answer, post);
       const unrecorded = "Kiki could not write that to its journal or the activity log.";
-      if (recorded === false) toast({ ...lasting, tone: "warn", title: done, body: unrecorded });
+      if (answer.recorded === false)
+        toast({ ...lasting, tone: "warn", title: done, body: unrecorded });
       else toast({ ...fresh, tone: "success", title: done });
       return true;
     } catch (error) {

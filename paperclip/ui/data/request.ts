@@ -1,5 +1,7 @@
 /** Requests to Paperclip, with the session's own cookies. */
 
+import { explain } from "./explain.ts";
+
 export const KIKI_ROUTES = "/api/plugins/kiki/api";
 
 /** Paperclip gives up on a worker after 30 seconds. */
@@ -19,25 +21,30 @@ export class RequestError extends Error {
   }
 }
 
+export function fetchInSession(method: string, url: string, body?: unknown) {
+  return fetch(url, {
+    method,
+    mode: "same-origin",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+}
+
 /** By default a GET, or a POST of `body`. Resolves only on a 2xx answer that is JSON. */
 export async function request<Answer>(
   url: string,
   body?: object,
   method = body ? "POST" : "GET",
 ): Promise<Answer> {
-  const response = await fetch(url, {
-    method,
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch(() => {
+  const response = await fetchInSession(method, url, body).catch(() => {
     throw new RequestError("Paperclip did not answer.");
   });
   const answer = (await response.json().catch(() => undefined)) as Failed | null | undefined;
   if (response.ok && answer !== undefined) return answer as Answer;
   const message =
     typeof answer?.error === "string"
-      ? answer.error
+      ? explain(answer.error)
       : `The answer (HTTP ${response.status}) did not come from Kiki.`;
   throw new RequestError(message, response.status >= 400 && response.status < 500);
 }

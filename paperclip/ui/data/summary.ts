@@ -1,26 +1,30 @@
 /** The few figures that the sidebar, the widget and the page's header all show. */
 
+import type { Checklist } from "../api/Checklist.ts";
+import type { Summary } from "../api/Summary.ts";
 import { count } from "../format.ts";
 import type { Tone } from "../kit/badge.tsx";
-import type { Status } from "./status.ts";
+import { SELDOM, useRoute } from "./resource.ts";
 
-export function waitingForYou(status: Status) {
-  return {
-    incidents: status.incidents.filter(({ state }) => state === "open").length,
-    proposals: status.proposals.filter(({ state }) => state === "pending").length,
-    conventions: status.conventionsToReview ?? 0,
-  };
+export interface Health {
+  tone: Tone;
+  label: string;
+  problems: string[];
 }
 
-/** An issue that is `waiting` is not moving, but nothing is wrong with it yet. */
-export function stalledCount(status: Status) {
-  return status.stalls.filter(({ cause, incidentId }) => cause !== "waiting" || incidentId).length;
+/** The summary knows of the settings and the sweeps at once, and the checklist of the rest. */
+export function useHealth(summary: Summary | undefined): Health | undefined {
+  const { data: checklist } = useRoute<Checklist>("/checklist", SELDOM);
+  if (!summary) return undefined;
+  if (!summary.settingsSaved) return { tone: "warning", label: "Not set up", problems: [] };
+  const problems = checklist?.problems.length ? checklist.problems : summary.problems;
+  if (problems.length === 0) return { tone: "good", label: "Healthy", problems };
+  return (checklist?.checks.some(({ state }) => state === "broken") ?? true)
+    ? { tone: "bad", label: count(problems.length, "problem"), problems }
+    : { tone: "warning", label: count(problems.length, "warning"), problems };
 }
 
-export function health({ settingsSaved, problems, checks }: Status): { tone: Tone; label: string } {
-  if (!settingsSaved) return { tone: "warning", label: "Not set up" };
-  if (problems.length === 0) return { tone: "good", label: "Healthy" };
-  return checks.some(({ state }) => state === "broken")
-    ? { tone: "bad", label: count(problems.length, "problem") }
-    : { tone: "warning", label: count(problems.length, "warning") };
+/** Unless Kiki has looked, no stalls is not a finding. */
+export function hasLooked({ mode, lastSweepAt, watched }: Summary) {
+  return mode !== null && mode !== "off" && (lastSweepAt !== null || watched > 0);
 }

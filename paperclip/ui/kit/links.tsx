@@ -40,6 +40,9 @@ export function IssueLink({ issue }: { issue: Named }) {
   );
 }
 
+/** Kiki's page, opened on one incident. */
+export const incidentPath = (id: string) => `/kiki/stalls?incident=${encodeURIComponent(id)}`;
+
 export function SlackLink({ url, children }: { url: string; children: ReactNode }) {
   return (
     <a className="kiki-link" href={url} target="_blank" rel="noreferrer">

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
+import type { Pages } from "../data/pages.ts";
 import { number } from "../format.ts";
 import { Button } from "./button.tsx";
 
@@ -15,19 +16,44 @@ export function PagedList<Item>({ items, pageSize = 20, children }: Props<Item>)
   const [wanted, setWanted] = useState(0);
   const lastPage = Math.max(0, Math.ceil(items.length / pageSize) - 1);
   const page = Math.min(wanted, lastPage);
-  const [from, to] = [page * pageSize, Math.min(items.length, (page + 1) * pageSize)];
+  const skipped = page * pageSize;
+  return (
+    <ListPage
+      rows={items.slice(skipped, skipped + pageSize).map((item) => children(item))}
+      skipped={skipped}
+      total={items.length}
+      previous={page > 0 ? () => setWanted(page - 1) : undefined}
+      next={page < lastPage ? () => setWanted(page + 1) : undefined}
+    />
+  );
+}
+
+/** A list of which the component sends one page at a time. */
+export function RouteList<Item>(props: { pages: Pages<Item>; children: Props<Item>["children"] }) {
+  const { data, skipped, previous, next } = props.pages;
+  if (!data) return null;
+  const rows = data.items.map((item) => props.children(item));
+  return <ListPage {...{ rows, skipped, previous, next }} total={data.total} />;
+}
+
+interface Shown extends Pick<Pages<unknown>, "skipped" | "previous" | "next"> {
+  rows: ReactNode[];
+  total: number;
+}
+
+function ListPage({ rows, skipped, total, previous, next }: Shown) {
   return (
     <div className="kiki-list">
-      <ul>{items.slice(from, to).map((item) => children(item))}</ul>
-      {lastPage > 0 && (
+      <ul>{rows}</ul>
+      {(previous ?? total > rows.length) && (
         <div className="kiki-pager">
           <span className="kiki-muted" aria-live="polite">
-            {number(from + 1)}–{number(to)} of {number(items.length)}
+            {number(skipped + 1)}–{number(skipped + rows.length)} of {number(total)}
           </span>
-          <Button look="quiet" inactive={page === 0} onClick={() => setWanted(page - 1)}>
+          <Button look="quiet" inactive={!previous} onClick={previous}>
             Previous
           </Button>
-          <Button look="quiet" inactive={page === lastPage} onClick={() => setWanted(page + 1)}>
+          <Button look="quiet" inactive={!next} onClick={next}>
             Next
           </Button>
         </div>

@@ -1,27 +1,27 @@
 /** Whether Kiki itself works, at a glance. */
 
-import type { Mode, Status } from "../data/status.ts";
-import { health } from "../data/summary.ts";
+import type { Summary } from "../api/Summary.ts";
+import { useHealth } from "../data/summary.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Ago, Now } from "../kit/time.tsx";
 
-const MODES: Record<Mode, string> = {
+const MODES: Record<NonNullable<Summary["mode"]>, string> = {
   off: "Recovery is off",
   observe: "Observing only",
   act: "Recovering stalls",
 };
 
-export function Pulse({ status, isStale }: { status: Status; isStale: boolean }) {
-  const { settingsSaved, reaper, lastSweepAt } = status;
-  const { tone, label } = health(status);
-  if (isStale) return <Badge tone="neutral">Unknown</Badge>;
+export function Pulse({ summary, isStale }: { summary: Summary; isStale: boolean }) {
+  const { settingsSaved, mode, lastSweepAt } = summary;
+  const health = useHealth(summary);
+  if (isStale || !health) return <Badge tone="neutral">Unknown</Badge>;
   return (
-    <Now value={status.now}>
-      <Badge tone={tone}>{label}</Badge>
-      {settingsSaved && reaper && (
+    <Now value={summary.now}>
+      <Badge tone={health.tone}>{health.label}</Badge>
+      {settingsSaved && mode && (
         <p className="kiki-facts">
-          <span>{MODES[reaper.mode]}</span>
-          {reaper.mode !== "off" && (
+          <span>{MODES[mode]}</span>
+          {mode !== "off" && (
             <span>
               {lastSweepAt ? (
                 <>

@@ -2,12 +2,11 @@
 
 import { ErrorBoundary } from "@paperclipai/plugin-sdk/ui";
 import type { ComponentType } from "react";
+import type { Summary } from "../api/Summary.ts";
 import { Checklist } from "../checklist/checklist.tsx";
 import { Problems } from "../checklist/problems.tsx";
 import { PeopleProvider } from "../data/people.tsx";
 import { OFTEN, useCompanyId, useRoute } from "../data/resource.ts";
-import type { Status } from "../data/status.ts";
-import { waitingForYou } from "../data/summary.ts";
 import { Guidance } from "../guidance/guidance.tsx";
 import { Await, Count } from "../kit/layout.tsx";
 import { Link, SettingsLink, useSegments } from "../kit/links.tsx";
@@ -23,43 +22,43 @@ import { Pulse } from "./health.tsx";
 interface Tab {
   path: string;
   label: string;
-  View: ComponentType<{ status: Status }>;
+  View: ComponentType<{ summary: Summary }>;
   waiting?: number;
 }
 
 export function KikiPage() {
-  const loaded = useRoute<Status>("/status", OFTEN);
+  const loaded = useRoute<Summary>("/summary", OFTEN);
   return (
     <Root className="kiki-page" key={useCompanyId()}>
       <header className="kiki-header">
         <h1>Kiki</h1>
-        {loaded.data && <Pulse status={loaded.data} isStale={loaded.error !== undefined} />}
+        {loaded.data && <Pulse summary={loaded.data} isStale={loaded.error !== undefined} />}
         <SettingsLink>Settings</SettingsLink>
       </header>
       <PeopleProvider>
         <Await loaded={loaded}>
-          {(status) => (status.settingsSaved ? <Views status={status} /> : <StartObserving />)}
+          {(summary) => (summary.settingsSaved ? <Views summary={summary} /> : <StartObserving />)}
         </Await>
       </PeopleProvider>
     </Root>
   );
 }
 
-function Views({ status }: { status: Status }) {
-  const { incidents, proposals, conventions } = waitingForYou(status);
-  const stalls = { path: "stalls", label: "Stalls", View: Stalls, waiting: incidents };
+function Views({ summary }: { summary: Summary }) {
+  const { openIncidents, proposalsToDecide, conventionsToReview } = summary;
+  const stalls = { path: "stalls", label: "Stalls", View: Stalls, waiting: openIncidents };
   const checklist = { path: "checklist", label: "Checklist", View: Checklist };
   const tabs: Tab[] = [
     stalls,
-    { path: "proposals", label: "Proposals", View: Proposals, waiting: proposals },
-    { path: "guidance", label: "Guidance", View: Guidance, waiting: conventions },
+    { path: "proposals", label: "Proposals", View: Proposals, waiting: proposalsToDecide },
+    { path: "guidance", label: "Guidance", View: Guidance, waiting: conventionsToReview },
     { path: "results", label: "Results", View: Results },
     checklist,
   ];
   const asked = useSegments().at(-1);
   const shown = tabs.find(({ path }) => path === asked) ?? stalls;
   return (
-    <Now value={status.now}>
+    <Now value={summary.now}>
       <nav className="kiki-tabs" aria-label="Kiki's views">
         {tabs.map((tab) => (
           <Link
@@ -73,9 +72,9 @@ function Views({ status }: { status: Status }) {
         ))}
       </nav>
       <Problems isListed={shown === checklist} />
-      {shown === stalls && status.reaper?.mode === "observe" && <StartActing />}
+      {shown === stalls && summary.mode === "observe" && <StartActing />}
       <ErrorBoundary key={shown.path}>
-        <shown.View status={status} />
+        <shown.View summary={summary} />
       </ErrorBoundary>
     </Now>
   );

@@ -1,6 +1,6 @@
 /** Bars by day. Paperclip's SDK declares a `TimeseriesChart`, but Paperclip supplies none. */
 
-import type { Day } from "../data/status.ts";
+import type { Day } from "../api/Day.ts";
 import { number, shortDate } from "../format.ts";
 import type { Tone } from "../kit/badge.tsx";
 

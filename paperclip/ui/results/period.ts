@@ -1,6 +1,7 @@
 /** The journal's days, laid out over a period. */
 
-import type { Day, Totals } from "../data/status.ts";
+import type { Day } from "../api/Day.ts";
+import type { Totals } from "../api/Totals.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -15,6 +16,9 @@ const NOTHING: Totals = {
   progressed: 0,
   wastedWakes: 0,
   costCents: 0,
+  tokens: 0,
+  mends: 0,
+  failedMends: 0,
 };
 
 /** Every UTC day up to today. The journal has none for a day on which nothing happened. */
@@ -23,7 +27,8 @@ export function lastDays(known: Day[], length: number, now: string): Day[] {
     const date = new Date(Date.parse(now) - (length - 1 - index) * DAY_MS)
       .toISOString()
       .slice(0, 10);
-    return known.find((day) => day.date === date) ?? { ...NOTHING, date };
+    const empty = { ...NOTHING, date, tokensByAgent: {}, tokensByCause: {} };
+    return known.find((day) => day.date === date) ?? empty;
   });
 }
 
@@ -33,6 +38,15 @@ export function sum(days: Day[]): Totals {
     for (const day of days) total[key] += day[key];
   }
   return total;
+}
+
+/** Adds up amounts that are kept by name, and puts the largest first. */
+export function ranked<Name extends string>(daily: Partial<Record<Name, number>>[]) {
+  const sums = new Map<Name, number>();
+  for (const [name, amount] of daily.flatMap(Object.entries) as [Name, number][]) {
+    sums.set(name, (sums.get(name) ?? 0) + amount);
+  }
+  return [...sums].filter(([, amount]) => amount > 0).sort(([, one], [, other]) => other - one);
 }
 
 export function meanRecoverySeconds({ recoveries, recoverySeconds }: Totals) {

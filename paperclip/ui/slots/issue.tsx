@@ -1,46 +1,62 @@
 /** One issue as Kiki sees it: why it is not moving, and what Kiki has done about it. */
 
 import type { PluginDetailTabProps } from "@paperclipai/plugin-sdk/ui";
+import { useState } from "react";
+import type { History } from "../api/History.ts";
 import { PeopleProvider } from "../data/people.tsx";
 import { OFTEN, SELDOM, useRoute } from "../data/resource.ts";
-import type { Recovery } from "../data/status.ts";
+import { IncidentCard } from "../incidents/card.tsx";
+import { ProgressBadge } from "../incidents/progress.tsx";
 import { Badge } from "../kit/badge.tsx";
 import { Await, Empty } from "../kit/layout.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
 import { Root } from "../kit/root.tsx";
 import { Now } from "../kit/time.tsx";
 import { CauseBadge } from "../stalls/causes.tsx";
-import { IncidentCard } from "../stalls/incident.tsx";
 import { Journal } from "../stalls/journal.tsx";
 import { ExemptButton, ExemptionRow, StallRow } from "../stalls/stall.tsx";
 
 export function KikiIssueTab({ context: { entityId: issueId } }: PluginDetailTabProps) {
-  const loaded = useRoute<Recovery>("/history", OFTEN, { issueId });
+  const loaded = useRoute<History>("/history", OFTEN, { issueId });
   return (
     <Root className="kiki-stack">
-      <Await loaded={loaded}>{(history) => <History history={history} issueId={issueId} />}</Await>
+      <Await loaded={loaded}>{(history) => <Story history={history} issueId={issueId} />}</Await>
     </Root>
   );
 }
 
 /** It sits above every issue's thread, so it shows only when Kiki has something to say. */
 export function KikiIssuePanel({ context: { entityId: issueId } }: PluginDetailTabProps) {
-  const loaded = useRoute<Recovery>("/history", SELDOM, { issueId });
+  return <Panel key={issueId} issueId={issueId} />;
+}
+
+function Panel({ issueId }: { issueId: string }) {
+  const [isOpen, setOpen] = useState(false);
+  const loaded = useRoute<History>("/history", isOpen ? OFTEN : SELDOM, { issueId });
   const { stalls = [], incidents = [], exempt = [], journal = [] } = loaded.data ?? {};
   const finding = stalls[0] ?? incidents[0];
-  if (!finding && exempt.length + journal.length === 0) return <Root className="kiki-absent" />;
+  const mend = incidents[0]?.mend;
+  const failure = loaded.error && `Kiki could not check this issue. ${loaded.error}`;
+  if (!finding && !failure && exempt.length + journal.length === 0) {
+    return <Root className="kiki-absent" />;
+  }
+
   return (
     <Root>
-      <details className="kiki-fold kiki-panel" key={issueId}>
+      <details
+        className="kiki-fold kiki-panel"
+        open={isOpen}
+        onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+      >
         <summary>
           <strong>Kiki</strong>
-          <bdi className="kiki-muted">{finding?.evidence ?? "This issue's history"}</bdi>
-          {finding && <CauseBadge cause={finding.cause} />}
+          <bdi className="kiki-muted">{failure ?? finding?.evidence ?? "This issue's history"}</bdi>
+          {finding && (mend ? <ProgressBadge mend={mend} /> : <CauseBadge of={finding} />)}
           {exempt.length > 0 && <Badge tone="neutral">Exempt</Badge>}
         </summary>
         <div>
           <Await loaded={loaded}>
-            {(history) => <History history={history} issueId={issueId} />}
+            {(history) => <Story history={history} issueId={issueId} />}
           </Await>
         </div>
       </details>
@@ -48,20 +64,20 @@ export function KikiIssuePanel({ context: { entityId: issueId } }: PluginDetailT
   );
 }
 
-function History({ history, issueId }: { history: Recovery; issueId: string }) {
+function Story({ history, issueId }: { history: History; issueId: string }) {
   return (
     <Now value={history.now}>
       <PeopleProvider>
         <Present history={history} issueId={issueId} />
-        {history.journal?.length ? <Journal entries={history.journal} oneIssue /> : null}
+        {history.journal.length > 0 && <Journal entries={history.journal} oneIssue />}
       </PeopleProvider>
     </Now>
   );
 }
 
-function Present({ history, issueId }: { history: Recovery; issueId: string }) {
-  const { reaper, stalls = [], incidents = [], exempt = [] } = history;
-  if (!reaper || reaper.mode === "off") return <Empty title="Recovery is off" />;
+function Present({ history, issueId }: { history: History; issueId: string }) {
+  const { reaper, stalls, incidents, exempt } = history;
+  if (reaper.mode === "off") return <Empty title="Recovery is off" />;
   const alone = stalls.filter(({ incidentId }) => incidentId === null);
   if (stalls.length + incidents.length + exempt.length === 0) {
     return (
@@ -80,7 +96,7 @@ function Present({ history, issueId }: { history: Recovery; issueId: string }) {
               <IncidentCard
                 key={incident.id}
                 incident={incident}
-                held={stalls.filter(({ incidentId }) => incidentId === incident.id)}
+                only={stalls.find(({ incidentId }) => incidentId === incident.id)}
                 reaper={reaper}
               />
             )}

@@ -1,17 +1,16 @@
 /** The sidebar's link to the page, with the number of things that wait for a person. */
 
+import type { Summary } from "../api/Summary.ts";
 import { SELDOM, useRoute } from "../data/resource.ts";
-import type { Status } from "../data/status.ts";
-import { health, waitingForYou } from "../data/summary.ts";
+import { useHealth } from "../data/summary.ts";
 import { number } from "../format.ts";
 import { Link, useSegments } from "../kit/links.tsx";
 import { Root } from "../kit/root.tsx";
 
 export function KikiSidebarEntry() {
-  const { data: status, error } = useRoute<Status>("/status", SELDOM);
-  const { incidents = 0, proposals = 0 } = status ? waitingForYou(status) : {};
-  const waiting = incidents + proposals;
-  const isBroken = error !== undefined || (status !== undefined && health(status).tone === "bad");
+  const { data: summary, error } = useRoute<Summary>("/summary", SELDOM);
+  const waiting = summary ? summary.openIncidents + summary.proposalsToDecide : 0;
+  const isBroken = useHealth(summary)?.tone === "bad" || error !== undefined;
   const label = ["Kiki", waiting > 0 && `${waiting} waiting`, isBroken && "not working"];
   return (
     <Root>

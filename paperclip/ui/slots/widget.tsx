@@ -1,47 +1,47 @@
 /** The dashboard's card: is Kiki well, what is stuck, and what waits. */
 
+import type { Incident } from "../api/Incident.ts";
+import type { Page } from "../api/Page.ts";
+import type { Summary } from "../api/Summary.ts";
 import { SELDOM, useRoute } from "../data/resource.ts";
-import type { Status } from "../data/status.ts";
-import { health, stalledCount, waitingForYou } from "../data/summary.ts";
+import { hasLooked, useHealth } from "../data/summary.ts";
 import { count, number } from "../format.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Await } from "../kit/layout.tsx";
-import { Link } from "../kit/links.tsx";
+import { incidentPath, Link } from "../kit/links.tsx";
 import { Root } from "../kit/root.tsx";
 import { StartObserving } from "../start/observe.tsx";
 
-const INCIDENTS_SHOWN = 3;
-
 export function KikiWidget() {
-  const loaded = useRoute<Status>("/status", SELDOM);
-  const state = loaded.data && loaded.error === undefined && health(loaded.data);
+  const loaded = useRoute<Summary>("/summary", SELDOM);
+  const health = useHealth(loaded.error === undefined ? loaded.data : undefined);
   return (
     <Root>
       <section className="kiki-widget" aria-label="Kiki">
         <header className="kiki-header">
           <h2>Kiki</h2>
-          {state && <Badge tone={state.tone}>{state.label}</Badge>}
+          {health && <Badge tone={health.tone}>{health.label}</Badge>}
           <Link to="/kiki">Open Kiki</Link>
         </header>
         <Await loaded={loaded}>
-          {(status) => (status.settingsSaved ? <Summary status={status} /> : <StartObserving />)}
+          {(summary) =>
+            summary.settingsSaved ? <Figures summary={summary} /> : <StartObserving />
+          }
         </Await>
+        {health?.problems[0] && <p className="kiki-muted">{health.problems[0]}</p>}
       </section>
     </Root>
   );
 }
 
-function Summary({ status }: { status: Status }) {
-  const { incidents, proposals, conventions } = waitingForYou(status);
-  // Unless Kiki has looked, no stalls is not a finding.
-  const ifLooked = (amount: number) => (status.watched === undefined ? "–" : number(amount));
+function Figures({ summary }: { summary: Summary }) {
+  const ifLooked = (amount: number) => (hasLooked(summary) ? number(amount) : "–");
   const figures = [
-    ["Incidents", "stalls", ifLooked(incidents)],
-    ["Stalled", "stalls", ifLooked(stalledCount(status))],
-    ["Proposals", "proposals", number(proposals)],
-    ["Conventions", "guidance", number(conventions)],
+    ["Incidents", "stalls", ifLooked(summary.openIncidents)],
+    ["Stalled", "stalls", ifLooked(summary.stalled)],
+    ["Proposals", "proposals", number(summary.proposalsToDecide)],
+    ["Conventions", "guidance", number(summary.conventionsToReview)],
   ] as const;
-  const open = status.incidents.filter(({ state }) => state === "open");
   return (
     <>
       <div className="kiki-figures">
@@ -51,13 +51,26 @@ function Summary({ status }: { status: Status }) {
           </Link>
         ))}
       </div>
-      {open.slice(0, INCIDENTS_SHOWN).map(({ id, headline, issueIds }) => (
-        <p key={id} className="kiki-headline">
-          <bdi>{headline}</bdi>
-          <span className="kiki-muted">holds up {count(issueIds.length, "issue")}</span>
-        </p>
-      ))}
-      {status.problems[0] && <p className="kiki-muted">{status.problems[0]}</p>}
+      {summary.openIncidents > 0 && <TopIncidents />}
     </>
+  );
+}
+
+function TopIncidents() {
+  return (
+    <Await loaded={useRoute<Page<Incident>>("/incidents", SELDOM, { limit: "3" })}>
+      {({ items }) =>
+        items
+          .filter(({ state }) => state === "open")
+          .map(({ id, headline, issueCount }) => (
+            <Link key={id} to={incidentPath(id)} className="kiki-headline">
+              <bdi>{headline}</bdi>
+              {issueCount > 0 && (
+                <span className="kiki-muted">holds up {count(issueCount, "issue")}</span>
+              )}
+            </Link>
+          ))
+      }
+    </Await>
   );
 }

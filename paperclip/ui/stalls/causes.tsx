@@ -1,11 +1,15 @@
-import type { Cause } from "../data/status.ts";
+import type { Cause } from "../api/Cause.ts";
+import type { FailureKind } from "../api/FailureKind.ts";
 import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
 
 const CAUSES: Record<Cause, [Tone, string]> = {
+  "on-hold": ["neutral", "On hold"],
   "provider-outage": ["bad", "Provider outage"],
   "agent-unavailable": ["bad", "Agent unavailable"],
   "hung-run": ["bad", "Hung run"],
+  runaway: ["bad", "Runaway"],
+  failing: ["bad", "Failing"],
   looping: ["bad", "Looping"],
   "dead-blocker": ["bad", "Dead blocker"],
   waiting: ["neutral", "Waiting"],
@@ -17,8 +21,26 @@ const CAUSES: Record<Cause, [Tone, string]> = {
   silent: ["info", "Silent"],
 };
 
+const FAILURES: Record<FailureKind, string> = {
+  limit: "Usage limit",
+  login: "Login",
+  provider: "Provider",
+  context: "Context too long",
+  workspace: "Workspace",
+  "set-up": "Set-up",
+  timeout: "Timeout",
+  unknown: "Unknown error",
+};
+
+export const isCause = (name: string): name is Cause => Object.hasOwn(CAUSES, name);
+
 export const causeName = (cause: Cause) => CAUSES[cause][1];
 
-export function CauseBadge({ cause }: { cause: Cause }) {
-  return <Badge tone={CAUSES[cause][0]}>{causeName(cause)}</Badge>;
+export function CauseBadge({ of }: { of: { cause: Cause; failure: FailureKind | null } }) {
+  return (
+    <Badge tone={CAUSES[of.cause][0]}>
+      {causeName(of.cause)}
+      {of.failure && ` · ${FAILURES[of.failure]}`}
+    </Badge>
+  );
 }

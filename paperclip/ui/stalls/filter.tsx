@@ -1,55 +1,66 @@
-/** Narrows a long list of stalls by words and by cause. */
+/** Narrows the lists by words and by cause. The component does the matching. */
 
-import type { Cause, Stall } from "../data/status.ts";
+import { useEffect, useRef, useState } from "react";
+import type { Summary } from "../api/Summary.ts";
+import { useAddress } from "../data/address.ts";
 import { number } from "../format.ts";
-import { causeName } from "./causes.tsx";
+import { causeName, isCause } from "./causes.tsx";
 
-export interface Filter {
-  words: string;
-  cause: Cause | "";
+const TYPING_PAUSE_MS = 250;
+const LONGEST_SEARCH = 200;
+
+/** As the routes take it. Either part may be empty. */
+export function useFilter() {
+  const address = useAddress();
+  const cause = address.get("cause");
+  return { q: address.get("q").slice(0, LONGEST_SEARCH), cause: isCause(cause) ? cause : "" };
 }
 
-export const NO_FILTER: Filter = { words: "", cause: "" };
-
-export function matching(stalls: Stall[], filter: Filter) {
-  const words = filter.words.toLowerCase().split(/\s+/);
-  return stalls.filter(({ cause, identifier, title, agentName }) => {
-    const text = `${identifier} ${title} ${agentName}`.toLowerCase();
-    return (!filter.cause || cause === filter.cause) && words.every((word) => text.includes(word));
-  });
-}
-
-interface Props {
-  stalls: Stall[];
-  filter: Filter;
-  onChange: (filter: Filter) => void;
-}
-
-export function FilterBar({ stalls, filter, onChange }: Props) {
-  const byCause = Map.groupBy(stalls, ({ cause }) => cause);
+export function FilterBar({ summary }: { summary: Summary }) {
+  const [{ cause }, address] = [useFilter(), useAddress()];
+  const { stallsByCause, incidentsByCause } = summary;
   // The chosen cause stays on offer after its last stall has gone.
-  if (filter.cause && !byCause.has(filter.cause)) byCause.set(filter.cause, []);
+  const causes = Object.keys({ ...incidentsByCause, ...stallsByCause, [cause]: 0 }).filter(isCause);
   return (
     <div className="kiki-filter" role="search">
-      <input
-        type="search"
-        aria-label="Search stalls"
-        placeholder="Search by issue or agent"
-        value={filter.words}
-        onChange={({ target }) => onChange({ ...filter, words: target.value })}
-      />
+      <SearchBox />
       <select
         aria-label="Cause"
-        value={filter.cause}
-        onChange={({ target }) => onChange({ ...filter, cause: target.value as Filter["cause"] })}
+        value={cause}
+        onChange={({ target }) => address.change({ cause: target.value })}
       >
         <option value="">Every cause</option>
-        {[...byCause].map(([cause, { length }]) => (
-          <option key={cause} value={cause}>
-            {causeName(cause)} ({number(length)})
+        {causes.map((each) => (
+          <option key={each} value={each}>
+            {causeName(each)} ({number(stallsByCause[each] ?? incidentsByCause[each] ?? 0)})
           </option>
         ))}
       </select>
     </div>
+  );
+}
+
+/** The address follows the box after a pause in typing, and the box follows Back and Forward. */
+function SearchBox() {
+  const [{ q }, address] = [useFilter(), useAddress()];
+  const [typed, setTyped] = useState(q);
+  const sent = useRef(q);
+  useEffect(() => {
+    if (q !== sent.current) setTyped((sent.current = q));
+  }, [q]);
+  useEffect(() => {
+    if (typed === sent.current) return;
+    const timer = setTimeout(() => address.change({ q: (sent.current = typed) }), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+  return (
+    <input
+      type="search"
+      aria-label="Search stalls"
+      placeholder="Search by issue or agent"
+      maxLength={LONGEST_SEARCH}
+      value={typed}
+      onChange={({ target }) => setTyped(target.value)}
+    />
   );
 }

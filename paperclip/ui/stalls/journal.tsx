@@ -1,7 +1,7 @@
 /** What Kiki did, newest first, and what it would have done while it only observed. */
 
 import { WithNames } from "../data/people.tsx";
-import type { JournalEntry } from "../data/status.ts";
+import type { JournalEntry } from "../api/JournalEntry.ts";
 import { Badge } from "../kit/badge.tsx";
 import { IssueLink } from "../kit/links.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
@@ -12,7 +12,7 @@ export function Journal({ entries, oneIssue }: { entries: JournalEntry[]; oneIss
     <PagedList items={[...entries.entries()]} pageSize={10}>
       {([index, entry]) => (
         <li key={index} className="kiki-entry">
-          {!oneIssue && <IssueLink issue={entry} />}
+          {!oneIssue && entry.issueId && <IssueLink issue={entry} />}
           <p>
             <WithNames text={entry.text} />{" "}
             {entry.observed && <Badge tone="neutral">Observed, not done</Badge>}

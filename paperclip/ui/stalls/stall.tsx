@@ -1,14 +1,26 @@
 /** One issue that is not moving, and one that is exempt. */
 
+import type { ExemptIssue } from "../api/ExemptIssue.ts";
+import type { History } from "../api/History.ts";
+import type { Stall } from "../api/Stall.ts";
+import type { Step } from "../api/Step.ts";
 import { WithNames } from "../data/people.tsx";
-import type { Exemption, Reaper, Stall } from "../data/status.ts";
-import { count, dollars } from "../format.ts";
+import { count } from "../format.ts";
 import { AskButton } from "../kit/button.tsx";
 import { IssueLink, Link } from "../kit/links.tsx";
 import { Age, Ago, Due } from "../kit/time.tsx";
 import { CauseBadge } from "./causes.tsx";
+import { LastWords, Spent } from "./evidence.tsx";
 
-const STEPS = { remind: "remind", escalate: "escalate", probe: "probe the provider" };
+const STEPS: Record<Step, string> = {
+  remind: "remind",
+  escalate: "escalate",
+  probe: "try again",
+  restart: "restart it",
+  brake: "stop the loop",
+};
+
+export type Reaper = History["reaper"];
 
 interface Props {
   stall: Stall;
@@ -24,9 +36,10 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
       <div>
         <p className="kiki-title">
           <IssueLink issue={stall} />
-          {!brief && <CauseBadge cause={stall.cause} />}
+          {!brief && <CauseBadge of={stall} />}
         </p>
         {!brief && <p>{stall.evidence}</p>}
+        {!brief && <LastWords of={stall} />}
         <p className="kiki-facts">
           <span>
             <Link to={`/agents/${agentId}`}>
@@ -37,7 +50,7 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
             Quiet for <Age since={stall.since} />
           </span>
           <Reminders stall={stall} reaper={reaper} />
-          {stall.costCents > 0 && <span>{dollars(stall.costCents)} without progress</span>}
+          <Spent on={stall} />
           {!brief && runId && (
             <span>
               <Link to={`/agents/${agentId}/runs/${runId}`}>Its run</Link>
@@ -46,7 +59,8 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
           {stall.nextStep && stall.nextStepAt && (
             <span className="kiki-next">
               Kiki {reaper.mode === "act" ? "will" : "would"} {STEPS[stall.nextStep]}{" "}
-              <Due at={stall.nextStepAt} now="when its limits allow" />
+              <Due at={stall.nextStepAt} now="in its next sweep" />
+              {stall.heldBack && ", when the wake budget allows"}
             </span>
           )}
         </p>
@@ -89,7 +103,7 @@ export function ExemptButton({ issueId, name }: { issueId: string; name: string 
   );
 }
 
-export function ExemptionRow({ exemption }: { exemption: Exemption }) {
+export function ExemptionRow({ exemption }: { exemption: ExemptIssue }) {
   const { issueId, identifier, by, at } = exemption;
   const done = `Kiki watches ${identifier} again`;
   return (

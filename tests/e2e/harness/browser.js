@@ -1,5 +1,6 @@
 // Chromium, for the tests of Kiki's page.
 
+import assert from "node:assert/strict";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 import { fromXtask } from "../../../paperclip/sandbox/machine.ts";
@@ -59,3 +60,27 @@ export const formField = (page, words, control) =>
     .locator("div", { hasText: words, has: page.locator(control) })
     .last()
     .locator(control);
+
+/** Answers whatever the remedy asks. Returns its id once the page has said that it started. */
+export async function pressFirstRemedy(page, card = page) {
+  const remedy = card.locator("[data-remedy]").first();
+  const id = await remedy.getAttribute("data-remedy");
+  const asks = await remedy.getAttribute("aria-expanded");
+  await remedy.click();
+  if (asks) {
+    const form = card.locator(".kiki-remedies form");
+    await form.locator("[name]").first().waitFor();
+    for (const answer of await form.getByRole("textbox").all()) await answer.fill("Use Postgres.");
+    for (const agents of await form.getByRole("combobox").all()) {
+      await agents.selectOption({ index: 1 });
+    }
+    for (const outcome of await form.getByLabel("It changed nothing").all()) {
+      assert.equal(await form.getByRole("radio", { checked: true }).count(), 0);
+      await outcome.check();
+    }
+    await form.locator("[type=submit]").click();
+  }
+  const toast = row(page, /Started: |Kiki did not /);
+  assert.match(await toast.innerText(), /Started: /);
+  return id;
+}

@@ -1,0 +1,72 @@
+/** One root cause, what to do about it, and the issues that it holds up. */
+
+import { useId } from "react";
+import type { Incident } from "../api/Incident.ts";
+import type { Stall } from "../api/Stall.ts";
+import { count } from "../format.ts";
+import { IssueLink, Link } from "../kit/links.tsx";
+import { Age } from "../kit/time.tsx";
+import { CauseBadge } from "../stalls/causes.tsx";
+import { LastWords, Spent } from "../stalls/evidence.tsx";
+import type { Reaper } from "../stalls/stall.tsx";
+import { DismissButtons, DismissedBadge } from "./dismiss.tsx";
+import { HeldIssues } from "./held.tsx";
+import { Remedies } from "./remedies.tsx";
+
+interface Props {
+  incident: Incident;
+  reaper: Reaper;
+  /** On an issue's own page: that issue, in place of all that the incident holds up. */
+  only?: Stall;
+}
+
+export function IncidentCard({ incident, reaper, only }: Props) {
+  const { headline, rootIssue, agentId, runId, issueIds, issueCount } = incident;
+  const headingId = useId();
+  return (
+    <li className="kiki-incident" aria-labelledby={headingId}>
+      <div className="kiki-row">
+        <div>
+          <div className="kiki-title">
+            <h3 id={headingId}>{headline}</h3>
+            <CauseBadge of={incident} />
+            <DismissedBadge incident={incident} />
+          </div>
+          <p>
+            {incident.evidence} <strong>{incident.advice}</strong>
+          </p>
+          <LastWords of={incident} />
+          <p className="kiki-facts">
+            {issueCount > 0 ? (
+              <span>Holds up {count(issueCount, "issue")}</span>
+            ) : (
+              <span>
+                <Link to={`/agents/${agentId}`}>
+                  <bdi>{incident.agentName}</bdi>
+                </Link>
+              </span>
+            )}
+            <span>
+              Stuck for <Age since={incident.since} />
+            </span>
+            <Spent on={incident} />
+            {rootIssue && !issueIds.includes(rootIssue.issueId) && (
+              <span>
+                <IssueLink issue={rootIssue} />
+              </span>
+            )}
+            {runId && (
+              <span>
+                <Link to={`/agents/${agentId}/runs/${runId}`}>The run</Link>
+              </span>
+            )}
+          </p>
+        </div>
+      </div>
+      <Remedies incident={incident}>
+        <DismissButtons incident={incident} />
+      </Remedies>
+      {issueCount > 0 && <HeldIssues incident={incident} reaper={reaper} only={only} />}
+    </li>
+  );
+}

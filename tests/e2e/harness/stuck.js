@@ -1,0 +1,148 @@
+// Stuck work of each cause, brought about in the real Paperclip. Each agent would finish if it ran again.
+
+import { until } from "./own.js";
+
+const assign = (company, agent, title = "Fix the checkout") =>
+  company.issue(title, { status: "todo", assigneeAgentId: agent.id });
+
+async function quiet(company, agent, fields) {
+  const issue = await company.stalledIssue("Fix the checkout", agent, fields);
+  await company.backdate(issue, "2 hours");
+  return issue;
+}
+
+const finisher = (company, fields) => company.agent("Ada", { onWake: "finishes", ...fields });
+
+/** Runs an agent on a new issue until Paperclip has given up on it. */
+async function afterRuns(company, name, options) {
+  const agent = await company.agent(name, options);
+  const issue = await assign(company, agent);
+  await until(`${name} has run`, () => agent.prompts().length);
+  await company.settle();
+  agent.behave("finishes");
+  return issue;
+}
+
+async function duringRun(company, onWake) {
+  const ada = await company.agent("Ada", { onWake });
+  const issue = await assign(company, ada);
+  await until("Ada is running", () => ada.prompts().length);
+  ada.behave("finishes");
+  return issue;
+}
+
+/** Kiki's one reminder gets nowhere, so it escalates. */
+const GIVES_UP = { stallAfter: "3s", limit: 1, noProgressLimit: 1, reassignToLead: false };
+
+async function afterReminder(company, onWake, fields) {
+  const ada = await company.agent("Ada", { onWake });
+  const issue = await quiet(company, ada, fields);
+  function cure() {
+    ada.behave("finishes");
+    // With so short a wait, any run would pass for a hung one.
+    return company.configure({ reaper: { mode: "act", ...GIVES_UP, stallAfter: "30m" } });
+  }
+  return { issue, reaper: GIVES_UP, cure };
+}
+
+const putsItBack = ({ update }) => update({ status: "todo" });
+
+/**
+ * Each gives the `issue`. It may also give `reaper` settings, something to do `meanwhile` until
+ * there is an incident, and a `cure` to apply then.
+ */
+export const STUCK = {
+  async "on-hold"(company) {
+    const issue = await company.stalledIssue("Fix the checkout", await finisher(company));
+    await company.api("PATCH", `/issues/${issue.id}`, { status: "blocked" });
+    await company.backdate(issue, "2 days");
+    return { issue };
+  },
+
+  async "provider-outage"(company) {
+    const fail = (name) => afterRuns(company, name, { onWake: "needsLogin" });
+    const [issue] = await Promise.all(["Ada", "Bob", "Cy"].map(fail));
+    return { issue };
+  },
+
+  async "agent-unavailable"(company) {
+    const ada = await finisher(company);
+    await company.api("POST", `/agents/${ada.id}/pause`);
+    return { issue: await quiet(company, ada) };
+  },
+
+  async "hung-run"(company) {
+    const issue = await duringRun(company, "hangs");
+    await company.backdate(issue, "2 hours");
+    return { issue };
+  },
+
+  async runaway(company) {
+    return { issue: await duringRun(company, "printsForever"), reaper: { maxRun: "5s" } };
+  },
+
+  async failing(company) {
+    const tooLong = { onWake: "fails", data: "Prompt is too long" };
+    return { issue: await afterRuns(company, "Ada", tooLong) };
+  },
+
+  async looping(company) {
+    const ada = await company.agent("Ada", { onWake: "comments" });
+    const issue = await assign(company, ada);
+    await until("Ada has run", () => ada.prompts().length);
+    await company.settle();
+    ada.behave("finishes");
+    return { issue, reaper: { loopRuns: 2 } };
+  },
+
+  async "dead-blocker"(company) {
+    const blocker = await company.issue("Choose a payment provider");
+    const waits = { status: "todo", blockedByIssueIds: [blocker.id] };
+    const issue = await company.stalledIssue("Fix the checkout", await finisher(company), waits);
+    await company.api("PATCH", `/issues/${blocker.id}`, { status: "cancelled" });
+    for (const each of [blocker, issue]) await company.backdate(each, "2 hours");
+    return { issue };
+  },
+
+  async waiting(company) {
+    const issue = await company.stalledIssue("Fix the checkout", await finisher(company));
+    const question = { kind: "request_confirmation", payload: { version: 1, prompt: "Go on?" } };
+    await company.api("POST", `/issues/${issue.id}/interactions`, question);
+    await company.backdate(issue, "2 days");
+    return { issue };
+  },
+
+  async parked(company) {
+    const ada = await company.agent("Ada", { onWake: "says", data: "Which database shall I use?" });
+    const issue = await assign(company, ada);
+    const isBlocked = async () => (await company.reread(issue)).status === "blocked";
+    await company.hurryUntil("Paperclip parks the issue", isBlocked);
+    await company.settle();
+    ada.behave("finishes");
+    await company.backdate(issue, "2 hours");
+    return { issue };
+  },
+
+  async "not-admitted"(company) {
+    await company.agent("Lin", { onWake: "finishes" });
+    const runtimeConfig = { heartbeat: { wakeOnDemand: false } };
+    return { issue: await quiet(company, await finisher(company, { runtimeConfig })) };
+  },
+
+  "no-progress": (company) => afterReminder(company, "comments", { status: "in_review" }),
+  "no-reviewer": (company) => afterReminder(company, "silent", { status: "in_review" }),
+  silent: (company) => afterReminder(company, putsItBack, { status: "todo" }),
+
+  async "never-started"(company) {
+    // Only a reminder whose run is lost too leaves this cause in place.
+    const meanwhile = () =>
+      company.paperclip.sql(
+        `with lost as (update heartbeat_runs set context_snapshot = '{}'
+          where company_id = $1 and status = 'succeeded' and context_snapshot <> '{}' returning id)
+        update issues set status = 'in_progress' where company_id = $1 and exists (select from lost)`,
+        company.id,
+      );
+    const stuck = await afterReminder(company, putsItBack);
+    return { ...stuck, meanwhile };
+  },
+};
