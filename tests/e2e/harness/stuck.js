@@ -13,12 +13,19 @@ async function quiet(company, agent, fields) {
 
 const finisher = (company, fields) => company.agent("Ada", { onWake: "finishes", ...fields });
 
-/** Runs an agent on a new issue until Paperclip has given up on it. */
-async function afterRuns(company, name, options) {
+/** Waits until this many runs have ended on the issue, and no other is to come. */
+function runsEnd(company, issue, count) {
+  return company.hurryUntil(`${count} runs have ended`, async () => {
+    const ended = (await company.runs(issue)).map(({ status }) => /failed|succeeded/.test(status));
+    return ended.length >= count && ended.every(Boolean);
+  });
+}
+
+/** An issue on which a run and both of Paperclip's retries have failed. */
+async function afterFailures(company, name, options) {
   const agent = await company.agent(name, options);
   const issue = await assign(company, agent);
-  await until(`${name} has run`, () => agent.prompts().length);
-  await company.settle();
+  await runsEnd(company, issue, 3);
   agent.behave("finishes");
   return issue;
 }
@@ -54,13 +61,14 @@ const putsItBack = ({ update }) => update({ status: "todo" });
 export const STUCK = {
   async "on-hold"(company) {
     const issue = await company.stalledIssue("Fix the checkout", await finisher(company));
-    await company.api("PATCH", `/issues/${issue.id}`, { status: "blocked" });
+    const unblockDescriptor = { owner: "board", action: "Decide whether we still want this." };
+    await company.api("PATCH", `/issues/${issue.id}`, { status: "blocked", unblockDescriptor });
     await company.backdate(issue, "2 days");
     return { issue };
   },
 
   async "provider-outage"(company) {
-    const fail = (name) => afterRuns(company, name, { onWake: "needsLogin" });
+    const fail = (name) => afterFailures(company, name, { onWake: "needsLogin" });
     const [issue] = await Promise.all(["Ada", "Bob", "Cy"].map(fail));
     return { issue };
   },
@@ -83,14 +91,13 @@ export const STUCK = {
 
   async failing(company) {
     const tooLong = { onWake: "fails", data: "Prompt is too long" };
-    return { issue: await afterRuns(company, "Ada", tooLong) };
+    return { issue: await afterFailures(company, "Ada", tooLong) };
   },
 
   async looping(company) {
     const ada = await company.agent("Ada", { onWake: "comments" });
     const issue = await assign(company, ada);
-    await until("Ada has run", () => ada.prompts().length);
-    await company.settle();
+    await runsEnd(company, issue, 2);
     ada.behave("finishes");
     return { issue, reaper: { loopRuns: 2 } };
   },
@@ -117,7 +124,7 @@ export const STUCK = {
     const issue = await assign(company, ada);
     const isBlocked = async () => (await company.reread(issue)).status === "blocked";
     await company.hurryUntil("Paperclip parks the issue", isBlocked);
-    await company.settle();
+    await runsEnd(company, issue, 2);
     ada.behave("finishes");
     await company.backdate(issue, "2 hours");
     return { issue };
