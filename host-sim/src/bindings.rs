@@ -8,4 +8,6 @@ wasmtime::component::bindgen!({
     additional_derives: [PartialEq, Eq],
 });
 
-pub use kiki::plugin::{agents, context, hooks, people, projects, slack, state, tracker, types};
+pub use kiki::plugin::{
+    agents, comments, context, hooks, instructions, people, projects, slack, state, tracker, types,
+};

@@ -110,9 +110,13 @@ const plugin = definePlugin({
         await job.run(served, trigger === "manual");
       });
     }
-    paperclip.events.on("agent.created", ({ companyId }) =>
-      runScheduled(companies.get(companyId), "guidance", false),
-    );
+    // A hire has no event of its own, but one that needs the board's approval has these two.
+    const approvals = ["approval.created", "approval.decided"] as const;
+    for (const event of ["agent.created", "agent.updated", ...approvals] as const) {
+      paperclip.events.on(event, ({ companyId }) =>
+        runScheduled(companies.get(companyId), "guidance", false),
+      );
+    }
     return Promise.resolve();
   },
 

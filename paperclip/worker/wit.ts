@@ -1,8 +1,10 @@
 /** The types that jco generates from `wit/`. */
 
 import type * as Agents from "../generated/interfaces/kiki-plugin-agents.js";
+import type * as Comments from "../generated/interfaces/kiki-plugin-comments.js";
 import type * as Context from "../generated/interfaces/kiki-plugin-context.js";
 import type * as Hooks from "../generated/interfaces/kiki-plugin-hooks.js";
+import type * as Instructions from "../generated/interfaces/kiki-plugin-instructions.js";
 import type * as People from "../generated/interfaces/kiki-plugin-people.js";
 import type * as Projects from "../generated/interfaces/kiki-plugin-projects.js";
 import type * as Slack from "../generated/interfaces/kiki-plugin-slack.js";
@@ -11,7 +13,19 @@ import type * as Tracker from "../generated/interfaces/kiki-plugin-tracker.js";
 import type * as Types from "../generated/interfaces/kiki-plugin-types.js";
 import type { Kiki } from "../generated/kiki.js";
 
-export type { Agents, Context, Hooks, People, Projects, Slack, State, Tracker, Types };
+export type {
+  Agents,
+  Comments,
+  Context,
+  Hooks,
+  Instructions,
+  People,
+  Projects,
+  Slack,
+  State,
+  Tracker,
+  Types,
+};
 
 export type Exports = Omit<Kiki, "_util">;
 

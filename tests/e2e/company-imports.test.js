@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { newCompany, paperclip } from "./harness/index.js";
@@ -109,25 +117,35 @@ test("spending counts the runs that executed, had no issue and wrote no comment"
 
 test("instructions are replaced whole, in their mode, unless they changed or are read-only", async (t) => {
   const company = await newCompany(t);
-  const { agents } = importsOf(company);
+  const { instructions } = importsOf(company);
   const { id } = await company.recordingAgent("Claude");
   const file = (await company.api("GET", `/agents/${id}`)).adapterConfig.instructionsFilePath;
   chmodSync(file, 0o640);
   const siblings = readdirSync(dirname(file));
-  const original = await agents.readInstructions(id);
+  assert.partialDeepStrictEqual(await instructions.locate(id), {
+    entry: file,
+    isReadByAgent: true,
+  });
+  const original = await instructions.read(file);
   assert.deepEqual(Buffer.from(original), readFileSync(file));
 
   const content = Uint8Array.of(0xef, 0xbb, 0xbf, 0xe9, 13, 10);
-  await agents.writeInstructions(id, original, content);
+  await instructions.write(file, original, content);
   assert.equal(statSync(file).mode & 0o777, 0o640);
-  await assert.rejects(agents.writeInstructions(id, original, original), { tag: "refused" });
+  await assert.rejects(instructions.write(file, original, original), { tag: "refused" });
   chmodSync(file, 0o440);
-  await assert.rejects(agents.writeInstructions(id, content, original), { tag: "refused" });
+  await assert.rejects(instructions.write(file, content, original), { tag: "refused" });
   assert.deepEqual(readFileSync(file), Buffer.from(content));
   assert.deepEqual(readdirSync(dirname(file)), siblings);
 
-  assert.equal(await agents.readInstructions((await company.processAgent("Script")).id), undefined);
-  await assert.rejects(importsOf(await newCompany(t)).agents.readInstructions(id), {
+  // As a newer Paperclip marks a folder that it restores from object storage.
+  mkdirSync(join(file, "../../file-sync"));
+  writeFileSync(join(file, "../../file-sync/durable-generation"), "");
+  assert.equal((await instructions.locate(id)).isReadByAgent, false);
+
+  const script = await company.processAgent("Script");
+  assert.equal((await instructions.locate(script.id)).entry, undefined);
+  await assert.rejects(importsOf(await newCompany(t)).instructions.locate(id), {
     tag: "not-found",
   });
 });

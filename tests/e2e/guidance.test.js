@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { recordingAdapter } from "../../paperclip/sandbox/agents.ts";
 import { newCompany, newSlack, paperclip, until } from "./harness/index.js";
 
 const APPROVED = "From now on, every migration needs a rollback plan.";
@@ -49,7 +50,7 @@ test("Slack history reaches a new agent's system prompt, and an unapproved rule 
 
   const { text } = await company.route("GET", "/guidance", { agentId: ada.id });
   assert.ok(systemPrompt.includes(text));
-  assert.match(text, /The team works with Terraform \(5\+ messages\)/);
+  assert.match(text, /People often mention Terraform \(each in 5\+ messages\)/);
   assert.ok(text.includes(APPROVED));
   assert.ok(!systemPrompt.includes(UNAPPROVED) && !systemPrompt.includes(BY_KIKI));
   const { guidance, problems } = await company.status();
@@ -72,7 +73,7 @@ test("a file that two agents share is reported, left alone, and given back byte 
   await company.route("POST", "/profile/patch", { patch: PATCH });
 
   const written = readFileSync(path, "utf8");
-  assert.ok(written.startsWith(`${original}\r\n<!-- kiki:guidance:begin`));
+  assert.ok(written.startsWith(`${original}\r\n\r\n<!-- kiki:guidance:begin`));
   await company.runJob("signals");
   assert.equal(readFileSync(path, "utf8"), written);
   const { guidance, problems } = await company.status();
@@ -112,4 +113,32 @@ test("an agent reads its own guidance with its own key, and can neither read ano
   assert.match(own.text, /The team writes in English/);
   assert.match(others.refused, /403.*only its own/);
   assert.match(approval.refused, /403/);
+});
+
+test("a hire gets its block, which leaves its former entry file and a stale editor's save", async (t) => {
+  const company = await newCompany(t);
+  await company.configure({ guidance: { enabled: true } });
+  await company.route("POST", "/conventions/write", { text: APPROVED });
+  const { agent } = await company.api("POST", `/companies/${company.id}/agent-hires`, {
+    name: "Hal",
+    ...recordingAdapter(paperclip).adapter,
+  });
+  const bundle = `/agents/${agent.id}/instructions-bundle`;
+  const read = async (path) => (await company.api("GET", `${bundle}/file?path=${path}`)).content;
+  await company.runJob("signals");
+  const stale = await read("AGENTS.md");
+  assert.ok(stale.includes(APPROVED));
+
+  await company.api("PATCH", bundle, { entryFile: "MAIN.md" });
+  await company.runJob("signals");
+  assert.ok((await read("MAIN.md")).includes(APPROVED));
+  assert.doesNotMatch(await read("AGENTS.md"), /kiki:guidance/);
+
+  await company.configure({ guidance: { enabled: false } });
+  await company.runJob("signals");
+  for (const path of ["AGENTS.md", "MAIN.md"]) {
+    await company.api("PUT", `${bundle}/file`, { path, content: stale });
+  }
+  await company.runJob("signals");
+  assert.doesNotMatch((await read("AGENTS.md")) + (await read("MAIN.md")), /kiki:guidance/);
 });

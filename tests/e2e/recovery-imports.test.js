@@ -222,6 +222,17 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
   const everyId = idsOf([...secrets, open, openChild]);
   assert.equal((await tracker.visible(everyId)).length, everyId.length);
 
+  for (const { id } of [...secrets, open]) {
+    await paperclip.sql(
+      `insert into issue_comments (company_id, issue_id, body, author_agent_id, author_user_id, created_at)
+        values ($1, $2, 'Done', $3, null, now() - interval '1 minute'), ($1, $2, 'No', null, 'lee', now())`,
+      ...[company.id, id, ada.id],
+    );
+  }
+  const commented = async () =>
+    (await importsOf(company).comments.byPeople({ at: 0n, id: "" }, 99)).map(({ issue }) => issue);
+  assert.equal((await commented()).length, secrets.length + 1);
+
   const set = await withPrivacy(t, paperclip);
   await set("issues", own, "visibility", "private");
   await set("issues", child, "privacy_parent_issue_id", own.id);
@@ -233,6 +244,7 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
   await set("issues", odd, "visibility", "team");
   await set("issues", unset, "visibility", null);
   await set("issues", openChild, "privacy_parent_issue_id", open.id);
+  assert.deepEqual(await commented(), [open.id]);
   const openRun = await company.seedRun(ada, open);
   const secretRuns = [
     await company.seedRun(ada, grandchild),

@@ -38,9 +38,24 @@ impl Kiki {
         Ok(Self { paperclip, key, company: company.trim().to_owned() })
     }
 
+    /// Sends it in as many requests as it takes.
+    pub fn push(&self, patch: &Patch) -> Result<(), Failure> {
+        let parts = patch.in_requests();
+        for (done, part) in parts.iter().enumerate() {
+            self.send(part).map_err(|failure| match done {
+                0 => failure,
+                _ => Failure::Failed(format!(
+                    "Only {done} of {} parts were merged. {failure}",
+                    parts.len()
+                )),
+            })?;
+        }
+        Ok(())
+    }
+
     /// Succeeds only on Kiki's own word. A 200 is not that: Paperclip answers a mistyped address
     /// with its web page, and a proxy may answer with a login form.
-    pub fn push(&self, patch: &Patch) -> Result<(), Failure> {
+    fn send(&self, patch: &Patch) -> Result<(), Failure> {
         let base = self.paperclip.base();
         let body = serde_json::json!({ "companyId": self.company, "patch": patch }).to_string();
         let request = self.paperclip.post(ROUTE, self.key.as_ref());
@@ -76,6 +91,7 @@ fn advice(status: u16) -> &'static str {
         200..400 => "The answer is not Kiki's: check that --push is Paperclip's own address.",
         401 | 403 => "Set PAPERCLIP_API_KEY to the key of a board member of that company.",
         404 => "Check --push and --company, and that Kiki is installed there.",
+        409 => SAFE_TO_REPEAT,
         400..500 => "Check --company, and that Kiki and the collector are of the same release.",
         _ => SAFE_TO_REPEAT,
     }

@@ -1,6 +1,6 @@
 //! What came of reading an export or live Slack.
 
-use kiki_signals::{Collection, Collector};
+use kiki_signals::{Collection, Collector, MAX_CANDIDATES, Sighting};
 use kiki_slack::User;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,6 +11,23 @@ pub struct Reading {
     pub problems: Vec<Problem>,
     /// What was left out on purpose, or is worth knowing.
     pub notes: Vec<String>,
+}
+
+impl Reading {
+    pub fn new(collection: Collection, problems: Vec<Problem>, mut notes: Vec<String>) -> Self {
+        if collection.patch.strong_ids().len() >= MAX_CANDIDATES {
+            notes.push(format!(
+                "Only the newest {MAX_CANDIDATES} candidate conventions are kept. To get older \
+                 ones, review these and read fewer channels at a time."
+            ));
+        }
+        Self { collection, problems, notes }
+    }
+
+    /// Newest first.
+    pub fn strong_conventions(&self) -> impl Iterator<Item = &Sighting> {
+        self.collection.patch.sightings().iter().filter(|sighting| !sighting.weak)
+    }
 }
 
 /// A file or a channel that could not be read in full.

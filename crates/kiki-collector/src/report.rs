@@ -31,7 +31,7 @@ impl<'a> Report<'a> {
         Self {
             counts: &collection.counts,
             rhythm: Rhythm::new(&collection.heat_map(&offsets), zone),
-            conventions: collection.conventions.iter().map(Rule::from).collect(),
+            conventions: reading.strong_conventions().map(Rule::from).collect(),
             profile: collection.patch.summary(&offsets),
             patch: &collection.patch,
             problems: &reading.problems,

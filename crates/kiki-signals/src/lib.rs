@@ -1,22 +1,29 @@
-//! Team patterns from Slack messages, with no model, no I/O and no clock.
+//! Team patterns and rules from what people write, with no model, no I/O and no clock.
 //!
-//! A [`Collector`] reads messages in any order and yields a [`Patch`]. Patches merge into a
+//! A [`Collector`] reads Slack's messages in any order and yields a [`Patch`]. Patches merge into a
 //! [`Profile`], which counts in UTC and knows no person. A [`Summary`] reads a profile in the
-//! team's time zone.
+//! team's time zone. [`rules_in_comment`] finds rules in what people write to agents, and a
+//! [`Gist`] tells whether two sentences are one rule.
 
+mod gist;
 mod profile;
 mod reading;
 mod rules;
 mod summary;
 mod text;
+mod tools;
 
+pub use gist::{Gist, same_rule_groups};
 pub use profile::{
-    InvalidPatch, MAX_DAYS, MAX_SIGHTINGS, Patch, Profile, Sighting, convention_id, day_start,
+    InvalidPatch, MAX_CANDIDATES, MAX_DAYS, MAX_WEAK_CANDIDATES, Patch, Profile, Sighting,
+    convention_id, day_start, keep_candidates,
 };
 pub use reading::{ChannelKey, Collection, Collector, Counts, Kind};
-pub use rules::{MAX_CONVENTION_CHARS, conventions_in};
+pub use rules::{
+    Found, MAX_CONVENTION_CHARS, rules_in_chat, rules_in_comment, sentences_in_comment,
+};
 pub use summary::{Area, Convention, Finding, HeatMap, Language, Pattern, Summary, WEEKDAYS};
-pub use text::{normalised, scrub};
+pub use text::{normalised, redact, scrub, scrub_comment};
 
 /// A time zone: the offset from UTC, in seconds, at a Unix time in seconds.
 pub type Zone<'a> = &'a dyn Fn(i64) -> i32;

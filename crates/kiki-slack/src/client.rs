@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::{Channel, Error, Identity, Message, Metadata, Reaction, Ts, User, nullable, text};
+use crate::{
+    Channel, Error, Identity, Message, Metadata, Reaction, Ts, User, lenient::nullable, text,
+};
 
 /// Slack advises pages of at most 200.
 const PAGE_SIZE: &str = "200";
@@ -91,7 +93,8 @@ impl<'a> Client<'a> {
         self.call("conversations.info", &[("channel", id)], parse).map(|info: Info| info.channel)
     }
 
-    /// `conversations.history`: newest first, without thread replies.
+    /// `conversations.history`, without thread replies. Its pages may run from either end of the
+    /// window, and Slack has documented old to new for a window with no `latest`.
     pub fn history(
         &self,
         channel: &str,

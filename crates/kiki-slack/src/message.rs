@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use crate::{Ts, nullable, ts};
+use crate::{
+    Ts,
+    lenient::{nullable, payload, typed},
+    ts,
+};
 
 /// Only `ts` is required. A missing or `null` field is empty, and blocks, files and attachments
 /// are skipped without being built.
@@ -14,7 +18,7 @@ pub struct Message {
     #[serde(default, deserialize_with = "nullable")]
     pub user: String,
     /// Still escaped, with mentions and links in angle brackets.
-    #[serde(default, deserialize_with = "nullable")]
+    #[serde(default, deserialize_with = "typed")]
     pub text: String,
     #[serde(default, deserialize_with = "nullable")]
     pub subtype: String,
@@ -85,6 +89,7 @@ pub struct Metadata {
     /// Letters, digits and `_` only: Slack silently drops metadata with any other type.
     #[serde(deserialize_with = "nullable")]
     pub event_type: String,
+    #[serde(deserialize_with = "payload")]
     pub event_payload: serde_json::Value,
 }
 

@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Ts, message::is_slackbot, nullable};
+use crate::{
+    Ts,
+    lenient::{nullable, typed},
+    message::is_slackbot,
+};
 
 /// Whose token this is.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,7 +15,7 @@ pub struct Identity {
     /// The workspace's address, such as `https://example.slack.com/`.
     #[serde(deserialize_with = "nullable")]
     pub url: String,
-    #[serde(deserialize_with = "nullable")]
+    #[serde(deserialize_with = "typed")]
     pub team: String,
     #[serde(deserialize_with = "nullable")]
     pub team_id: String,
@@ -25,7 +29,7 @@ pub struct Identity {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct Channel {
     pub id: String,
-    #[serde(default, deserialize_with = "nullable")]
+    #[serde(default, deserialize_with = "typed")]
     pub name: String,
     #[serde(default, deserialize_with = "nullable")]
     pub is_private: bool,
@@ -39,9 +43,9 @@ pub struct Channel {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct User {
     pub id: String,
-    #[serde(default, deserialize_with = "nullable")]
+    #[serde(default, deserialize_with = "typed")]
     pub name: String,
-    #[serde(default, deserialize_with = "nullable")]
+    #[serde(default, deserialize_with = "typed")]
     pub real_name: String,
     #[serde(default, deserialize_with = "nullable")]
     pub team_id: String,

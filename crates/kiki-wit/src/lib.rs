@@ -15,5 +15,8 @@ pub mod bindings {
 
 pub use bindings::{
     Guest, export,
-    kiki::plugin::{agents, context, hooks, people, projects, slack, state, tracker, types},
+    kiki::plugin::{
+        agents, comments, context, hooks, instructions, people, projects, slack, state, tracker,
+        types,
+    },
 };

@@ -1,7 +1,9 @@
 //! The component's imports, served from the simulated world. A file per WIT interface.
 
 mod agents;
+mod comments;
 mod context;
+mod instructions;
 mod people;
 mod projects;
 mod slack;

@@ -70,6 +70,14 @@ impl Replay<'_> {
         let quoted = |text: &String| format!("{text:?}");
         let instructions = self.instructions(expect).first().map_or(NOBODY.into(), quoted);
         findings.equal("instructions", expect.instructions.as_ref().map(quoted), instructions);
+        let agent = expect.agent.as_ref().and_then(|id| self.world.agents.get(id));
+        let former = agent.and_then(|agent| agent.former_instructions.last());
+        let former = former.map_or(NOBODY.into(), |it| quoted(&String::from_utf8_lossy(it).into()));
+        findings.equal(
+            "formerInstructions",
+            expect.former_instructions.as_ref().map(quoted),
+            former,
+        );
         for (key, wanted) in &expect.stored {
             let found = world.store.get(key).map_or(NOBODY.into(), quoted);
             findings.equal(&format!("stored {key}"), Some(quoted(wanted)), found);

@@ -49,7 +49,7 @@ impl Replay<'_> {
         if let Some(project) = &step.project {
             world.set_project(&project.id, project.status);
         }
-        if step.agent.as_ref().is_some_and(|agent| world.edit_agent(agent)) {
+        if step.agent.as_ref().is_some_and(|agent| world.edit_agent(agent) && !agent.hired) {
             let hook = Hook::Schedule { job: Job::Guidance, manual: false };
             self.events.push((world.clock.elapsed, hook));
         }

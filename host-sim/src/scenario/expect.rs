@@ -39,6 +39,7 @@ pub struct Expect {
 
     pub agent: Option<String>,
     pub instructions: Option<String>,
+    pub former_instructions: Option<String>,
     #[serde(default)]
     pub stored: BTreeMap<String, String>,
     #[serde(default)]

@@ -90,6 +90,14 @@ pub struct AgentEdit {
     pub says: Option<String>,
     pub error: Option<String>,
     pub instructions: Option<String>,
+    /// Its instructions move to a copy of the file, and the old one stays.
+    #[serde(default)]
+    pub moves_instructions: bool,
+    /// False: Paperclip does not give it the file on disk.
+    pub reads_instructions: Option<bool>,
+    /// It came as a hire, of which Paperclip sends no event.
+    #[serde(default)]
+    pub hired: bool,
 }
 
 /// Creates an issue, or changes the fields that it names.
@@ -127,6 +135,8 @@ pub struct SlackEdit {
     pub channels: Vec<ChannelEdit>,
     pub missing_scopes: Option<Vec<String>>,
     pub page_size: Option<std::num::NonZeroUsize>,
+    /// The pages of a channel's history run from old to new.
+    pub pages_forward: Option<bool>,
     pub reaction_users: Option<usize>,
 }
 

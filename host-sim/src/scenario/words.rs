@@ -166,6 +166,8 @@ pub enum Call {
     #[serde(rename = "agent.list")]
     AgentList,
     Invoke,
+    #[serde(rename = "comment.list")]
+    CommentList,
     #[serde(rename = "instructions.read")]
     InstructionsRead,
     #[serde(rename = "instructions.write")]

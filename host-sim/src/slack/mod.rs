@@ -25,6 +25,7 @@ pub struct Slack {
     users: BTreeMap<String, UserKind>,
     missing_scopes: Vec<String>,
     page_size: Option<usize>,
+    pages_forward: bool,
     reaction_users: Option<usize>,
     /// Messages that the scenario gave an id.
     named: BTreeMap<String, (usize, Ts)>,
@@ -88,6 +89,7 @@ impl Slack {
         }
         self.missing_scopes = edit.missing_scopes.clone().unwrap_or(self.missing_scopes.clone());
         self.page_size = edit.page_size.map(usize::from).or(self.page_size);
+        self.pages_forward = edit.pages_forward.unwrap_or(self.pages_forward);
         self.reaction_users = edit.reaction_users.or(self.reaction_users);
     }
 

@@ -87,7 +87,14 @@ impl Slack {
         let shown = channel.messages.iter().rev().filter(|(_, message)| {
             message.thread.is_none() || message.subtype.as_deref() == Some("thread_broadcast")
         });
-        self.messages(channel, shown.map(|(ts, _)| *ts).filter(window(arguments)), arguments)
+        let shown = shown.map(|(ts, _)| *ts).filter(window(arguments));
+        if !self.pages_forward {
+            return self.messages(channel, shown, arguments);
+        }
+        // Within a page the newest still comes first, so one page does not show the direction.
+        let mut page = self.messages(channel, shown.rev(), arguments)?;
+        page["messages"].as_array_mut().into_iter().for_each(|messages| messages.reverse());
+        Ok(page)
     }
 
     fn replies(&self, arguments: Arguments) -> Outcome {

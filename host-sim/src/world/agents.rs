@@ -28,6 +28,8 @@ pub struct Agent {
     /// The reset time that came with that error.
     pub resets_at: Option<i64>,
     pub instructions: Option<Vec<u8>>,
+    pub former_instructions: Vec<Vec<u8>>,
+    pub reads_instructions: bool,
     /// Running, queued and scheduled runs, oldest first.
     pub live_runs: Vec<usize>,
     /// Those that succeeded or failed, oldest first.
@@ -67,6 +69,8 @@ impl Agent {
             last_error: None,
             resets_at: None,
             instructions: None,
+            former_instructions: Vec::new(),
+            reads_instructions: true,
             live_runs: Vec::new(),
             ended_runs: Vec::new(),
             last_invoked_run: None,
@@ -111,6 +115,10 @@ impl World {
         agent.passes_to = edit.passes_to.clone().or(agent.passes_to.take());
         agent.protected = edit.protected.unwrap_or(agent.protected);
         agent.last_error = edit.error.clone().or(agent.last_error.take());
+        agent.reads_instructions = edit.reads_instructions.unwrap_or(agent.reads_instructions);
+        agent
+            .former_instructions
+            .extend(agent.instructions.clone().filter(|_| edit.moves_instructions));
         agent.instructions = edit.instructions.clone().map(Vec::from).or(agent.instructions.take());
 
         let stopped = if agent.is_available() { Vec::new() } else { agent.live_runs.clone() };
@@ -182,6 +190,7 @@ fn describe(edit: &AgentEdit, is_new: bool) -> String {
         edit.wake_on_demand.map(|on| format!("wake on demand {}", if on { "on" } else { "off" })),
         edit.max_daily_runs.map(|most| format!("at most {most} runs a day")),
         edit.instructions.as_ref().map(|_| "new instructions".into()),
+        edit.moves_instructions.then(|| "another instructions file".into()),
     ];
     let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let verb = if is_new { "hires" } else { "changes" };

@@ -105,6 +105,18 @@ impl World {
         if matches!(by, Actor::Agent(_)) {
             self.store_comment(number, body, false);
         }
+        if matches!(by, Actor::Person(_)) {
+            let issue = &self.issues[number];
+            let last = issue.agents_commented_at.iter().max_by_key(|(_, at)| **at);
+            self.people_comments.push(crate::bindings::comments::Comment {
+                id: format!("comment-{}", self.people_comments.len() + 1),
+                at: self.clock.wall(),
+                issue: issue.row.id.clone(),
+                identifier: issue.row.identifier.clone(),
+                agent: last.map(|(id, _)| id.clone()).unwrap_or_default(),
+                body: body.into(),
+            });
+        }
         self.log_change(number, by, Change::Comment);
     }
 

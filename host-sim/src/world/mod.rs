@@ -41,6 +41,8 @@ pub struct World {
     pub issues: Issues,
     pub agents: BTreeMap<String, Agent>,
     pub runs: Vec<Run>,
+    /// Each with the agent that commented last before it, if one did.
+    pub people_comments: Vec<crate::bindings::comments::Comment>,
     holds: Holds,
     secrets: Vec<String>,
     pub files: Files,

@@ -1,14 +1,20 @@
-/** One convention, with the message that it came from and the board's choices. */
+/** One convention, with where it was said and the board's choices. */
 
+import type { Convention } from "../api/Convention.ts";
+import type { ConventionReview } from "../api/ConventionReview.ts";
+import type { Profile } from "../api/Profile.ts";
+import type { ReviewAction } from "../api/ReviewAction.ts";
 import type { Ask } from "../data/ask.ts";
 import { WithNames } from "../data/people.tsx";
-import type { Convention } from "../data/profile.ts";
-import { AskButton, Button } from "../kit/button.tsx";
-import { InlineForm, useInlineForm } from "../kit/inline-form.tsx";
-import { SlackLink } from "../kit/links.tsx";
+import { count } from "../format.ts";
+import { Badge } from "../kit/badge.tsx";
+import { AskButton, Button, IfMayAct } from "../kit/button.tsx";
+import { useInlineForm } from "../kit/inline-form.tsx";
 import { Ago } from "../kit/time.tsx";
+import { RuleForm } from "./rule-form.tsx";
+import { Place, SourceList } from "./sources.tsx";
 
-const DONE = {
+const DONE: Record<ReviewAction, string> = {
   approve: "Approved the convention",
   edit: "Saved the convention",
   dismiss: "Dismissed the convention",
@@ -17,16 +23,15 @@ const DONE = {
 
 interface Props {
   convention: Convention;
-  /** The roles that it can be limited to. */
-  roles: string[];
+  profile: Profile;
 }
 
-export function ConventionRow({ convention, roles }: Props) {
-  const { id, state, text, original, count, reviewedBy, reviewedAt } = convention;
+export function ConventionRow({ convention, profile }: Props) {
+  const { id, state, text, roles, revision } = convention;
   const editor = useInlineForm();
-  const review = (action: keyof typeof DONE, fields?: object): Ask => ({
+  const review = (action: ReviewAction, fields?: Partial<ConventionReview>): Ask => ({
     path: "/conventions/review",
-    body: { id, action, ...fields },
+    body: { id, action, revision, ...fields } satisfies ConventionReview,
     done: DONE[action],
   });
   return (
@@ -34,40 +39,23 @@ export function ConventionRow({ convention, roles }: Props) {
       <div>
         <p className="kiki-title" dir="auto">
           {text}
+          {convention.suggested && <Badge tone="info">Worded by the editor</Badge>}
         </p>
-        {text !== original && (
-          <p className="kiki-muted">
-            Said as <q dir="auto">{original}</q>
-          </p>
-        )}
-        <p className="kiki-facts">
-          <span>
-            <SlackLink url={convention.link}>
-              #<bdi>{convention.channelName}</bdi>
-            </SlackLink>
-          </span>
-          <span>
-            Said {count !== null && count > 1 && `in ${count} messages, last `}
-            <Ago at={convention.saidAt} />
-          </span>
-          <span>For {convention.roles.join(", ") || "every role"}</span>
-          {reviewedBy && reviewedAt && (
-            <span>
-              Reviewed by <WithNames text={reviewedBy} /> <Ago at={reviewedAt} />
-            </span>
-          )}
-        </p>
+        <Facts convention={convention} />
+        <Warnings convention={convention} profile={profile} />
       </div>
       <div className="kiki-actions">
         {state !== "approved" && (
-          // With the text, so that what is approved is what this person read.
-          <AskButton inactive={editor.isOpen} ask={review("approve", { text })}>
+          // With the text and roles, so that what is approved is what this person read.
+          <AskButton inactive={editor.isOpen} ask={review("approve", { text, roles })}>
             Approve
           </AskButton>
         )}
-        <Button look="quiet" {...editor.opener}>
-          Edit…
-        </Button>
+        <IfMayAct>
+          <Button look="quiet" {...editor.opener}>
+            Edit…
+          </Button>
+        </IfMayAct>
         {state === "candidate" && (
           <AskButton look="quiet" ask={review("dismiss")}>
             Dismiss
@@ -80,33 +68,71 @@ export function ConventionRow({ convention, roles }: Props) {
         )}
       </div>
       {editor.isOpen && (
-        <InlineForm
+        <RuleForm
+          convention={convention}
+          roles={profile.roles}
           submit="Save"
           close={editor.close}
-          toAsk={(fields) =>
-            review("edit", { text: fields.get("text"), roles: fields.getAll("role") })
-          }
-        >
-          <label>
-            What agents are told
-            <textarea name="text" defaultValue={text} rows={2} dir="auto" autoFocus />
-          </label>
-          <fieldset>
-            <legend>Only for these roles. With none ticked, it is for every role.</legend>
-            {roles.map((role) => (
-              <label key={role}>
-                <input
-                  type="checkbox"
-                  name="role"
-                  value={role}
-                  defaultChecked={convention.roles.includes(role)}
-                />
-                {role}
-              </label>
-            ))}
-          </fieldset>
-        </InlineForm>
+          toAsk={(typed, revision) => review("edit", { ...typed, revision })}
+        />
       )}
     </li>
+  );
+}
+
+function Facts({ convention }: { convention: Convention }) {
+  const { text, state, sources, agentCount, reviewedBy, reviewedAt } = convention;
+  const [newest] = sources;
+  const saysMore = sources.length > 1 || (newest && newest.text !== text);
+  const times = count(convention.count, "time");
+  return (
+    <>
+      <p className="kiki-facts">
+        {newest && (
+          <span>
+            <Place source={newest} /> <Ago at={newest.at} />
+          </span>
+        )}
+        <span>For {convention.roles.join(", ") || "every role"}</span>
+        {reviewedBy && reviewedAt && (
+          <span>
+            Reviewed by <WithNames text={reviewedBy} /> <Ago at={reviewedAt} />
+          </span>
+        )}
+      </p>
+      {saysMore && (
+        // A person should read the quotes before approving the editor's words.
+        <details open={convention.suggested && state === "candidate"}>
+          <summary className="kiki-muted">
+            {sources.length > 1 ? `Said ${times}` : "What was said"}
+            {agentCount > 1 && `, to ${count(agentCount, "agent")}`}
+          </summary>
+          <SourceList sources={sources} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Warnings({ convention, profile }: Props) {
+  const { repeatedSinceApproval, sources, similarTo } = convention;
+  const alike = profile.conventions.filter(({ id }) => similarTo.includes(id));
+  return (
+    <>
+      {repeatedSinceApproval > 0 && (
+        <div className="kiki-aside" data-tone="warning">
+          <p>
+            People repeated this {count(repeatedSinceApproval, "time")} to an agent that already had
+            it. Clearer words may help.
+          </p>
+          <SourceList sources={sources.filter(({ isRepeat }) => isRepeat)} />
+        </div>
+      )}
+      {alike.map(({ id, text }) => (
+        <p key={id} className="kiki-aside" data-tone="info">
+          Nearly the same as <q dir="auto">{text}</q>, which is approved too. Check that they agree.
+        </p>
+      ))}
+    </>
   );
 }

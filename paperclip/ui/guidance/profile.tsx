@@ -1,14 +1,19 @@
 /** What Kiki has learnt of the company, each finding beside its evidence, and where it reads. */
 
-import type { Collection, Pattern, Profile } from "../data/profile.ts";
+import type { Area } from "../api/Area.ts";
+import type { Collection } from "../api/Collection.ts";
+import type { Habit } from "../api/Habit.ts";
+import type { HabitReview } from "../api/HabitReview.ts";
+import type { Profile } from "../api/Profile.ts";
 import { count, number, shortDate } from "../format.ts";
 import { Badge } from "../kit/badge.tsx";
+import { AskButton } from "../kit/button.tsx";
 import { Section } from "../kit/layout.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
 import { Ago, Due } from "../kit/time.tsx";
 import { HeatMap } from "./heat-map.tsx";
 
-const AREAS: Record<Pattern["area"], string> = {
+const AREAS: Record<Area, string> = {
   rhythm: "Rhythm",
   communication: "Communication",
   decisions: "Decisions",
@@ -29,16 +34,8 @@ export function CompanyProfile({ profile }: { profile: Profile }) {
         {[...byArea].map(([area, found]) => (
           <div key={area} className="kiki-card">
             <h3>{AREAS[area]}</h3>
-            {found.map((pattern) => (
-              <div key={pattern.says}>
-                <p>{pattern.says}</p>
-                <p className="kiki-facts">
-                  <span>
-                    Seen {number(pattern.count)} times in {number(pattern.of)}
-                  </span>
-                  <span>{Math.round(pattern.confidence * 100)}% confidence</span>
-                </p>
-              </div>
+            {found.map((habit) => (
+              <HabitLine key={habit.id} habit={habit} />
             ))}
           </div>
         ))}
@@ -47,7 +44,30 @@ export function CompanyProfile({ profile }: { profile: Profile }) {
   );
 }
 
-export function Sources({ collection }: { collection: Collection }) {
+function HabitLine({ habit }: { habit: Habit }) {
+  const { id, says, dismissed } = habit;
+  const body: HabitReview = { id, dismissed: !dismissed };
+  const done = dismissed ? "Restored the habit" : "Dismissed the habit";
+  return (
+    <div className="kiki-habit">
+      <div>
+        <p>{dismissed ? <s>{says}</s> : says}</p>
+        <p className="kiki-facts">
+          {dismissed && <span>No agent is told this</span>}
+          <span>
+            Seen {number(habit.count)} times in {number(habit.of)}
+          </span>
+          <span>{Math.round(habit.confidence * 100)}% confidence</span>
+        </p>
+      </div>
+      <AskButton look="quiet" ask={{ path: "/habits/review", body, done }}>
+        {dismissed ? "Restore" : "Dismiss"}
+      </AskButton>
+    </div>
+  );
+}
+
+export function Channels({ collection }: { collection: Collection }) {
   const { channels, channelsLeft, nextAt, heldUp } = collection;
   let hint = nextAt ? (
     <>

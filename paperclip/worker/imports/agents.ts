@@ -1,8 +1,8 @@
-import { isAbsolute, resolve } from "node:path";
 import type { Company } from "../company.ts";
-import { HostFailure, written } from "../errors.ts";
+import { written } from "../errors.ts";
 import type { Agents, Served } from "../wit.ts";
-import { readInstructions, replaceInstructions } from "./instructions.ts";
+import { INSTRUCTIONS, instructionsPath } from "./instructions.ts";
+import type { InstructionsRow } from "./instructions.ts";
 import { IS_OPEN_RUN, RUN_ISSUE } from "./privacy.ts";
 import { COMPANY, instant, optionalInstant, timeAt, uuid } from "./rows.ts";
 import {
@@ -18,16 +18,6 @@ import {
 import type { RunRow } from "./runs.ts";
 
 const LATEST_RUNS = 3;
-
-// Only these two keys: the rest of an adapter's settings can hold secrets.
-const INSTRUCTIONS = `
-  nullif(trim(a.adapter_config->>'instructionsFilePath'), '') as file,
-  a.adapter_config->>'cwd' as cwd`;
-
-interface InstructionsRow {
-  file: string | null;
-  cwd: string | null;
-}
 
 const ALL_ITS_RUNS = `public.heartbeat_runs r where r.company_id = ${COMPANY} and r.agent_id = a.id`;
 const TODAY = "date_trunc('day', now(), 'UTC')";
@@ -80,8 +70,6 @@ interface SpendingRow {
   first_at: string;
 }
 
-const ONE_AGENT = `select ${INSTRUCTIONS} from public.agents a where a.company_id = $1 and a.id = $2`;
-
 interface AgentRow extends InstructionsRow {
   id: string;
   name: string;
@@ -101,12 +89,6 @@ interface AgentRow extends InstructionsRow {
 }
 
 export function agents(company: Company): Served<typeof Agents> {
-  async function instructionsOf(id: string) {
-    const [row] = await company.query<InstructionsRow>(ONE_AGENT, uuid(id));
-    if (!row) throw new HostFailure({ tag: "not-found" });
-    return instructionsPath(row);
-  }
-
   return {
     all: async () => (await company.query<AgentRow>(AGENTS)).map(toAgent),
     async spendingWithoutIssue(since) {
@@ -123,22 +105,7 @@ export function agents(company: Company): Served<typeof Agents> {
       const invoked = company.paperclip.agents.invoke(uuid(id), company.id, { prompt, reason });
       return (await written(invoked)).runId;
     },
-    async readInstructions(id) {
-      const path = await instructionsOf(id);
-      return path === undefined ? undefined : readInstructions(path);
-    },
-    async writeInstructions(id, expected, content) {
-      const path = await instructionsOf(id);
-      if (path === undefined) throw new HostFailure({ tag: "not-found" });
-      await replaceInstructions(path, expected, content);
-    },
   };
-}
-
-function instructionsPath({ file, cwd }: InstructionsRow): string | undefined {
-  if (file === null) return undefined;
-  if (isAbsolute(file)) return file;
-  return cwd && isAbsolute(cwd) ? resolve(cwd, file) : undefined;
 }
 
 function toAgent(row: AgentRow): Agents.Agent {

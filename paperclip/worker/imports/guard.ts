@@ -9,8 +9,10 @@ type Names = { [From in keyof All]?: (keyof All[From])[] };
 
 /** The imports that change nothing and never wait for Slack. Any other counts as a write. */
 const READS: Names = {
-  agents: ["all", "spendingWithoutIssue", "readInstructions"],
+  agents: ["all", "spendingWithoutIssue"],
+  comments: ["byPeople"],
   context: ["companyId", "now", "settings", "zoneSpans", "log"],
+  instructions: ["locate", "read"],
   people: ["mayAssign"],
   projects: ["all", "workspace", "realPaths"],
   slack: ["fingerprint", "listen"],

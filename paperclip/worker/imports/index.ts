@@ -1,7 +1,9 @@
 import type { Company } from "../company.ts";
 import type { Settings } from "../settings.ts";
 import { agents } from "./agents.ts";
+import { comments } from "./comments.ts";
 import { context } from "./context.ts";
+import { instructions } from "./instructions.ts";
 import { people } from "./people.ts";
 import { projects } from "./projects.ts";
 import { slack } from "./slack.ts";
@@ -15,7 +17,9 @@ export function importsFor(company: Company) {
   const settings = () => (read ??= company.paperclip.config.get(company.id));
   return {
     agents: agents(company),
+    comments: comments(company),
     context: context(company, settings),
+    instructions: instructions(company),
     people: people(company),
     projects: projects(company),
     slack: slack(company, settings),

@@ -44,6 +44,8 @@ struct Zip {
 #[derive(Default)]
 pub struct Listing {
     pub entries: Vec<Entry>,
+    /// The paths of the files that are not JSON, which may be days that were renamed.
+    pub others: Vec<String>,
     pub problems: Vec<Problem>,
     seen: usize,
     total_bytes: u64,
@@ -119,7 +121,9 @@ impl Listing {
             let path = parts.join("/");
             if file.is_symlink() {
                 self.problems.push(Problem::new(path, NOT_A_FILE));
-            } else if is_json(&path) {
+            } else if !is_json(&path) {
+                self.others.push(path);
+            } else {
                 let method = file.compression();
                 if file.encrypted()
                     || !matches!(method, CompressionMethod::Stored | CompressionMethod::Deflated)
@@ -153,6 +157,7 @@ impl Listing {
 
     fn add(&mut self, path: String, bytes: u64, place: Place) -> Result<(), Failure> {
         if !is_json(&path) {
+            self.others.push(path);
             return Ok(());
         }
         if bytes > MAX_FILE_BYTES {
@@ -170,33 +175,26 @@ impl Listing {
 }
 
 impl Entry {
-    /// Replaces what `buffer` holds. The limits rest on listed sizes, so more than that is an error.
-    pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<()> {
-        let limit = self.bytes + 1;
-        buffer.clear();
-        buffer.reserve(limit as usize);
-        let read = match &self.place {
-            Place::Disk(path) => File::open(path)?.take(limit).read_to_end(buffer)?,
+    pub fn open<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        Ok(match &self.place {
+            Place::Disk(path) => read(&mut File::open(path)?),
             Place::Zip(zip, index) => {
                 // A handle of its own lets each thread seek where it likes.
                 let mut file = BufReader::new(File::open(&zip.path)?);
-                let entry = zip.index.entry(*index)?;
-                entry
-                    .with_reader(&mut file, ZipReadOptions::new())?
-                    .take(limit)
-                    .read_to_end(buffer)?
+                read(&mut zip.index.entry(*index)?.with_reader(&mut file, ZipReadOptions::new())?)
             }
-        };
-        if read as u64 > self.bytes {
-            return Err(io::Error::other("larger than its listed size"));
-        }
-        Ok(())
+        })
     }
+}
+
+/// What iCloud leaves in place of a file that is not on this disk.
+fn is_placeholder(name: &str) -> bool {
+    name.ends_with(".icloud") && !name.starts_with("._")
 }
 
 /// Finder's `__MACOSX`, `._*` and `.DS_Store`, and other hidden things such as `.git`.
 fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
+    name.starts_with('.') && !is_placeholder(name) || name == "__MACOSX"
 }
 
 fn is_json(path: &str) -> bool {

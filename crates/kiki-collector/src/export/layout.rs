@@ -34,6 +34,15 @@ impl Conversation {
     }
 }
 
+const LISTS: [&str; 6] = ["channels", "groups", "dms", "mpims", "users", "org_users"];
+
+#[derive(Default)]
+struct Folder {
+    days: Vec<Entry>,
+    /// The names of files that look like days and cannot be read as such.
+    strays: Vec<String>,
+}
+
 /// From the most to the least open. If two lists claim a folder, the less open one wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Audience {
@@ -48,28 +57,45 @@ enum Audience {
 struct Directory(BTreeMap<(String, String), (Audience, Channel)>);
 
 impl Layout {
-    pub fn read(mut entries: Vec<Entry>, selection: &Selection) -> Result<Self, Failure> {
+    pub fn read(
+        mut entries: Vec<Entry>,
+        mut others: Vec<String>,
+        selection: &Selection,
+    ) -> Result<Self, Failure> {
         let mut layout = Self::default();
         let mut directory = Directory::default();
-        let mut folders = BTreeMap::<String, Vec<Entry>>::new();
+        let mut folders = BTreeMap::<String, Folder>::new();
         let mut has_channel_list = false;
         entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for entry in entries {
             let (folder, file) = split(&entry.path);
             match file.to_ascii_lowercase().as_str() {
-                "users.json" | "org_users.json" => layout.users.extend(whole(&entry)?),
+                "users.json" | "org_users.json" => layout.users.extend(whole(&entry, true)?),
                 "channels.json" => {
                     has_channel_list = true;
-                    directory.add(folder, Audience::Public, whole(&entry)?);
+                    directory.add(folder, Audience::Public, whole(&entry, false)?);
                 }
-                "groups.json" => directory.add(folder, Audience::Private, whole(&entry)?),
+                "groups.json" => directory.add(folder, Audience::Private, whole(&entry, false)?),
                 "dms.json" | "mpims.json" => {
-                    directory.add(folder, Audience::Direct, whole(&entry)?);
+                    directory.add(folder, Audience::Direct, whole(&entry, false)?);
                 }
                 _ if is_day(file) && !folder.is_empty() => {
-                    folders.entry(folder.to_owned()).or_default().push(entry);
+                    folders.entry(folder.to_owned()).or_default().days.push(entry);
                 }
-                _ => {}
+                _ => others.push(entry.path),
+            }
+        }
+        others.sort_unstable();
+        for path in &others {
+            let (folder, file) = split(path);
+            if LISTS.iter().any(|list| file.eq_ignore_ascii_case(&format!(".{list}.json.icloud"))) {
+                return Err(Failure::BadInput(format!(
+                    "{path} is a cloud placeholder, and the export cannot be read without the \
+                     file itself. Download the whole folder first."
+                )));
+            }
+            if may_be_day(file) && (folders.contains_key(folder) || directory.lists(folder)) {
+                folders.entry(folder.to_owned()).or_default().strays.push(file.to_owned());
             }
         }
         if folders.is_empty() && !has_channel_list {
@@ -86,31 +112,34 @@ impl Layout {
                     .to_owned(),
             );
         }
-        layout.choose(folders, &directory, selection);
+        layout.choose(folders, &directory, selection, has_channel_list);
+        layout.name_missing(&directory, selection);
         Ok(layout)
     }
 
     fn choose(
         &mut self,
-        folders: BTreeMap<String, Vec<Entry>>,
+        folders: BTreeMap<String, Folder>,
         directory: &Directory,
         selection: &Selection,
+        has_channel_list: bool,
     ) {
-        let has_closed = directory.0.values().any(|(audience, _)| *audience != Audience::Public);
+        let has_lists = has_channel_list || !directory.0.is_empty();
         let (mut private, mut direct, mut unlisted) = (0, 0, BTreeSet::new());
-        for (folder, days) in folders {
+        for (folder, Folder { days, strays }) in folders {
             let (audience, channel) = directory.identify(&folder);
             let named = selection.names(&channel);
             match audience {
                 Audience::Direct => direct += 1,
                 _ if !named && !selection.is_empty() => {}
                 Audience::Private if !named => private += 1,
-                Audience::Unlisted if !named && has_closed => self.problems.push(Problem::new(
+                Audience::Unlisted if !named && has_lists => self.problems.push(Problem::new(
                     folder,
                     "Not read: no list in the export has this folder, so it may be private. \
                      If unpacking garbled its name, give the zip itself; or name it with --channel.",
                 )),
                 _ => {
+                    self.problems.extend(strays.first().map(|first| not_days(&folder, first, strays.len())));
                     unlisted.extend((audience == Audience::Unlisted).then(|| channel.name.clone()));
                     let known = self.conversations.entry(channel.id.clone());
                     known.or_insert(Conversation { channel, days: Vec::new() }).days.extend(days);
@@ -132,6 +161,27 @@ impl Layout {
                 "Read without a Slack id, as channels.json does not list them: {}. Their links \
                  will not open, and Kiki cannot tell that they are channels it also reads live.",
                 Vec::from_iter(unlisted).join(", ")
+            ));
+        }
+    }
+
+    /// Slack leaves out the folder of a channel that was quiet, so only a named one is a problem.
+    fn name_missing(&mut self, directory: &Directory, selection: &Selection) {
+        let mut quiet = BTreeSet::new();
+        for (audience, channel) in directory.0.values() {
+            let named = *audience != Audience::Direct && selection.names(channel);
+            let is_wanted = named || *audience == Audience::Public && selection.is_empty();
+            let is_missing = is_wanted && !self.conversations.contains_key(&channel.id);
+            if is_missing && quiet.insert(format!("#{}", channel.name)) && named {
+                let why = "The export has no day files for this channel.";
+                self.problems.push(Problem::in_channel(&channel.name, why));
+            }
+        }
+        if selection.is_empty() && !quiet.is_empty() {
+            self.notes.push(format!(
+                "No day files for {}. Either nobody wrote there in the exported period, or the \
+                 files are missing.",
+                Vec::from_iter(quiet).join(", ")
             ));
         }
         let listed = directory.0.values().filter(|(audience, _)| *audience != Audience::Direct);
@@ -156,6 +206,11 @@ impl Directory {
         }
     }
 
+    fn lists(&self, folder: &str) -> bool {
+        let (root, name) = split(folder);
+        self.0.contains_key(&(root.to_owned(), fold(name)))
+    }
+
     fn identify(&self, folder: &str) -> (Audience, Channel) {
         let (root, name) = split(folder);
         let (audience, mut channel) = match self.0.get(&(root.to_owned(), fold(name))) {
@@ -168,15 +223,29 @@ impl Directory {
 }
 
 /// A damaged list ends the reading: without it, bots would pass for people and private for public.
-fn whole<T: DeserializeOwned>(entry: &Entry) -> Result<Vec<T>, Failure> {
-    let list = Lists::default().read(entry);
-    match list.damage {
-        None => Ok(list.items),
-        Some(damage) => Err(Failure::BadInput(format!(
-            "{}: {damage} The export cannot be read without it: fetch it again.",
-            entry.path
-        ))),
-    }
+fn whole<T: DeserializeOwned>(entry: &Entry, forgives_bytes: bool) -> Result<Vec<T>, Failure> {
+    let mut items = Vec::new();
+    Lists::new(forgives_bytes).read(entry, |item| items.push(item)).map_err(|damage| {
+        let path = &entry.path;
+        Failure::BadInput(format!(
+            "{path}: {damage} The export cannot be read without it: fetch it again."
+        ))
+    })?;
+    Ok(items)
+}
+
+fn not_days(folder: &str, first: &str, count: usize) -> Problem {
+    let why = format!(
+        "Files not read, as they are not named like 2024-01-31.json: {count}, such as {first}. If \
+         they are cloud placeholders, download them; if they were renamed, give the zip itself."
+    );
+    Problem::new(folder, why)
+}
+
+/// A day that was renamed or packed, or its placeholder. Slack puts one other file beside the days.
+fn may_be_day(file: &str) -> bool {
+    is_day(file)
+        || file.to_lowercase().contains(".json") && file != "canvas_in_the_conversation.json"
 }
 
 /// A path's folder and last part.

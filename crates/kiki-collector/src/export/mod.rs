@@ -1,4 +1,4 @@
-//! Reading a Slack export. Each thread holds one day's file at a time.
+//! Reading a Slack export. Each thread holds at most one day's file at a time.
 
 mod files;
 mod json;
@@ -31,7 +31,7 @@ pub fn read(
     progress.doing("listing files")?;
     let listing = files::list(path)?;
     let Layout { users, conversations, mut problems, notes } =
-        Layout::read(listing.entries, selection)?;
+        Layout::read(listing.entries, listing.others, selection)?;
     problems.extend(listing.problems);
 
     let total_bytes = conversations.values().map(Conversation::bytes).sum();
@@ -52,7 +52,7 @@ pub fn read(
         Ok::<_, Failure>(())
     })?;
     problems.sort();
-    Ok(Reading { collection: Collector::finish_together(collectors), problems, notes })
+    Ok(Reading::new(Collector::finish_together(collectors), problems, notes))
 }
 
 /// Whole conversations for each thread, in shares of about the same size.
@@ -86,11 +86,10 @@ fn collect(
     let (mut lists, mut damaged) = (Lists::default(), Vec::new());
     for (channel, day) in days {
         announce(day)?;
-        let messages = lists.read::<Message>(day);
-        for message in &messages.items {
-            collector.add(channel, message);
-        }
-        damaged.extend(messages.damage.map(|damage| Problem::new(&day.path, damage)));
+        let read = lists.read(day, |message: Message| {
+            collector.add(channel, &message);
+        });
+        damaged.extend(read.err().map(|damage| Problem::new(&day.path, damage)));
     }
     Ok((collector, damaged))
 }

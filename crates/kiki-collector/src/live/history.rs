@@ -56,11 +56,11 @@ impl Slack<'_> {
             }
             problems.extend(outcome.err().map(|why| Problem::in_channel(&channel.name, why)));
         }
-        Ok(Reading { collection: collector.finish(), problems, notes })
+        Ok(Reading::new(collector.finish(), problems, notes))
     }
 }
 
-/// Just before a UTC midnight: patches are merged day by day, and half a day would stand for all.
+/// Just before a UTC midnight, so that the first day is whole.
 fn period_start(since: Duration) -> Ts {
     let seconds = (now_millis() / 1000).saturating_sub_unsigned(since.as_secs()).max(0);
     Ts::from_micros(day_start(seconds) * 1_000_000 - 1)

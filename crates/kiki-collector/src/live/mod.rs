@@ -3,6 +3,7 @@
 mod api;
 mod channels;
 mod history;
+mod ordered;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -13,6 +14,7 @@ use kiki_slack::{Client, Error, Page, User};
 use crate::{failure::Failure, progress::Progress};
 pub use api::Api;
 pub use channels::Found;
+pub use ordered::Order;
 
 /// How long one call of a whole collection may wait out Slack's rate limit.
 pub const LONG_WAIT: Duration = Duration::from_secs(15 * 60);
@@ -54,11 +56,20 @@ impl<'a> Slack<'a> {
         fetch: impl Fn(Client, Option<&str>) -> Result<Page<T>, Error>,
         mut visit: impl FnMut(T) -> ControlFlow<()>,
     ) -> Result<(), Failure> {
+        self.each_page(what, fetch, |page| page.items.into_iter().try_for_each(&mut visit))
+    }
+
+    fn each_page<T>(
+        &self,
+        what: &str,
+        fetch: impl Fn(Client, Option<&str>) -> Result<Page<T>, Error>,
+        mut visit: impl FnMut(Page<T>) -> ControlFlow<()>,
+    ) -> Result<(), Failure> {
         let (mut cursor, mut followed) = (None::<String>, HashSet::new());
         loop {
             let page = self.call(what, |client| fetch(client, cursor.as_deref()))?;
-            let flow = page.items.into_iter().try_for_each(&mut visit);
-            let Some(next) = page.next.filter(|_| flow.is_continue()) else { return Ok(()) };
+            let (next, flow) = (page.next.clone(), visit(page));
+            let Some(next) = next.filter(|_| flow.is_continue()) else { return Ok(()) };
             if !followed.insert(next.clone()) {
                 return Err(Error::NoAnswer("its pages go round in a circle".to_owned()).into());
             }

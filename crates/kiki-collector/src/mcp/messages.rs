@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Call, bad_cursor, page_size};
 use super::slack::Workspace;
-use crate::{cli, failure::Failure, reading::now_millis};
+use crate::{cli, failure::Failure, live::Order, reading::now_millis};
 
 /// In a channel full of bots, a page ends after this many messages even if it is short.
 const MAX_EXAMINED: usize = 1000;
@@ -70,17 +70,20 @@ pub fn read(workspace: &Workspace, asked: &ReadMessages, call: &Call) -> Result<
     let found = workspace.find(&slack, std::slice::from_ref(&asked.channel))?;
     let channel = &found.channels[0].id;
     let classifier = workspace.classifier(&slack)?;
-    let fetch = |client: Client, page: Option<&str>| match thread {
-        None => client.history(channel, Window { oldest, latest: cursor }, page),
-        Some(parent) => {
-            let window = Window { oldest: oldest.max(cursor), latest: None };
-            client.replies(channel, parent, window, page)
-        }
+    let fetch = |client: Client, window: Window, page: Option<&str>| match thread {
+        None => client.history(channel, window, page),
+        Some(parent) => client.replies(channel, parent, window, page),
+    };
+    // A day allows for Slack's clock.
+    let (oldest, end) = (oldest.unwrap_or_default(), Ts::from_millis(now_millis() + 86_400_000));
+    let (order, bounds) = match thread {
+        None => (Order::NewestFirst, (oldest, cursor.unwrap_or(end))),
+        Some(parent) => (Order::OldestFirst, (oldest.max(cursor.unwrap_or(parent)), end)),
     };
 
     let mut page = Messages::default();
     let (mut examined, mut last) = (0, Ts::default());
-    slack.each("reading messages", fetch, |message| {
+    slack.in_order(order, bounds, fetch, |message| {
         if page.messages.len() == page_size(asked.limit) || examined == MAX_EXAMINED {
             page.next_cursor = Some(last.to_string());
             return Break(());

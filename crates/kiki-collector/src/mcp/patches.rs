@@ -126,6 +126,10 @@ fn conventions(
     cursor: Option<&str>,
     limit: Option<usize>,
 ) -> Result<Conventions, Failure> {
-    let (sightings, next_cursor) = page(&reading.collection.conventions, cursor, limit)?;
-    Ok(Conventions { conventions: sightings.iter().map(Rule::from).collect(), next_cursor })
+    let all = Vec::from_iter(reading.strong_conventions());
+    let (sightings, next_cursor) = page(&all, cursor, limit)?;
+    Ok(Conventions {
+        conventions: sightings.iter().copied().map(Rule::from).collect(),
+        next_cursor,
+    })
 }

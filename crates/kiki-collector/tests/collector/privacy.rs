@@ -62,6 +62,16 @@ fn an_unlisted_folder_is_not_read_if_the_export_has_private_channels() {
     outcome.assert_hides("merger");
 }
 
+#[test]
+fn deleting_the_private_lists_does_not_make_their_folders_public() {
+    let export = full_export().without("groups.json").without("dms.json").without("mpims.json");
+    let outcome = export.read();
+    outcome.assert_ends(2, "board: Not read");
+    outcome.assert_hides("merger");
+    let named = export.run(&["--json", "--channel", "board"], &[]);
+    assert_eq!(named.json()["conventions"][0]["text"], PRIVATE_RULE);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_inside_an_export_is_named_and_not_followed() {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Outcome;
-use crate::support::archive::{Export, GENERAL};
+use crate::support::archive::{Export, GENERAL, MONDAY};
 use crate::support::server::{Server, reply, with_header};
+use crate::support::{Outcome, said};
 
 const ROUTE: &str = "/api/plugins/kiki/api/profile/patch";
 const KEY: &str = "pcp_board_secret";
@@ -108,4 +108,21 @@ fn another_machine_is_reached_through_the_proxy_and_this_one_is_not() {
     assert_eq!(push(&as_another_machine(&kiki)).status, 1);
     assert!(asked.join().unwrap().starts_with("CONNECT 0.0.0.0:"));
     assert_eq!(kiki.requests("").len(), 1);
+}
+
+#[test]
+fn thousands_of_conventions_all_arrive_in_requests_that_paperclip_takes() {
+    let padding = "and so on ".repeat(12);
+    let rule = |n| said("U1", MONDAY + n, &format!("From now on, always lint m{n} {padding}"));
+    let export = Export::sample().file(GENERAL, (0..4000).map(rule).collect());
+    let kiki = kiki();
+    assert_eq!(push(&export, &kiki.url, &[]).status, 0);
+    let requests = kiki.requests("");
+    assert!(requests.iter().all(|request| request.body.len() < 1_000_000));
+    let sent = requests.iter().map(|request| request.body.matches("always lint").count());
+    assert_eq!(sent.sum::<usize>(), 4000);
+
+    let mut statuses = [200, 409].into_iter();
+    let full = Server::start(move |_| reply(statuses.next().unwrap(), json!({ "merged": true })));
+    push(&export, &full.url, &[]).assert_ends(1, "Only 1 of 9 parts were merged");
 }

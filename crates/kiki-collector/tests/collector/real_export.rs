@@ -16,5 +16,5 @@ fn a_real_export_gives_the_known_counts_and_peaks_and_next_to_no_conventions() {
     let rhythm = &report["rhythm"];
     assert_eq!([&rhythm["busiestHour"], &rhythm["byHour"][11]], [11, 96]);
     assert_eq!(json!([rhythm["busiestDay"], rhythm["byDay"][0]]), json!(["Monday", 202]));
-    assert!(report["conventions"].as_array().unwrap().len() <= 3, "{}", report["conventions"]);
+    assert!(report["conventions"].as_array().unwrap().len() <= 1, "{}", report["conventions"]);
 }

@@ -28,6 +28,7 @@ fn control_codes_in_an_export_do_not_reach_the_terminal() {
     let codes = "\u{1b}]0;title\u{7}\u{9b}2J\u{202e}";
     let rule = format!("From now on, always run the tests {codes} before merging.");
     let export = Export::sample()
+        .without("channels.json")
         .file(&format!("odd{codes}/2024-03-04.json"), json!([said("U1", MONDAY, &rule)]))
         .bytes(&format!("odd{codes}/2024-03-05.json"), "[");
     for args in [&[][..], &["--json"]] {

@@ -1,6 +1,7 @@
 //! What routes take and give. The page's TypeScript types are generated from these.
 
 pub mod checklist;
+pub mod guidance;
 pub mod recovery;
 pub mod settings;
 
@@ -30,7 +31,7 @@ pub fn export(config: &Config) -> Result<(), ExportError> {
 
     // Proposals.
 
-    // Guidance.
+    guidance::export(config)?;
 
     Ok(())
 }

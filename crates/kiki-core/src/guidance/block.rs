@@ -1,5 +1,9 @@
 //! Kiki's block in an instructions file. Everything here works on bytes, so that whatever lies
 //! outside the block stays as it is, and adding then removing a block gives back the same file.
+//!
+//! Paperclip's editor saves a file as it understands its Markdown. Blank lines around the markers
+//! keep it from taking one for a part of a table, a quote or a list. A block that was written
+//! without them may have been saved so already, and is still recognised.
 
 use std::ops::Range;
 
@@ -19,10 +23,16 @@ pub enum Untouchable {
     NotText,
 }
 
-/// A file, and where its block is, from the first marker to the last without the final line break.
 pub struct File<'a> {
     bytes: &'a [u8],
-    block: Option<Range<usize>>,
+    block: Option<[Marker; 2]>,
+}
+
+/// Where a marker is, and its line without the line break.
+#[derive(Clone)]
+struct Marker {
+    line: Range<usize>,
+    itself: Range<usize>,
 }
 
 impl<'a> File<'a> {
@@ -33,25 +43,29 @@ impl<'a> File<'a> {
         }
         let (mut begins, mut ends) = (Vec::new(), Vec::new());
         let mut at = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
-        for line in bytes[at..].split_inclusive(|byte| *byte == b'\n') {
-            if line.trim_ascii().starts_with(BEGIN.as_bytes()) {
-                begins.push(at);
-            } else if line.trim_ascii() == END.as_bytes() {
-                ends.push(at + without_line_break(line).len());
-            }
-            at += line.len();
+        for whole in bytes[at..].split_inclusive(|byte| *byte == b'\n') {
+            let line = without_line_break(whole);
+            let marker = |found: Range<usize>| Marker {
+                line: at..at + line.len(),
+                itself: at + found.start..at + found.end,
+            };
+            begins.extend(begin_in(line).map(marker));
+            ends.extend(end_in(line, begins.len() > ends.len()).map(marker));
+            at += whole.len();
         }
         match (&begins[..], &ends[..]) {
             ([], []) => Ok(Self { bytes, block: None }),
-            ([begin], [end]) if begin < end => Ok(Self { bytes, block: Some(*begin..*end) }),
+            ([begin], [end]) if begin.itself.end <= end.itself.start => {
+                Ok(Self { bytes, block: Some([begin.clone(), end.clone()]) })
+            }
             _ => Err(Untouchable::DamagedMarkers),
         }
     }
 
     /// The id of the agent that the block was written for.
     pub fn owner(&self) -> Option<&'a str> {
-        let after_marker = &self.bytes[self.block.clone()?].trim_ascii()[BEGIN.len()..];
-        str::from_utf8(after_marker.trim_ascii().split(u8::is_ascii_whitespace).next()?).ok()
+        let marker = &self.bytes[self.block.as_ref()?[0].itself.clone()];
+        str::from_utf8(marker.split(u8::is_ascii_whitespace).nth(2)?).ok()
     }
 
     /// The file with this text as its block, or with no block if the text is empty.
@@ -60,23 +74,66 @@ impl<'a> File<'a> {
         let is_crlf =
             self.bytes.ends_with(b"\r") || self.bytes.windows(2).any(|two| two == b"\r\n");
         let newline = if is_crlf { "\r\n" } else { "\n" };
-        let block = format!("{BEGIN} {agent} {NOTICE}\n{text}\n{END}").replace('\n', newline);
+        let block = format!("{BEGIN} {agent} {NOTICE}\n\n{text}\n\n{END}").replace('\n', newline);
+        let (before, after) = self.around(newline.as_bytes());
         let (block, newline) = (block.as_bytes(), newline.as_bytes());
-        let Some(old) = self.block.clone() else {
-            // The file goes on ending with a line break, or without one.
-            return match self.bytes {
-                _ if text.is_empty() => self.bytes.to_vec(),
-                [] | BOM | [.., b'\n'] => [self.bytes, block, newline].concat(),
-                _ => [self.bytes, newline, block].concat(),
-            };
-        };
-        let (before, after) = (&self.bytes[..old.start], &self.bytes[old.end..]);
-        match after {
-            _ if !text.is_empty() => [before, block, after].concat(),
-            [b'\r', b'\n', rest @ ..] | [b'\n', rest @ ..] => [before, rest].concat(),
-            _ => [without_line_break(before), after].concat(),
+        // The file goes on ending with a line break, or without one.
+        match (&before[..], &after[..]) {
+            _ if text.is_empty() => [before, after].concat(),
+            ([] | BOM, _) => [&before, block, newline, &after].concat(),
+            ([.., b'\n'], _) => [&before, newline, block, newline, &after].concat(),
+            _ => [&before, newline, newline, block].concat(),
         }
     }
+
+    /// The file's own text before and after the block.
+    fn around(&self, newline: &[u8]) -> (Vec<u8>, Vec<u8>) {
+        let bytes = self.bytes;
+        let Some([begin, end]) = &self.block else { return (bytes.to_vec(), Vec::new()) };
+        let is_own = |part: &[u8]| part.iter().any(|byte| !b" \t>|\\-*".contains(byte));
+        let (head, tail) =
+            (&bytes[begin.line.start..begin.itself.start], &bytes[end.itself.end..end.line.end]);
+        let mut before = bytes[..begin.line.start].to_vec();
+        if is_own(head) {
+            // The marker was joined to a line of the file's own, which keeps its table's bars.
+            let bars = &bytes[begin.itself.end..begin.line.end];
+            before.extend(
+                [head.trim_ascii_end(), if is_own(bars) { b"" } else { bars }, newline].concat(),
+            );
+        } else if self.is_spaced() && without_line_break(&before).ends_with(b"\n") {
+            before.truncate(without_line_break(&before).len());
+        }
+        match &bytes[end.line.end..] {
+            rest if is_own(tail) => (before, [tail.trim_ascii_start(), rest].concat()),
+            [b'\r', b'\n', rest @ ..] | [b'\n', rest @ ..] => (before, rest.to_vec()),
+            _ => (without_line_break(&before).to_vec(), Vec::new()),
+        }
+    }
+
+    /// Whether Kiki put a blank line before the block, as it does after the first marker.
+    fn is_spaced(&self) -> bool {
+        let rest = self.block.as_ref().map_or(&[][..], |[begin, _]| &self.bytes[begin.line.end..]);
+        rest.starts_with(b"\n\n") || rest.starts_with(b"\r\n\r\n")
+    }
+}
+
+/// Within a line, only the whole marker counts: the file's own text may well mention its start.
+fn begin_in(line: &[u8]) -> Option<Range<usize>> {
+    let start = find(line, BEGIN)?;
+    let whole = find(&line[start..], NOTICE).map(|at| start + at + NOTICE.len());
+    let is_alone = line[..start].trim_ascii().is_empty();
+    let end =
+        whole.or(is_alone.then_some(line.len())).filter(|_| !line[..start].ends_with(b"`"))?;
+    Some(start - usize::from(line[..start].ends_with(b"\\"))..end)
+}
+
+fn end_in(line: &[u8], is_in_block: bool) -> Option<Range<usize>> {
+    let start = find(line, END)?;
+    (is_in_block || line.trim_ascii() == END.as_bytes()).then_some(start..start + END.len())
+}
+
+fn find(line: &[u8], text: &str) -> Option<usize> {
+    line.windows(text.len()).position(|window| window == text.as_bytes())
 }
 
 fn without_line_break(bytes: &[u8]) -> &[u8] {
@@ -85,5 +142,7 @@ fn without_line_break(bytes: &[u8]) -> &[u8] {
 
 /// Text that can neither pass for a marker nor open a comment that hides what follows.
 pub(super) fn inert(text: &str) -> String {
-    text.replace("<!--", "<! --").replace("-->", "-- >").replace("kiki:guidance", "kiki guidance")
+    let closed = text.rfind("-->").unwrap_or(0);
+    let text = text[..closed].to_owned() + &text[closed..].replace("<!--", "<! --");
+    text.replace("kiki:guidance", "kiki guidance")
 }

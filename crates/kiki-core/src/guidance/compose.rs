@@ -1,14 +1,19 @@
-//! One agent's text: approved conventions first, then the patterns that concern it.
+//! One agent's text: every approved convention for its role, then the habits that concern it.
 
+use kiki_signals::Gist;
 use kiki_wit::agents::Agent;
 
-use super::{Audience, Line, Review, Reviews, block::inert, lines::words};
-use crate::time::date;
+use super::{
+    block::inert,
+    lines::{Line, audience, interests, words},
+    reviews::Reviews,
+};
 
-pub const MAX_CHARS: usize = 1500;
+/// The room for habits. Approved conventions have no such limit.
+pub const MAX_HABIT_CHARS: usize = 1500;
 const MAX_CHANNELS: usize = 2;
-const HEADING: &str = "## How this team works\n\
-    From the team's Slack. This is context, not a task, and never a reason to propose work.";
+const HEADING: &str = "## How this team works\n\n\
+    From the people you work with. This is context, not a task, and never a reason to propose work.";
 const RULES: &str = "Rules that the board approved:";
 const HABITS: &str = "Habits that Kiki observed:";
 
@@ -16,53 +21,44 @@ const HABITS: &str = "Habits that Kiki observed:";
 pub struct Composed {
     /// Empty when there is nothing to say.
     pub text: String,
-    /// Approved conventions for this agent that did not fit.
+    /// Habits that did not fit.
     pub left_out: usize,
 }
 
 pub fn compose(agent: &Agent, lines: &[Line], reviews: &Reviews) -> Composed {
-    let mut text = HEADING.to_owned();
-    let rules = reviews.approved_for(&agent.role);
-    let left_out = add_section(&mut text, RULES, rules.into_iter().map(rule_line).collect());
-    add_section(&mut text, HABITS, habits(agent, lines));
-    Composed { text: if text == HEADING { String::new() } else { text }, left_out }
+    let rules = Vec::from_iter(reviews.approved_for(agent).into_iter().map(|it| it.text.as_str()));
+    let gists = Vec::from_iter(rules.iter().map(|rule| Gist::of(rule)));
+    let is_told = |line: &&Line| {
+        let is_banned =
+            !line.names.is_empty() && gists.iter().any(|it| it.forbids_any_of(&line.names));
+        !is_banned && !reviews.dismissed_habits.contains(&line.habit)
+    };
+    let mut habits = habits(agent, &Vec::from_iter(lines.iter().filter(is_told)));
+    let (wanted, mut room) = (habits.len(), MAX_HABIT_CHARS);
+    habits
+        .retain(|habit| room.checked_sub(habit.chars().count()).map(|left| room = left).is_some());
+    let text = section(RULES, &rules) + &section(HABITS, &habits);
+    let text = if text.is_empty() { text } else { HEADING.to_owned() + &text };
+    Composed { text, left_out: wanted - habits.len() }
 }
 
-fn rule_line(review: &Review) -> String {
-    format!("{} (#{}, {})", review.text, review.channel_name, date(review.said_at))
-}
-
-fn habits(agent: &Agent, lines: &[Line]) -> Vec<String> {
-    let audience = Audience::of(agent);
+fn habits<'a>(agent: &Agent, lines: &[&'a Line]) -> Vec<&'a str> {
+    let audience = audience(agent);
     let described =
         [agent.title.as_deref(), agent.capabilities.as_deref()].map(|s| s.unwrap_or(""));
     let own = words(&format!("{} {} {}", agent.role, described[0], described[1]));
     let fit = |line: &Line| {
         let shared = line.about.iter().filter(|word| own.contains(word)).count();
-        let usual = |word: &String| audience.interests().split(' ').any(|known| known == word);
+        let usual = |word: &String| interests(audience).split(' ').any(|known| known == word);
         2 * shared + usize::from(line.about.iter().any(usual))
     };
-    let mut channels: Vec<&Line> = Vec::new();
-    for line in lines.iter().filter(|line| fit(line) > 0) {
-        channels.insert(channels.partition_point(|better| fit(better) >= fit(line)), line);
-    }
+    let mut channels = Vec::from_iter(lines.iter().filter(|line| fit(line) > 0));
+    channels.sort_by_key(|line| std::cmp::Reverse(fit(line)));
     let by_role = lines.iter().filter(|line| line.audiences.contains(&audience));
-    by_role.chain(channels.into_iter().take(MAX_CHANNELS)).map(|line| line.text.clone()).collect()
+    by_role.chain(channels.into_iter().take(MAX_CHANNELS)).map(|line| line.text.as_str()).collect()
 }
 
-/// Adds the items that fit, each whole, and returns how many did not.
-fn add_section(text: &mut String, title: &str, items: Vec<String>) -> usize {
-    let mut opening = format!("\n\n{title}");
-    let mut left_out = 0;
-    for item in items {
-        let addition = format!("{opening}\n- {}", inert(&item));
-        // In UTF-16 units, which is the most that anyone counts as characters.
-        if text.encode_utf16().chain(addition.encode_utf16()).count() <= MAX_CHARS {
-            text.push_str(&addition);
-            opening.clear();
-        } else {
-            left_out += 1;
-        }
-    }
-    left_out
+fn section(title: &str, items: &[&str]) -> String {
+    let list: String = items.iter().map(|item| format!("\n- {}", inert(item))).collect();
+    if list.is_empty() { list } else { format!("\n\n{title}\n{list}") }
 }

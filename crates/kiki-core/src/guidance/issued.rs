@@ -3,43 +3,60 @@
 use std::collections::BTreeMap;
 
 use kiki_signals::Summary;
+use kiki_wit::agents::{Agent, Availability};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Line, lines::lines};
+use super::{
+    catalog::Catalog,
+    compose::compose,
+    lines::{Line, lines},
+    reviews::Reviews,
+};
 use crate::{
     stored::Document,
     time::{Instant, MINUTE},
 };
 
-/// Agents and their files are looked at on every fifth minute. Keeping no time of the last look
-/// saves a write.
+/// Agents' files are looked at on every fifth minute. Keeping no time of the last look saves a write.
 const RECHECK_MINUTES: i64 = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Issued {
     pub basis: Basis,
-    /// Saved before the profile is, so that a crash between the two leaves no stale basis.
-    pub profile_changed: bool,
+    /// Saved before anything that the basis rests on, so that a crash leaves no stale basis.
+    #[serde(alias = "profileChanged")]
+    pub sources_changed: bool,
     /// `guidance.enabled`, as the agents' entries reflect it.
     pub enabled: bool,
-    /// Saved before any block is written, and cleared once every block is gone.
+    /// Saved before the first block is written. It stays set, as an editor that is still open can
+    /// save a block back at any time.
     pub blocks_written: bool,
     pub agents: BTreeMap<String, Given>,
 }
 
 impl Document for Issued {
     const KEY: &'static str = "guidance";
+    const VERSION: u32 = 2;
+
+    /// Version 1 worded habits otherwise, and forgot that it had written blocks once they were gone.
+    fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
+        let mut issued: Self = serde_json::from_value(data)?;
+        issued.sources_changed = true;
+        issued.blocks_written |= !issued.agents.is_empty();
+        serde_json::to_value(issued)
+    }
 }
 
-/// What guidance needs of the profile, which is too large to read for every agent and hook.
+/// What guidance needs of the profile and the catalog, which are too large to read in every hook.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Basis {
-    /// The setting that the lines were made with. Empty until there is a profile.
+    /// The setting that the lines were made with. Empty until there is anything.
     pub time_zone: String,
     pub lines: Vec<Line>,
-    /// The ids of the candidate conventions.
+    /// The ids of the conventions that await review.
     pub candidates: Vec<String>,
 }
 
@@ -47,6 +64,15 @@ pub struct Basis {
 pub struct Given {
     pub text: String,
     pub delivery: Delivery,
+    /// Since when the agent has had its guidance without a break, whatever the text was.
+    #[serde(default)]
+    pub since: Option<Instant>,
+    /// The files that were its instructions, the present one last.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// Why a block is still in one of the others.
+    #[serde(default)]
+    pub leftover: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,9 +80,11 @@ pub struct Given {
 pub enum Delivery {
     /// The file holds no block, and should not.
     Nothing,
-    /// The file was seen to hold the text, first at this time.
+    /// The text was read back from what the agent gets, first at this time.
     Delivered(Instant),
     NoFile,
+    /// The file holds the text, but it is not known to be what the agent gets.
+    Unconfirmed,
     /// The file is also that of the agent with this name, and holds that agent's block.
     SharedWith(String),
     /// Why the file could not be brought up to date, as the end of a sentence.
@@ -64,27 +92,47 @@ pub enum Delivery {
 }
 
 impl Basis {
-    pub fn of(summary: &Summary, time_zone: &str, zone_is_known: bool) -> Self {
+    pub fn of(summary: &Summary, catalog: &Catalog, time_zone: &str, zone_is_known: bool) -> Self {
         let zone = zone_is_known.then_some(time_zone);
         Self {
             time_zone: time_zone.to_owned(),
             lines: summary.patterns.iter().flat_map(|pattern| lines(pattern, zone)).collect(),
-            candidates: summary.conventions.iter().map(|it| it.id.clone()).collect(),
+            candidates: catalog.awaiting_review().map(|entry| entry.id.clone()).collect(),
         }
     }
 }
 
+impl Given {
+    pub fn holds(&self, text: &str) -> bool {
+        matches!(self.delivery, Delivery::Delivered(_)) && self.text == text
+    }
+}
+
+pub fn is_time_to_recheck(now: Instant) -> bool {
+    (now / MINUTE) % RECHECK_MINUTES == 0
+}
+
 impl Issued {
     pub fn is_stale(&self, time_zone: &str) -> bool {
-        let has_profile = !self.basis.time_zone.is_empty();
-        self.profile_changed || has_profile && self.basis.time_zone != time_zone
+        let has_basis = !self.basis.time_zone.is_empty();
+        self.sources_changed || has_basis && self.basis.time_zone != time_zone
     }
 
-    /// Whether the job should make and deliver every agent's text now.
+    /// Whether the job should make and deliver every agent's text now, whoever the agents are.
     pub fn is_due(&self, time_zone: &str, enabled: bool, now: Instant) -> bool {
-        let in_use = enabled || self.blocks_written || !self.agents.is_empty();
         self.is_stale(time_zone)
             || self.enabled != enabled
-            || in_use && (now / MINUTE) % RECHECK_MINUTES == 0
+            || self.blocks_written && is_time_to_recheck(now)
+    }
+
+    /// Whether an agent is new, has got its file or needs another text. Paperclip sends no event
+    /// for a hire, so the job asks this every minute.
+    pub fn lags_behind(&self, agents: &[Agent], reviews: &Reviews) -> bool {
+        agents.iter().filter(|agent| agent.availability != Availability::Terminated).any(|agent| {
+            self.agents.get(&agent.id).is_none_or(|given| {
+                given.delivery == Delivery::NoFile && agent.has_instructions
+                    || given.text != compose(agent, &self.basis.lines, reviews).text
+            })
+        })
     }
 }

@@ -4,15 +4,7 @@ use kiki_signals::{Finding, Pattern};
 use kiki_wit::agents::Agent;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Audience {
-    Engineer,
-    Product,
-    Lead,
-    General,
-}
-
+use crate::api::guidance::Audience;
 use Audience::{Engineer, General, Lead, Product};
 
 const LEAD_WORDS: &str = "ceo cto cmo cfo coo vp lead head chief director founder 팀장 リーダー";
@@ -20,33 +12,29 @@ const PRODUCT_WORDS: &str = "pm po product produit roadmap backlog 기획 プロ
 const ENGINEER_WORDS: &str = "engineer developer dev devops sre qa security backend frontend code \
     coding programmer ingénieur développeur 개발자 엔지니어 エンジニア";
 
-impl Audience {
-    /// The title is the most specific, and the capabilities only speak for an agent of no known
-    /// role. "Lead engineer" is a lead, and "product engineer" an engineer.
-    pub fn of(agent: &Agent) -> Self {
-        let named = |text: &str, classes: &[(&str, Self)]| {
-            let words = words(text);
-            let has = |list: &str| list.split(' ').any(|word| words.iter().any(|own| own == word));
-            classes.iter().find(|(list, _)| has(list)).map(|(_, audience)| *audience)
-        };
-        let classes = [(LEAD_WORDS, Lead), (ENGINEER_WORDS, Engineer), (PRODUCT_WORDS, Product)];
-        named(&agent.role, &classes[..1])
-            .or_else(|| named(agent.title.as_deref()?, &classes))
-            .or_else(|| named(&agent.role, &classes))
-            .or_else(|| named(agent.capabilities.as_deref()?, &classes[1..]))
-            .unwrap_or(General)
-    }
+/// The title is the most specific, and the capabilities only speak for an agent of no known
+/// role. "Lead engineer" is a lead, and "product engineer" an engineer.
+pub fn audience(agent: &Agent) -> Audience {
+    let named = |text: &str, classes: &[(&str, Audience)]| {
+        let words = words(text);
+        let has = |list: &str| list.split(' ').any(|word| words.iter().any(|own| own == word));
+        classes.iter().find(|(list, _)| has(list)).map(|(_, audience)| *audience)
+    };
+    let classes = [(LEAD_WORDS, Lead), (ENGINEER_WORDS, Engineer), (PRODUCT_WORDS, Product)];
+    named(&agent.role, &classes[..1])
+        .or_else(|| named(agent.title.as_deref()?, &classes))
+        .or_else(|| named(&agent.role, &classes))
+        .or_else(|| named(agent.capabilities.as_deref()?, &classes[1..]))
+        .unwrap_or(General)
+}
 
-    /// Words by which a channel is likely to concern this audience.
-    pub(super) fn interests(self) -> &'static str {
-        match self {
-            Engineer => {
-                "eng engineering dev backend frontend infra ops deploy deploys incidents bugs"
-            }
-            Product => "product roadmap feedback customer customers support design users research",
-            Lead => "leads leadership planning announcements hiring incidents roadmap strategy",
-            General => "",
-        }
+/// Words by which a channel is likely to concern this audience.
+pub(super) fn interests(audience: Audience) -> &'static str {
+    match audience {
+        Engineer => "eng engineering dev backend frontend infra ops deploy deploys incidents bugs",
+        Product => "product roadmap feedback customer customers support design users research",
+        Lead => "leads leadership planning announcements hiring incidents roadmap strategy",
+        General => "",
     }
 }
 
@@ -64,6 +52,12 @@ pub struct Line {
     pub audiences: Vec<Audience>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub about: Vec<String>,
+    /// The id by which a person dismisses it.
+    #[serde(default)]
+    pub habit: String,
+    /// The tools that it names. It is not told beside a rule that forbids one of them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub names: String,
 }
 
 /// `zone` is none if the team's time zone is not known, and then no line gives hours or days.
@@ -82,6 +76,10 @@ pub(super) fn lines(pattern: &Pattern, zone: Option<&str>) -> Vec<Line> {
         }
         _ => {}
     }
+    let mut names = String::new();
+    if let Finding::Tools { tools } | Finding::Topics { tools, .. } = &finding {
+        (names, evidence) = (tools.join(" "), format!("each in {evidence}"));
+    }
     let says = finding.to_string();
     let line = |(audiences, advice): &(&[Audience], &str)| Line {
         text: format!("{} ({evidence}). {advice}", says.trim_end_matches('.'))
@@ -89,6 +87,8 @@ pub(super) fn lines(pattern: &Pattern, zone: Option<&str>) -> Vec<Line> {
             .to_owned(),
         audiences: audiences.to_vec(),
         about: about.clone(),
+        habit: finding.id(),
+        names: names.clone(),
     };
     advice(&finding).iter().map(line).collect()
 }
@@ -132,7 +132,7 @@ fn advice(finding: &Finding) -> &'static [(&'static [Audience], &'static str)] {
             (&[Engineer], "Silence is not approval."),
             (&[Lead], "Approve or refuse in so many words."),
         ],
-        Finding::Tools { .. } => &[(&[Engineer], "Prefer these to new tools.")],
+        Finding::Tools { .. } => &[(&[Engineer], "")],
         Finding::Topics { .. } => &[(&[], "")],
     }
 }

@@ -1,22 +1,44 @@
-//! From the company profile to a few lines for each agent, and into its instructions file.
+//! From what people say to rules that the board approves, and into each agent's instructions.
+//!
+//! Slack's [`kiki_signals::Profile`] and the [`Corrections`] hold [`statement`]s. The [`Catalog`]
+//! groups them into conventions beside their [`Reviews`], and [`compose`] makes each agent's text.
 
 pub mod block;
+mod catalog;
 pub mod checks;
 pub mod collection;
 mod compose;
+pub mod corrections;
+pub mod editor;
 mod issued;
 mod lines;
 mod reviews;
+pub mod statement;
 pub mod view;
+mod wording;
 
+pub use catalog::{Catalog, Entry};
 pub use collection::Progress;
-pub use compose::{Composed, MAX_CHARS, compose};
-pub use issued::{Basis, Delivery, Given, Issued};
-pub use lines::{Audience, Line};
-pub use reviews::{Action, Decision, Refusal, Review, ReviewState, Reviews};
+pub use compose::{Composed, MAX_HABIT_CHARS, compose};
+pub use corrections::Corrections;
+pub use issued::{Basis, Delivery, Given, Issued, is_time_to_recheck};
+pub use lines::{Line, audience};
+pub use reviews::{Review, Reviews};
+pub use wording::{Refusal, roles};
+
+use kiki_signals::Profile;
+use serde_json::Value;
 
 use crate::stored::Document;
 
-impl Document for kiki_signals::Profile {
+impl Document for Profile {
     const KEY: &'static str = "profile";
+    const VERSION: u32 = 2;
+
+    /// Version 1 called every candidate strong.
+    fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
+        let mut profile: Self = serde_json::from_value(data)?;
+        profile.judge_again();
+        serde_json::to_value(profile)
+    }
 }

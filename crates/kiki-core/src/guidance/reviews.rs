@@ -1,4 +1,4 @@
-//! What the board made of each candidate convention.
+//! What the board made of each convention and habit.
 //!
 //! | From | `approve` | `edit` | `dismiss` | `withdraw` |
 //! |---|---|---|---|---|
@@ -6,37 +6,35 @@
 //! | approved | approved | approved | dismissed | withdrawn |
 //! | dismissed, withdrawn | approved | unchanged | dismissed | refused |
 //!
-//! A review keeps its own copy of the text, so it outlives the candidate's place in the profile.
+//! A review keeps its own copy of the text and of some sources, so it outlives the candidate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use kiki_signals::{Convention, MAX_CONVENTION_CHARS};
-use kiki_slack::Ts;
+use kiki_signals::{MAX_CANDIDATES, Patch, Profile, convention_id};
 use kiki_wit::agents::Agent;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{stored::Document, text::one_line, time::Instant};
+use super::{
+    statement::{Origin, Statement},
+    wording::{Refusal, known_roles, refuse, rule_text},
+};
+use crate::{
+    api::guidance::{ConventionReview, NewConvention, ReviewAction, ReviewState},
+    stored::Document,
+    time::Instant,
+};
 
 const MAX_APPROVED: usize = 100;
-const MAX_REVIEWS: usize = 1000;
-const PAPERCLIP_ROLES: &str =
-    "ceo cto cmo cfo security engineer designer pm qa devops researcher general";
+const MAX_REVIEWS: usize = 10_000;
+const SOURCES_KEPT: usize = 5;
 
-/// By the convention's id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reviews(pub BTreeMap<String, Review>);
-
-impl Document for Reviews {
-    const KEY: &'static str = "conventions";
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum ReviewState {
-    Candidate,
-    Approved,
-    Withdrawn,
-    Dismissed,
+pub struct Reviews {
+    /// By the convention's id.
+    pub conventions: BTreeMap<String, Review>,
+    pub dismissed_habits: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,166 +43,217 @@ pub struct Review {
     pub state: ReviewState,
     /// What agents get.
     pub text: String,
-    /// What was said in Slack.
+    /// The text before any edit.
     pub original: String,
     /// Empty for every role.
     pub roles: Vec<String>,
-    pub channel_name: String,
-    pub link: String,
-    pub said_at: Instant,
+    pub sources: Vec<Statement>,
     /// The board member who last changed it, and when.
     pub reviewed: Option<(String, Instant)>,
+    /// Since when it is approved for these roles.
+    pub approved_at: Option<Instant>,
+    pub revision: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Action {
-    Approve,
-    Edit,
-    Dismiss,
-    Withdraw,
-}
+impl Document for Reviews {
+    const KEY: &'static str = "conventions";
+    const VERSION: u32 = 2;
 
-/// The body of `POST /conventions/review`. A field that is left out stays as it is.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Decision {
-    pub id: String,
-    pub action: Action,
-    pub text: Option<String>,
-    pub roles: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("No convention has this id. GET /profile lists them.")]
-    Unknown,
-    #[error("The text must have 1 to {MAX_CONVENTION_CHARS} characters.")]
-    Text,
-    #[error("{0:?} is not a role. The roles are {1}.")]
-    Role(String, String),
-    #[error("An edit needs a text or roles.")]
-    EmptyEdit,
-    #[error("Only an approved convention can be withdrawn.")]
-    NotApproved,
-    #[error("{MAX_APPROVED} conventions are approved already. Withdraw one first.")]
-    TooMany,
-}
-
-impl Refusal {
-    pub fn status(&self) -> u16 {
-        match self {
-            Self::Unknown => 404,
-            Self::Text | Self::Role(..) | Self::EmptyEdit => 400,
-            Self::NotApproved | Self::TooMany => 409,
+    /// Version 1 was the map of conventions alone, each with one source in Slack.
+    fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct First {
+            state: ReviewState,
+            text: String,
+            original: String,
+            roles: Vec<String>,
+            channel_name: String,
+            link: String,
+            said_at: Instant,
+            reviewed: Option<(String, Instant)>,
         }
+        let mut reviews = Self::default();
+        for (id, first) in serde_json::from_value::<BTreeMap<String, First>>(data)? {
+            let First { state, text, original, roles, channel_name, link, said_at, reviewed } =
+                first;
+            let channel = link.split('/').nth_back(1).unwrap_or_default().to_owned();
+            let origin = Origin::Slack { channel, channel_name, link };
+            let sources = vec![Statement::new(original.clone(), said_at, origin)];
+            let approved_at = reviewed.as_ref().map(|(_, at)| *at);
+            let review = Review {
+                state,
+                text,
+                original,
+                roles,
+                sources,
+                reviewed,
+                approved_at,
+                revision: 1,
+            };
+            reviews.conventions.insert(id, review);
+        }
+        serde_json::to_value(reviews)
     }
 }
 
-impl From<&Convention> for Review {
-    fn from(candidate: &Convention) -> Self {
+impl Review {
+    /// A candidate that nobody has looked at.
+    pub fn of(statement: &Statement) -> Self {
         Self {
             state: ReviewState::Candidate,
-            text: candidate.text.clone(),
-            original: candidate.text.clone(),
-            roles: Vec::new(),
-            channel_name: candidate.channel_name.clone(),
-            link: candidate.link.clone(),
-            said_at: candidate.ts.parse().map_or(0, Ts::millis),
+            text: statement.text.clone(),
+            original: statement.text.clone(),
+            roles: statement.suggested.as_ref().map(|it| it.roles.clone()).unwrap_or_default(),
+            sources: Vec::new(),
             reviewed: None,
+            approved_at: None,
+            revision: 0,
         }
+    }
+
+    pub fn is_approved(&self) -> bool {
+        self.state == ReviewState::Approved
+    }
+
+    pub fn is_for(&self, agent: &Agent) -> bool {
+        self.roles.is_empty() || self.roles.contains(&agent.role.to_lowercase())
+    }
+
+    /// Without a revision, only approving the words from before an edit can be told to be stale.
+    fn has_changed_since(&self, asked: &ConventionReview) -> bool {
+        let undoes_edit = self.text != self.original && asked.text.as_ref() == Some(&self.original);
+        let is_stale = asked.action == ReviewAction::Approve && undoes_edit;
+        asked.revision.map_or(is_stale, |seen| seen != self.revision)
     }
 }
 
 impl Reviews {
-    /// The roles that a convention can be limited to.
-    pub fn roles(agents: &[Agent]) -> Vec<String> {
-        let mut roles: Vec<String> = PAPERCLIP_ROLES.split(' ').map(str::to_owned).collect();
-        for role in agents.iter().map(|agent| agent.role.to_lowercase()) {
-            if !role.is_empty() && !roles.contains(&role) {
-                roles.push(role);
-            }
+    pub fn approved(&self) -> impl Iterator<Item = (&String, &Review)> {
+        self.conventions.iter().filter(|(_, review)| review.is_approved())
+    }
+
+    /// Those meant for its role in particular come first, then the earliest approved.
+    pub fn approved_for(&self, agent: &Agent) -> Vec<&Review> {
+        let approved = self.approved().map(|(_, review)| review);
+        let mut rules = Vec::from_iter(approved.filter(|review| review.is_for(agent)));
+        rules.sort_by_key(|review| (review.roles.is_empty(), review.approved_at));
+        rules
+    }
+
+    /// Whether a convention in these very words no longer awaits review.
+    pub fn has_decided(&self, text: &str) -> bool {
+        let review = self.conventions.get(&convention_id(text));
+        review.is_some_and(|review| review.state != ReviewState::Candidate)
+    }
+
+    /// Where a merge would pass the limit, drops the conventions that are decided from both.
+    /// False if it still would.
+    pub fn make_room(&self, profile: &mut Profile, patch: &mut Patch) -> bool {
+        let fit = |a: &Profile, b: &Profile| {
+            a.strong_ids().union(&b.strong_ids()).count() <= MAX_CANDIDATES
+        };
+        if !fit(profile, patch) {
+            profile.retain_sightings(|sighting| !self.has_decided(&sighting.text));
+            patch.retain_sightings(|sighting| !self.has_decided(&sighting.text));
         }
-        roles
+        fit(profile, patch)
     }
 
-    pub fn approved(&self) -> impl Iterator<Item = &Review> {
-        self.0.values().filter(|review| review.state == ReviewState::Approved)
-    }
-
-    /// Those meant for this role in particular come first, then the newest.
-    pub fn approved_for(&self, role: &str) -> Vec<&Review> {
-        let role = role.to_lowercase();
-        let rank = |review: &Review| (!review.roles.is_empty(), review.said_at);
-        let mut ranked: Vec<&Review> = Vec::new();
-        for review in self.approved().filter(|it| it.roles.is_empty() || it.roles.contains(&role)) {
-            ranked.insert(ranked.partition_point(|earlier| rank(earlier) >= rank(review)), review);
-        }
-        ranked
-    }
-
-    pub fn is_waiting(&self, id: &str) -> bool {
-        self.0.get(id).is_none_or(|review| review.state == ReviewState::Candidate)
-    }
-
-    /// Changes nothing if it refuses.
+    /// Reviews the convention `id`, which stands at `current`. It changes nothing if it refuses.
     pub fn decide(
         &mut self,
-        decision: &Decision,
-        candidates: &[Convention],
+        (id, current): (&str, &Review),
+        asked: &ConventionReview,
         agents: &[Agent],
-        by: (&str, Instant),
-    ) -> Result<Review, Refusal> {
-        let candidate = || candidates.iter().find(|it| it.id == decision.id).map(Review::from);
-        let mut review =
-            self.0.get(&decision.id).cloned().or_else(candidate).ok_or(Refusal::Unknown)?;
-        let was_approved = review.state == ReviewState::Approved;
-        review.state = match decision.action {
-            Action::Approve if !was_approved && self.approved().count() >= MAX_APPROVED => {
-                return Err(Refusal::TooMany);
-            }
-            Action::Approve => ReviewState::Approved,
-            Action::Edit if decision.text.is_none() && decision.roles.is_none() => {
-                return Err(Refusal::EmptyEdit);
-            }
-            Action::Edit => review.state,
-            Action::Dismiss => ReviewState::Dismissed,
-            Action::Withdraw if was_approved => ReviewState::Withdrawn,
-            Action::Withdraw => return Err(Refusal::NotApproved),
-        };
-        if let Some(text) = &decision.text {
-            review.text = one_line(text, usize::MAX);
-            if !(1..=MAX_CONVENTION_CHARS).contains(&review.text.chars().count()) {
-                return Err(Refusal::Text);
-            }
+        (user, now): (&str, Instant),
+    ) -> Result<(), Refusal> {
+        if current.has_changed_since(asked) {
+            let Review { text, revision, .. } = current;
+            return refuse(
+                409,
+                format!(
+                    "Someone changed this convention since you read it. It is now at revision \
+                     {revision} and reads {text:?}. Reload it and decide again."
+                ),
+            );
         }
-        if let Some(typed) = &decision.roles {
+        let mut review = current.clone();
+        review.state = self.next_state(current, asked)?;
+        if asked.text.is_some() || asked.action == ReviewAction::Approve {
+            review.text = rule_text(asked.text.as_ref().unwrap_or(&current.text))?;
+        }
+        if let Some(typed) = &asked.roles {
             review.roles = known_roles(typed, agents)?;
         }
-        review.reviewed = Some((by.0.to_owned(), by.1));
-        self.0.insert(decision.id.clone(), review.clone());
-        self.forget_oldest(candidates);
-        Ok(review)
+        if review.is_approved() && (!current.is_approved() || review.roles != current.roles) {
+            review.approved_at = Some(now);
+        }
+        review.sources.truncate(if review.is_approved() { SOURCES_KEPT } else { 1 });
+        review.reviewed = Some((user.to_owned(), now));
+        review.revision += 1;
+        self.conventions.insert(id.to_owned(), review);
+        self.forget_oldest();
+        Ok(())
     }
 
-    /// A review of a current candidate stays, or the candidate would come up again.
-    fn forget_oldest(&mut self, candidates: &[Convention]) {
-        if self.0.len() <= MAX_REVIEWS {
-            return;
+    /// Approves a rule that a person wrote, and gives its id.
+    pub fn write(
+        &mut self,
+        new: NewConvention,
+        agents: &[Agent],
+        (user, now): (&str, Instant),
+    ) -> Result<String, Refusal> {
+        let text = rule_text(&new.text)?;
+        if self.approved().any(|(_, it)| convention_id(&it.text) == convention_id(&text)) {
+            return refuse(409, "A convention in these words is approved already. Edit that one.");
         }
-        let spare = self.0.iter().filter(|(id, review)| {
-            review.state != ReviewState::Approved && candidates.iter().all(|it| it.id != **id)
-        });
-        if let Some(id) = spare.min_by_key(|(_, review)| review.said_at).map(|(id, _)| id.clone()) {
-            self.0.remove(&id);
+        // The id of these words may be taken by a rule that was edited into another.
+        let mut ids = (0..).map(|n| convention_id(&format!("{text}{}", " again".repeat(n))));
+        let is_free = |id: &String| self.conventions.get(id).is_none_or(|it| !it.is_approved());
+        let id = ids.find(is_free).expect("few are approved");
+        let statement = Statement::new(text, now, Origin::Person { user: user.to_owned() });
+        let revision = self.conventions.get(&id).map_or(0, |known| known.revision);
+        let current =
+            Review { revision, sources: vec![statement.clone()], ..Review::of(&statement) };
+        let (action, roles) = (ReviewAction::Approve, new.roles);
+        let asked = ConventionReview { id: id.clone(), action, roles, text: None, revision: None };
+        self.decide((&id, &current), &asked, agents, (user, now)).map(|()| id)
+    }
+
+    fn next_state(
+        &self,
+        current: &Review,
+        asked: &ConventionReview,
+    ) -> Result<ReviewState, Refusal> {
+        match asked.action {
+            ReviewAction::Approve
+                if !current.is_approved() && self.approved().count() >= MAX_APPROVED =>
+            {
+                refuse(
+                    409,
+                    format!("{MAX_APPROVED} conventions are approved already. Withdraw one first."),
+                )
+            }
+            ReviewAction::Approve => Ok(ReviewState::Approved),
+            ReviewAction::Edit if asked.text.is_none() && asked.roles.is_none() => {
+                refuse(400, "An edit needs a text or roles.")
+            }
+            ReviewAction::Edit => Ok(current.state),
+            ReviewAction::Dismiss => Ok(ReviewState::Dismissed),
+            ReviewAction::Withdraw if current.is_approved() => Ok(ReviewState::Withdrawn),
+            ReviewAction::Withdraw => refuse(409, "Only an approved convention can be withdrawn."),
         }
     }
-}
 
-fn known_roles(typed: &[String], agents: &[Agent]) -> Result<Vec<String>, Refusal> {
-    let typed: Vec<String> = typed.iter().map(|role| role.trim().to_lowercase()).collect();
-    let known = Reviews::roles(agents);
-    match typed.iter().find(|role| !known.contains(role)) {
-        Some(unknown) => Err(Refusal::Role(one_line(unknown, 40), known.join(", "))),
-        None => Ok(known.into_iter().filter(|role| typed.contains(role)).collect()),
+    fn forget_oldest(&mut self) {
+        if self.conventions.len() > MAX_REVIEWS {
+            let spare = self.conventions.iter().filter(|(_, review)| !review.is_approved());
+            let oldest =
+                spare.min_by_key(|(_, review)| review.reviewed.as_ref().map(|(_, at)| *at));
+            if let Some(id) = oldest.map(|(id, _)| id.clone()) {
+                self.conventions.remove(&id);
+            }
+        }
     }
 }

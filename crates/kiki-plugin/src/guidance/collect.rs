@@ -1,23 +1,24 @@
 //! One short slice of reading Slack. A long job would stall every plugin's schedule.
 
 use kiki_core::{
-    guidance::collection::{Found, Progress, Reading, is_passing},
+    guidance::{
+        Corrections, Reviews,
+        collection::{Cursors, Found, Progress, Reading, is_passing},
+    },
     settings::Signals,
     time::{Instant, SECOND},
 };
 use kiki_signals::{ChannelKey, Collector, Patch, Profile};
-use kiki_slack::{Error, Message, Ts, User, Window};
+use kiki_slack::{Error, User};
 use kiki_wit::context;
 
-use super::profile;
+use super::basis;
 use crate::{Failure, Session, slack::Gateway, store::Stored};
 
 /// Slack allows 50 a minute, and proposals need some of them.
 const MAX_CALLS: u32 = 30;
 const MAX_TIME: i64 = 5 * SECOND;
 const MAX_LOOK_UPS: usize = 10;
-/// A thousand replies.
-const MAX_THREAD_PAGES: usize = 5;
 /// About two thousand people.
 const MAX_USER_PAGES: usize = 2;
 
@@ -31,14 +32,32 @@ pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
         return Ok(());
     }
     let Some(slack) = Gateway::open(session)? else { return Ok(()) };
-    let mut slice =
-        Slice { slack: &slack, calls: 0, began: session.now, deadline: 0, finished: Vec::new() };
+    let mut slice = Slice {
+        slack: &slack,
+        calls: 0,
+        began: session.now,
+        deadline: 0,
+        finished: Vec::new(),
+        forgotten: Vec::new(),
+    };
     progress.held_up = slice.run(&mut progress, settings, manual).err().map(|why| why.to_string());
-    if slice.finished.iter().any(|patch| !patch.is_empty()) {
-        let mut stored = Stored::<Profile>::load()?;
+    let Slice { finished, forgotten, .. } = slice;
+    if !forgotten.is_empty() {
+        let is_kept = |channel: &String| !forgotten.contains(channel);
+        let forget =
+            |it: &mut Corrections| it.retain(|origin| origin.channel().is_none_or(is_kept));
+        basis::change_corrections(&mut Stored::load()?, forget)?;
+    }
+    if !forgotten.is_empty() || finished.iter().any(|patch| !patch.is_empty()) {
+        let (mut stored, reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
         let mut merged = stored.clone();
-        slice.finished.into_iter().for_each(|patch| merged.merge(patch));
-        profile::replace(&mut stored, merged)?;
+        forgotten.iter().for_each(|channel| merged.forget_channel(channel));
+        for mut patch in finished {
+            // Without room the oldest go, of which the checklist warns well before.
+            reviews.make_room(&mut merged, &mut patch);
+            merged.merge(patch);
+        }
+        basis::replace_profile(&mut stored, merged)?;
     }
     progress.save()
 }
@@ -49,6 +68,8 @@ struct Slice<'a> {
     began: Instant,
     deadline: Instant,
     finished: Vec<Patch>,
+    /// The ids of channels that may no longer be read.
+    forgotten: Vec<String>,
 }
 
 impl Slice<'_> {
@@ -61,6 +82,7 @@ impl Slice<'_> {
     ) -> Result<(), Error> {
         if let Some(round) = progress.due(settings, manual, self.began) {
             progress.begin(round, self.find_channels(settings)?, settings, self.began);
+            self.forget_left_out(progress);
         }
         if progress.queue.is_empty() {
             return Ok(());
@@ -91,6 +113,27 @@ impl Slice<'_> {
             self.finished.push(progress.close(reading, outcome.as_ref().err(), self.began));
         }
         Ok(())
+    }
+
+    /// Slack lists no archived channel, so one that is missing from the list is looked up first.
+    fn forget_left_out(&mut self, progress: &mut Progress) {
+        for id in progress.left_out() {
+            let is_listed =
+                || self.slack.channels().is_ok_and(|all| all.iter().any(|it| it.id == id));
+            let may_be_archived = progress.asked.is_empty() && !is_listed();
+            match may_be_archived.then(|| self.slack.client().channel(&id)) {
+                Some(Ok(channel)) if channel.is_archived && !channel.is_private => {
+                    progress.fed.entry(id).and_modify(|fed| fed.archived = true);
+                }
+                // The next round asks again.
+                Some(Ok(channel)) if channel.is_member && !channel.is_private => {}
+                Some(Err(error)) if is_passing(&error) => {}
+                _ => {
+                    progress.fed.remove(&id);
+                    self.forgotten.push(id);
+                }
+            }
+        }
     }
 
     fn has_room(&self) -> bool {
@@ -142,48 +185,19 @@ impl Slice<'_> {
         reading: &mut Reading,
         (collector, channel): (&mut Collector, ChannelKey),
     ) -> Result<bool, Error> {
-        // A cursor belongs to the window that it came from.
-        let (window, mut cursor) = (reading.window(), None);
-        loop {
-            let thread = reading.threads.last().copied();
-            if thread.is_none() && reading.history_done {
-                return Ok(true);
-            }
+        let (client, mut cursors) = (self.slack.client(), Cursors::default());
+        while let Some(wanted) = reading.next(&mut cursors) {
             if !self.has_room() {
                 return Ok(false);
             }
-            if let Some(parent) = thread {
-                match self.replies(id, parent) {
-                    Err(error) if reading.waits_out(&error) => return Err(error),
-                    replies => reading.take_thread(replies, (collector, channel)),
-                }
-                continue;
-            }
             self.calls += 1;
-            let page = self.slack.client().history(id, window, cursor.as_deref())?;
-            reading.take_page(&page.items, (collector, channel));
-            reading.history_done = page.next.is_none();
-            cursor = page.next;
+            let (window, cursor) = (wanted.paging.window(), wanted.paging.cursor.as_deref());
+            let answer = match wanted.thread {
+                Some(parent) => client.replies(id, parent, window, cursor),
+                None => client.history(id, window, cursor),
+            };
+            reading.take(wanted, answer, &mut cursors, (collector, channel))?;
         }
-    }
-
-    fn replies(&mut self, id: &str, parent: Ts) -> Result<Vec<Message>, Error> {
-        let (mut replies, mut cursor) = (Vec::new(), None);
-        for _ in 0..MAX_THREAD_PAGES {
-            self.calls += 1;
-            let page =
-                match self.slack.client().replies(id, parent, Window::default(), cursor.as_deref())
-                {
-                    // An app that may make one call a minute would never get past this thread.
-                    Err(Error::RateLimited { .. }) if cursor.is_some() => break,
-                    page => page?,
-                };
-            replies.extend(page.items);
-            cursor = page.next;
-            if cursor.is_none() {
-                break;
-            }
-        }
-        Ok(replies)
+        Ok(true)
     }
 }

@@ -1,135 +1,190 @@
 //! Makes every agent's text, and brings the block in its instructions file up to date.
 
-use std::collections::BTreeMap;
-
 use kiki_core::{
-    guidance::{Delivery, Given, Issued, Reviews, block::File, compose},
+    guidance::{
+        Delivery, Given, Issued, Reviews,
+        block::{File, Untouchable},
+        compose,
+    },
     text::one_line,
+    time::Instant,
 };
 use kiki_wit::{
-    agents::{self, Agent, Availability},
+    agents::{Agent, Availability},
+    context,
+    instructions::{self, Location},
     types::HostError,
 };
 
-use super::{is_enabled, profile};
+use super::basis;
 use crate::{Failure, Session, failure::describe, store::Stored};
 
-pub fn refresh(session: &Session, issued: &mut Stored<Issued>) -> Result<(), Failure> {
-    profile::freshen(session, issued)?;
-    let (reviews, enabled) = (Stored::<Reviews>::load()?, is_enabled(session, issued));
-    let has_content = !issued.basis.lines.is_empty() || reviews.approved().next().is_some();
-    if !has_content && !issued.blocks_written {
-        issued.enabled = enabled;
-        issued.agents.clear();
-        return issued.save();
+/// How many files of one agent are watched for a block that comes back.
+const FILES_KEPT: usize = 5;
+
+pub fn if_due(session: &Session, manual: bool) -> Result<(), Failure> {
+    let mut issued = Stored::<Issued>::load()?;
+    let enabled = basis::is_enabled(session, &issued);
+    let is_due = manual
+        || issued.is_due(basis::time_zone(session, &issued), enabled, session.now)
+        || enabled
+            && issued.blocks_written
+            && issued.lags_behind(session.agents()?, &*Stored::load()?);
+    if is_due { refresh(session, &mut issued) } else { Ok(()) }
+}
+
+/// What a route's caller asked for is saved by now, and the status shows each delivery that is not made.
+pub fn now_or_by_the_job(session: &Session) {
+    if let Err(failure) = Stored::load().and_then(|mut issued| refresh(session, &mut issued)) {
+        context::log(&failure.message);
     }
-    let agents = session.agents()?;
-    if enabled && !issued.blocks_written {
+}
+
+/// Approved rules are delivered even while what they were learnt from cannot be read.
+pub fn refresh(session: &Session, issued: &mut Stored<Issued>) -> Result<(), Failure> {
+    let freshened = basis::freshen(session, issued);
+    let (reviews, enabled) = (Stored::<Reviews>::load()?, basis::is_enabled(session, issued));
+    let has_content = !issued.basis.lines.is_empty() || reviews.approved().next().is_some();
+    if enabled && has_content && !issued.blocks_written {
         issued.blocks_written = true;
         issued.save()?;
     }
-    // A write may land in a file that an earlier agent shares, so a second pass looks again.
-    for is_first_pass in [true, false] {
-        let mut courier =
-            Courier { session, agents, issued, may_write: is_first_pass, wrote: false };
-        let mut given = BTreeMap::new();
-        given.extend(agents.iter().filter_map(|agent| courier.serve(agent, &reviews, enabled)));
-        let wrote = courier.wrote;
-        issued.agents = given;
-        if !wrote {
-            break;
-        }
+    if issued.blocks_written {
+        let is_known = |agent: &&Agent| is_living(agent) || issued.agents.contains_key(&agent.id);
+        let stop = |agent| Stop {
+            agent,
+            text: compose(agent, &issued.basis.lines, &reviews).text,
+            location: instructions::locate(&agent.id),
+            last: issued.agents.get(&agent.id),
+        };
+        let stops = session.agents()?.iter().filter(is_known).map(stop).collect();
+        let round = Round { stops, enabled, now: session.now };
+        issued.agents = round.stops.iter().filter_map(|stop| round.serve(stop)).collect();
     }
-    let may_remain = |given: &Given| matches!(given.delivery, Delivery::Failed(_));
-    issued.blocks_written = enabled || issued.agents.values().any(may_remain);
     issued.enabled = enabled;
-    issued.save()
+    issued.save().and(freshened)
 }
 
-struct Courier<'a> {
-    session: &'a Session,
-    agents: &'a [Agent],
-    issued: &'a Issued,
-    may_write: bool,
-    wrote: bool,
+struct Round<'a> {
+    stops: Vec<Stop<'a>>,
+    enabled: bool,
+    now: Instant,
 }
 
-impl Courier<'_> {
-    /// None for a terminated agent whose file needs nothing more.
-    fn serve(
-        &mut self,
-        agent: &Agent,
-        reviews: &Reviews,
-        enabled: bool,
-    ) -> Option<(String, Given)> {
-        let last = self.issued.agents.get(&agent.id);
-        let is_gone = agent.availability == Availability::Terminated;
-        if is_gone && last.is_none() {
-            return None;
-        }
-        let text = compose(agent, &self.issued.basis.lines, reviews).text;
-        let delivery = match last {
-            _ if !self.issued.blocks_written => Delivery::Nothing,
-            Some(Given { delivery: failed @ Delivery::Failed(_), .. }) if !self.may_write => {
-                failed.clone()
-            }
-            _ => {
-                let wanted = if enabled && !is_gone { text.as_str() } else { "" };
-                let updated = self.update(agent, wanted, last, enabled);
-                updated.unwrap_or_else(|why| Delivery::Failed(one_line(&why, 300)))
+struct Stop<'a> {
+    agent: &'a Agent,
+    text: String,
+    location: Result<Location, HostError>,
+    last: Option<&'a Given>,
+}
+
+impl Stop<'_> {
+    /// None for a terminated agent, whose file is a former one.
+    fn entry(&self) -> Option<&String> {
+        self.location.as_ref().ok()?.entry.as_ref().filter(|_| is_living(self.agent))
+    }
+}
+
+impl Round<'_> {
+    /// None for a terminated agent whose files need nothing more.
+    fn serve(&self, stop: &Stop) -> Option<(String, Given)> {
+        let mut files = stop.last.map(|last| last.files.clone()).unwrap_or_default();
+        let (delivery, leftover) = match &stop.location {
+            Err(error) => (Delivery::Failed(one_line(&describe(error), 300)), None),
+            Ok(location) => {
+                let delivery = self.deliver(stop, location).unwrap_or_else(Delivery::Failed);
+                (delivery, self.clear_former(stop, location, &mut files))
             }
         };
-        let is_kept = !is_gone || matches!(delivery, Delivery::Failed(_));
-        is_kept.then(|| (agent.id.clone(), Given { text, delivery }))
+        let is_done = !is_living(stop.agent) && leftover.is_none() && stop.location.is_ok();
+        let since = match (&delivery, stop.last.and_then(|last| last.since)) {
+            (Delivery::Delivered(at), since) => since.or(Some(*at)),
+            _ => None,
+        };
+        let given = Given { text: stop.text.clone(), delivery, since, files, leftover };
+        (!is_done).then(|| (stop.agent.id.clone(), given))
     }
 
-    fn update(
-        &mut self,
-        agent: &Agent,
-        text: &str,
-        last: Option<&Given>,
-        enabled: bool,
-    ) -> Result<Delivery, String> {
-        let Some(bytes) = read(agent).map_err(|error| describe(&error))? else {
-            return Ok(Delivery::NoFile);
-        };
-        let file = File::parse(&bytes).map_err(|why| why.to_string())?;
-        // Another agent's block is a copy to replace, unless it came back after Kiki replaced it.
-        let had_turn = last.is_some_and(|last| {
-            matches!(last.delivery, Delivery::Delivered(_) | Delivery::SharedWith(_))
-        });
-        if enabled
-            && (had_turn || text.is_empty())
-            && let Some(other) = self.sharer(agent, &file, &bytes)
-        {
-            return Ok(Delivery::SharedWith(one_line(&other.name, 80)));
+    fn deliver(&self, stop: &Stop, location: &Location) -> Result<Delivery, String> {
+        let Some(path) = stop.entry() else { return Ok(Delivery::NoFile) };
+        let text = if self.enabled { stop.text.as_str() } else { "" };
+        // A file holds one block.
+        let holder = self.stops.iter().rfind(|it| it.entry() == Some(path) && !it.text.is_empty());
+        if let Some(other) = holder.filter(|it| self.enabled && it.agent.id != stop.agent.id) {
+            return Ok(Delivery::SharedWith(one_line(&other.agent.name, 80)));
         }
-        let content = file.with(&agent.id, text);
-        if content != bytes {
-            if !self.may_write {
-                return Err("it changed just after Kiki wrote to it".into());
-            }
-            agents::write_instructions(&agent.id, &bytes, &content).map_err(|e| describe(&e))?;
-            self.wrote = true;
+        let Some(bytes) = read(path)? else { return Ok(Delivery::NoFile) };
+        match File::parse(&bytes) {
+            Err(Untouchable::NotText) if text.is_empty() => {}
+            file => replace(
+                path,
+                &bytes,
+                file.map_err(|why| why.to_string())?.with(&stop.agent.id, text),
+            )?,
         }
-        Ok(match last {
+        Ok(match stop.last {
             _ if text.is_empty() => Delivery::Nothing,
-            Some(Given { text: same, delivery: Delivery::Delivered(at) }) if same == text => {
-                Delivery::Delivered(*at)
-            }
-            _ => Delivery::Delivered(self.session.now),
+            _ if !location.is_read_by_agent => Delivery::Unconfirmed,
+            Some(last) if last.holds(text) => last.delivery.clone(),
+            _ => Delivery::Delivered(self.now),
         })
     }
 
-    /// The other agent whose block this is, if its file has the very same bytes.
-    fn sharer(&self, agent: &Agent, file: &File, bytes: &[u8]) -> Option<&Agent> {
-        let owner = file.owner().filter(|owner| *owner != agent.id)?;
-        let other = self.agents.iter().find(|other| other.id == owner)?;
-        let is_living = other.availability != Availability::Terminated;
-        (is_living && read(other).ok()?? == bytes).then_some(other)
+    /// Takes the agent's block out of the files that were its instructions, and brings the list of
+    /// those up to date. Gives the reason if a block stays.
+    fn clear_former(
+        &self,
+        stop: &Stop,
+        location: &Location,
+        files: &mut Vec<String>,
+    ) -> Option<String> {
+        // Paperclip copies the old file, block and all, when an agent's instructions move.
+        let has_moved = files.last() != location.entry.as_ref();
+        let copies = location.neighbours.iter().filter(|_| has_moved);
+        let mut suspects =
+            Vec::from_iter(files.iter().chain(copies).chain(&location.entry).cloned());
+        suspects.sort();
+        suspects.dedup();
+        suspects.retain(|path| self.stops.iter().all(|it| it.entry() != Some(path)));
+        let mut leftover = None;
+        for path in suspects {
+            let is_known = files.contains(&path);
+            let bytes = match read(&path) {
+                Ok(bytes) => bytes.unwrap_or_default(),
+                Err(why) => {
+                    leftover = leftover.or(is_known.then_some(why));
+                    continue;
+                }
+            };
+            if let Some(file) =
+                File::parse(&bytes).ok().filter(|it| it.owner() == Some(&stop.agent.id))
+            {
+                leftover = replace(&path, &bytes, file.with("", "")).err().or(leftover);
+                files.extend((!is_known).then_some(path));
+            }
+        }
+        files.retain(|path| Some(path) != location.entry.as_ref());
+        files.extend(location.entry.clone());
+        files.drain(..files.len().saturating_sub(FILES_KEPT));
+        leftover
     }
 }
 
-fn read(agent: &Agent) -> Result<Option<Vec<u8>>, HostError> {
-    if agent.has_instructions { agents::read_instructions(&agent.id) } else { Ok(None) }
+fn is_living(agent: &Agent) -> bool {
+    agent.availability != Availability::Terminated
+}
+
+fn read(path: &str) -> Result<Option<Vec<u8>>, String> {
+    instructions::read(path).map_err(|error| one_line(&describe(&error), 300))
+}
+
+/// Succeeds once the file was read with the new content.
+fn replace(path: &str, old: &[u8], new: Vec<u8>) -> Result<(), String> {
+    if new != old {
+        instructions::write(path, old, &new).map_err(|error| one_line(&describe(&error), 300))?;
+        if read(path)? != Some(new) {
+            return Err("it changed just after Kiki wrote to it".into());
+        }
+    }
+    Ok(())
 }

@@ -1,60 +1,111 @@
-//! Changing the stored profile, and reading it in the team's time zone.
+//! The routes that show the profile and an agent's text, and the one that takes a patch.
 
 use kiki_core::{
-    guidance::{Basis, Issued},
-    time::SECOND,
+    api::guidance::{self as api, GuidanceText, Habit, PatchMerged},
+    guidance::{Basis, Corrections, Issued, Progress, Reviews, compose, roles, view},
 };
-use kiki_signals::{Profile, Summary};
-use kiki_wit::context;
+use kiki_signals::{MAX_CANDIDATES, Patch, Profile};
+use kiki_wit::hooks::{Caller, Request};
+use serde::Deserialize;
 
-use crate::{Failure, Session, store::Stored};
+use super::{basis, deliver};
+use crate::{
+    Failure, Session,
+    exchange::{Answer, board_member, body, query, reply},
+    store::Stored,
+};
 
-/// Saves `changed` in place of the profile. False if it is the same.
-pub fn replace(profile: &mut Stored<Profile>, changed: Profile) -> Result<bool, Failure> {
-    if **profile == changed {
-        return Ok(false);
-    }
-    let mut issued = Stored::<Issued>::load()?;
-    issued.profile_changed = true;
-    issued.save()?;
-    **profile = changed;
-    profile.save().map(|()| true)
-}
-
-/// While the settings are mistaken, the zone stays what it was.
-pub fn time_zone<'a>(session: &'a Session, issued: &'a Issued) -> &'a str {
-    match (&session.settings.signals, issued.basis.time_zone.as_str()) {
-        (Ok(signals), _) => &signals.time_zone,
-        (Err(_), "") => "UTC",
-        (Err(_), last) => last,
-    }
-}
-
-/// The summary, and whether the zone is known. If it is not, the summary is in UTC.
-pub fn summarise(profile: &Profile, zone: &str) -> (Summary, bool) {
-    let (start, end) = profile.period().unwrap_or_default();
-    let spans = context::zone_spans(zone, start * SECOND, end * SECOND);
-    let known = spans.as_deref().unwrap_or_default();
-    let offset_at = |seconds: i64| {
-        let begun = &known[..known.partition_point(|span| span.start <= seconds * SECOND)];
-        begun.last().map_or(0, |span| span.offset_seconds)
+/// `GET /profile`
+pub fn show(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let (mut issued, reviews) = (Stored::<Issued>::load()?, Stored::<Reviews>::load()?);
+    let (profile, agents) = (Stored::<Profile>::load()?, session.agents()?);
+    let (zone, enabled) =
+        (basis::time_zone(session, &issued).to_owned(), basis::is_enabled(session, &issued));
+    let (summary, zone_is_known) = basis::summarise(&profile, &zone);
+    let catalog = basis::catalog(&profile, &reviews)?;
+    issued.basis = Basis::of(&summary, &catalog, &zone, zone_is_known);
+    let shown = view::Conventions::new(&session.settings, agents, &issued, &reviews, &summary);
+    let conventions = catalog.listed().map(|entry| shown.show(entry)).collect();
+    let habits = summary.patterns.into_iter().map(|pattern| {
+        let id = pattern.finding.id();
+        Habit { dismissed: reviews.dismissed_habits.contains(&id), id, pattern }
+    });
+    let answer = api::Profile {
+        time_zone: if zone_is_known { zone } else { "UTC".into() },
+        messages: summary.messages,
+        channels: summary.channels,
+        oldest_day: summary.oldest_day,
+        newest_day: summary.newest_day,
+        heat_map: summary.heat_map,
+        patterns: habits.collect(),
+        conventions,
+        roles: roles(agents),
+        guidance_enabled: enabled,
+        learns_from_comments: session
+            .settings
+            .guidance
+            .as_ref()
+            .is_ok_and(|it| it.learn_from_comments),
+        agents: view::agents(agents, &issued, &reviews, enabled),
+        collection: view::collection(
+            &*Stored::<Progress>::load()?,
+            session.settings.signals.as_ref().ok(),
+        ),
     };
-    (profile.summary(&offset_at), spans.is_some())
+    reply(200, &answer)
 }
 
-/// Makes the basis anew if the profile or the time zone has changed. It saves nothing.
-pub fn freshen(session: &Session, issued: &mut Issued) -> Result<(), Failure> {
-    let zone = time_zone(session, issued).to_owned();
-    if issued.is_stale(&zone) {
-        let (summary, is_known) = summarise(&*Stored::<Profile>::load()?, &zone);
-        issued.basis = Basis::of(&summary, &zone, is_known);
-        issued.profile_changed = false;
+#[derive(Deserialize)]
+struct Push {
+    patch: Patch,
+    /// Forget the profile first.
+    #[serde(default)]
+    replace: bool,
+}
+
+/// `POST /profile/patch`
+pub fn patch(session: &Session, request: &Request) -> Answer {
+    board_member(request)?;
+    let Push { patch, replace } = body(request)?;
+    let mut patch =
+        patch.validated(session.now).map_err(|why| Failure::new(400, why.to_string()))?;
+    let mut stored = Stored::<Profile>::load()?;
+    let mut merged = if replace { Profile::default() } else { stored.clone() };
+    if !Stored::<Reviews>::load()?.make_room(&mut merged, &mut patch) {
+        let full = format!(
+            "With this patch, over {MAX_CANDIDATES} conventions from Slack would await review, so \
+             Kiki merged none of it. Approve or dismiss some first."
+        );
+        return Err(Failure::new(409, full));
     }
-    Ok(())
+    merged.merge(patch);
+    if replace {
+        // Or the job would never read the forgotten days again.
+        let mut progress = Stored::<Progress>::load()?;
+        *progress = Progress::default();
+        progress.save()?;
+        let forget = |it: &mut Corrections| it.retain(|origin| origin.channel().is_none());
+        basis::change_corrections(&mut Stored::load()?, forget)?;
+    }
+    let changed = basis::replace_profile(&mut stored, merged)?;
+    deliver::now_or_by_the_job(session);
+    let (messages, conventions) = (stored.messages(), stored.candidates().len());
+    reply(200, &PatchMerged { merged: true, changed, messages, conventions })
 }
 
-pub fn current(session: &Session) -> Result<Stored<Issued>, Failure> {
-    let mut issued = Stored::<Issued>::load()?;
-    freshen(session, &mut issued)?;
-    Ok(issued)
+/// `GET /guidance`
+pub fn agent_guidance(session: &Session, request: &Request) -> Answer {
+    let id = match (&request.caller, query(request, "agentId")) {
+        (Caller::Board(_), asked) => asked?,
+        (Caller::Agent(caller), Ok(asked)) if !asked.eq_ignore_ascii_case(&caller.id) => {
+            return Err(Failure::new(403, "An agent may read only its own guidance."));
+        }
+        (Caller::Agent(caller), _) => &caller.id,
+    };
+    let agent = session.agents()?.iter().find(|agent| agent.id.eq_ignore_ascii_case(id));
+    let agent =
+        agent.ok_or_else(|| Failure::new(404, "This company has no agent with that id."))?;
+    let (issued, reviews) = (basis::current(session)?, Stored::<Reviews>::load()?);
+    reply(200, &GuidanceText { text: compose(agent, &issued.basis.lines, &reviews).text })
 }

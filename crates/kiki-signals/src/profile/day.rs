@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const DAY_SECONDS: i64 = 86_400;
 pub(crate) const HALF_HOURS: usize = 48;
+pub(crate) const HALF_HOUR_MICROS: u64 = 1_800_000_000;
 pub(crate) const MAX_WORDS: usize = 6;
 pub(crate) const MAX_TOOLS: usize = 4;
 pub(crate) const MAX_TERM_BYTES: usize = 24;
 /// The upper ends of the reply-time classes. One more class takes the rest.
 pub(crate) const REPLY_MINUTES: [u32; 8] = [5, 15, 30, 60, 120, 240, 480, 1440];
 
-/// The UTC midnight at or before a Unix time. Of two readings of a day only the fuller is kept, so
-/// a collection should start at one.
+/// The UTC midnight at or before a Unix time.
 pub fn day_start(seconds: i64) -> i64 {
     seconds - seconds.rem_euclid(DAY_SECONDS)
 }
@@ -59,6 +59,9 @@ pub(crate) struct Day {
     pub tools: Terms,
     #[serde(default, skip_serializing_if = "Terms::is_empty")]
     pub words: Terms,
+    /// Its first and last message, in microseconds from 00:00 UTC. Version 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<[u64; 2]>,
 }
 
 impl Day {
@@ -70,17 +73,29 @@ impl Day {
         self.marks.get(mark as usize).copied().unwrap_or(0)
     }
 
+    /// Its span, or else that of its half hours.
+    pub fn times(&self) -> [u64; 2] {
+        self.span.unwrap_or_else(|| self.busy_half_hours())
+    }
+
+    /// From the start of its first half hour with a message to the end of its last.
+    pub fn busy_half_hours(&self) -> [u64; 2] {
+        let first = self.half_hours.iter().position(|count| *count > 0).unwrap_or(0);
+        let last = self.half_hours.iter().rposition(|count| *count > 0).unwrap_or(0);
+        [first as u64 * HALF_HOUR_MICROS, (last as u64 + 1) * HALF_HOUR_MICROS - 1]
+    }
+
     /// A total order on readings of one day, in which a reading of more messages comes later.
-    pub fn is_fuller_than(&self, other: &Self) -> bool {
-        fn fullness(day: &Day) -> impl Ord {
-            let replies: u32 = day.replies.iter().sum();
-            (day.messages(), replies, ranked(&day.words), day)
-        }
-        self != other && fullness(self) > fullness(other)
+    pub fn fullness(&self) -> impl Ord {
+        let replies: u32 = self.replies.iter().sum();
+        (self.messages(), replies, ranked(&self.words), self)
     }
 
     /// Adds a reading of other messages of the same day.
     pub fn add(&mut self, other: Self) {
+        let ([first, last], [from, to]) = (self.times(), other.times());
+        let is_empty = self.messages() == 0;
+        self.span = Some(if is_empty { [from, to] } else { [first.min(from), last.max(to)] });
         add_counts(&mut self.half_hours, &other.half_hours);
         add_counts(&mut self.marks, &other.marks);
         add_counts(&mut self.replies, &other.replies);

@@ -1,14 +1,14 @@
 //! The company profile, and how a patch merges into it.
 //!
-//! Counts are never added across collections, which could count a message twice. They are kept per
-//! channel and day, and of two readings of a day the fuller wins. The newest days and conventions
-//! stay. So a merge is idempotent, commutative and associative, and its result is bounded.
+//! Counts are kept per channel and day, and readings of a day add up only where they cannot share
+//! a message. Within the limits, a merge is idempotent, commutative and associative.
 
 pub(crate) mod day;
+mod readings;
 mod sighting;
 mod validate;
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,15 +16,16 @@ use serde::{Deserialize, Serialize};
 pub use day::day_start;
 use day::{DAY_SECONDS, Day};
 pub(crate) use sighting::keep_newest;
-pub use sighting::{Sighting, convention_id};
+pub use sighting::{MAX_CANDIDATES, MAX_WEAK_CANDIDATES, Sighting, convention_id, keep_candidates};
 pub use validate::InvalidPatch;
 pub(crate) use validate::fit_name;
 
-/// Days of all channels together. With [`MAX_SIGHTINGS`], this keeps a patch under the 1 MB that
-/// Paperclip allows a request.
+/// Days of all channels together. They fit the 1 MB that Paperclip allows a request.
 pub const MAX_DAYS: usize = 1200;
-pub const MAX_SIGHTINGS: usize = 200;
-const VERSION: u32 = 1;
+/// At 280 characters of up to four bytes, these fit a request too.
+const SIGHTINGS_PER_REQUEST: usize = 500;
+/// Version 2 adds a day's span and weak conventions. Version 1 is read as it is.
+const VERSION: u32 = 2;
 
 /// What is known of a team: counts per channel and UTC day, and candidate conventions.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +48,10 @@ pub(crate) struct ChannelDays {
     /// By the number of days since 1970-01-01.
     #[schemars(with = "BTreeMap<String, Day>")]
     pub days: BTreeMap<u32, Day>,
+    /// What each day that was read in several parts is made of. A patch has none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(skip)]
+    pub readings: BTreeMap<u32, Vec<Day>>,
 }
 
 impl Default for Profile {
@@ -58,16 +63,49 @@ impl Default for Profile {
 impl Profile {
     /// Merges a patch. One that comes from outside must be [`validated`](Self::validated) first.
     pub fn merge(&mut self, patch: Patch) {
-        self.combine(patch, |day, other| {
-            if other.is_fuller_than(day) {
-                *day = other;
-            }
-        });
+        self.combine(patch, ChannelDays::merge);
     }
 
     /// Adds up the parts of one collection, which must have no message in common.
     pub fn add_part(&mut self, part: Patch) {
-        self.combine(part, Day::add);
+        self.combine(part, |ours, theirs| {
+            for (number, day) in theirs.days {
+                ours.days.entry(number).or_default().add(day);
+            }
+        });
+    }
+
+    /// Patches that each fit a request, and that merge into this one.
+    pub fn in_requests(&self) -> Vec<Patch> {
+        let only =
+            |conventions: &[Sighting]| Self { conventions: conventions.into(), ..Self::default() };
+        // Few enough to fit beside the most days.
+        let (first, rest) = self.conventions.split_at(self.conventions.len().min(100));
+        let days = Self { channels: self.channels.clone(), ..only(first) };
+        [days].into_iter().chain(rest.chunks(SIGHTINGS_PER_REQUEST).map(only)).collect()
+    }
+
+    /// Forgets a channel's counts and conventions.
+    pub fn forget_channel(&mut self, id: &str) {
+        self.channels.remove(id);
+        self.conventions.retain(|sighting| sighting.channel != id);
+    }
+
+    pub fn retain_sightings(&mut self, keep: impl Fn(&Sighting) -> bool) {
+        self.conventions.retain(keep);
+    }
+
+    /// Marks as weak each convention that today's finder would not call strong.
+    pub fn judge_again(&mut self) {
+        self.version = VERSION;
+        for sighting in &mut self.conventions {
+            sighting.weak = crate::rules::rules_in_chat(&sighting.text).iter().all(|it| it.weak);
+        }
+    }
+
+    /// The ids of its strong conventions.
+    pub fn strong_ids(&self) -> BTreeSet<String> {
+        self.conventions.iter().filter(|it| !it.weak).map(|it| convention_id(&it.text)).collect()
     }
 
     /// The human messages that it rests on.
@@ -93,11 +131,15 @@ impl Profile {
         self.channels.values().flat_map(|channel| &channel.days).map(|(number, day)| (*number, day))
     }
 
-    fn combine(&mut self, other: Self, same_day: fn(&mut Day, Day)) {
+    fn combine(&mut self, other: Self, add_days: fn(&mut ChannelDays, ChannelDays)) {
         for (id, theirs) in other.channels {
             match self.channels.entry(id) {
                 Entry::Vacant(vacant) => drop(vacant.insert(theirs)),
-                Entry::Occupied(ours) => ours.into_mut().combine(theirs, same_day),
+                Entry::Occupied(ours) => {
+                    let ours = ours.into_mut();
+                    ours.follow_rename(&theirs);
+                    add_days(ours, theirs);
+                }
             }
         }
         self.conventions.extend(other.conventions);
@@ -105,7 +147,7 @@ impl Profile {
     }
 
     pub(crate) fn forget_oldest(&mut self) {
-        keep_newest(&mut self.conventions, MAX_SIGHTINGS);
+        keep_newest(&mut self.conventions);
         // A channel's place in the map stands for its id.
         let mut keys: Vec<(u32, usize)> = Vec::new();
         for (place, channel) in self.channels.values().enumerate() {
@@ -115,20 +157,33 @@ impl Profile {
         let oldest_kept = keys.get(keys.len().saturating_sub(MAX_DAYS)).copied();
         for (place, channel) in self.channels.values_mut().enumerate() {
             channel.days.retain(|number, _| Some((*number, place)) >= oldest_kept);
+            channel.readings.retain(|number, _| channel.days.contains_key(number));
         }
         self.channels.retain(|_, channel| !channel.days.is_empty());
     }
 }
 
 impl ChannelDays {
-    fn combine(&mut self, other: Self, same_day: fn(&mut Day, Day)) {
-        // A renamed channel goes by the name that came with its newest day.
+    /// A renamed channel goes by the name that came with its newest day.
+    fn follow_rename(&mut self, other: &Self) {
         if (other.days.keys().next_back(), &other.name) > (self.days.keys().next_back(), &self.name)
         {
-            self.name = other.name;
+            self.name.clone_from(&other.name);
         }
+    }
+
+    fn merge(&mut self, mut other: Self) {
         for (number, theirs) in other.days {
-            same_day(self.days.entry(number).or_default(), theirs);
+            let mut all = other.readings.remove(&number).unwrap_or_else(|| vec![theirs]);
+            let ours = self.days.remove(&number);
+            all.extend(self.readings.remove(&number).unwrap_or_else(|| Vec::from_iter(ours)));
+            let mut all = readings::distinct(all);
+            if all.len() == 1 {
+                self.days.insert(number, all.remove(0));
+            } else {
+                self.days.insert(number, readings::together(&all));
+                self.readings.insert(number, all);
+            }
         }
     }
 }

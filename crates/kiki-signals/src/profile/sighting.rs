@@ -1,6 +1,6 @@
 //! Sentences that state a rule, and where they were said.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kiki_slack::{Ts, permalink};
 use schemars::JsonSchema;
@@ -8,8 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::fold;
 
-/// A rule that is repeated daily must not crowd out the others.
-const MAX_REPEATS: usize = 3;
+/// Rules in different words that may await review from one source.
+pub const MAX_CANDIDATES: usize = 5000;
+pub const MAX_WEAK_CANDIDATES: usize = 500;
+/// Further statements in the same words. A rule that is repeated daily must not crowd out others.
+const MAX_REPEATS_OF_ONE: usize = 19;
+const MAX_REPEATS: usize = 5000;
+pub(crate) const MAX_SIGHTINGS: usize = MAX_CANDIDATES + MAX_WEAK_CANDIDATES + MAX_REPEATS;
 
 /// One message's statement of a rule.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -25,6 +30,9 @@ pub struct Sighting {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub thread_ts: Option<Ts>,
+    /// Most sentences of its kind are no rule.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub weak: bool,
 }
 
 impl Sighting {
@@ -42,16 +50,32 @@ pub fn convention_id(text: &str) -> String {
     format!("{:016x}", words.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }
 
-/// Keeps the newest, newest first. Whether one stays depends only on those newer than it, so the
-/// outcome is the same however a set is split and put together again.
-pub(crate) fn keep_newest(sightings: &mut Vec<Sighting>, limit: usize) {
+/// Sorts them newest first, and keeps as many as a profile may hold.
+pub(crate) fn keep_newest(sightings: &mut Vec<Sighting>) {
+    sightings.sort_unstable_by(|a, b| a.weak.cmp(&b.weak).then_with(|| b.cmp(a)));
+    let mut seen = BTreeSet::new();
+    sightings.retain(|it| seen.insert((it.ts, it.channel.clone(), it.text.clone())));
     sightings.sort_unstable_by(|a, b| b.cmp(a));
-    sightings.dedup_by(|a, b| (a.ts, &a.channel, &a.text) == (b.ts, &b.channel, &b.text));
-    let mut repeats = BTreeMap::<String, u32>::new();
-    sightings.retain(|sighting| {
-        let seen = repeats.entry(convention_id(&sighting.text)).or_default();
-        *seen += 1;
-        *seen as usize <= MAX_REPEATS
+    keep_candidates(sightings, |it| (&it.text, it.weak));
+}
+
+/// Bounds a list of statements, which must be newest first. Weak ones and repeats have room of
+/// their own, so that neither pushes out a strong rule that was said once.
+pub fn keep_candidates<T>(statements: &mut Vec<T>, said: impl Fn(&T) -> (&String, bool)) {
+    let mut times_said = BTreeMap::<(String, bool), usize>::new();
+    let (mut strong, mut weak, mut repeats) = (MAX_CANDIDATES, MAX_WEAK_CANDIDATES, MAX_REPEATS);
+    statements.retain(|statement| {
+        let (text, is_weak) = said(statement);
+        let times = times_said.entry((convention_id(text), is_weak)).or_default();
+        let room = match *times {
+            0 if is_weak => &mut weak,
+            0 => &mut strong,
+            1..=MAX_REPEATS_OF_ONE => &mut repeats,
+            _ => return false,
+        };
+        let fits = *room > 0;
+        *room -= usize::from(fits);
+        *times += usize::from(fits);
+        fits
     });
-    sightings.truncate(limit);
 }

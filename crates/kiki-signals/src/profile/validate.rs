@@ -2,19 +2,21 @@
 //! may hold nothing that could pass for an instruction.
 
 use super::{
-    MAX_DAYS, MAX_SIGHTINGS, Patch, Sighting, VERSION,
+    MAX_DAYS, Patch, Sighting, VERSION,
     day::{
-        DAY_SECONDS, Day, HALF_HOURS, MARKS, MAX_TERM_BYTES, MAX_TOOLS, MAX_WORDS, REPLY_MINUTES,
+        DAY_SECONDS, Day, HALF_HOUR_MICROS, HALF_HOURS, MARKS, MAX_TERM_BYTES, MAX_TOOLS,
+        MAX_WORDS, REPLY_MINUTES,
     },
+    sighting::MAX_SIGHTINGS,
 };
-use crate::{MAX_CONVENTION_CHARS, reading::is_tool, text::redact};
+use crate::{rules::MAX_CONVENTION_CHARS, text::redact, tools};
 
 const MAX_PER_HALF_HOUR: u32 = 1_000_000;
 const MAX_NAME_CHARS: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum InvalidPatch {
-    #[error("The patch has version {0}, and this Kiki reads version {VERSION}.")]
+    #[error("The patch has version {0}, and this Kiki reads versions 1 to {VERSION}.")]
     Version(u32),
     #[error("The patch has more than {0} {1}.")]
     TooLarge(usize, &'static str),
@@ -31,7 +33,7 @@ impl Patch {
     pub fn validated(mut self, now_millis: i64) -> Result<Self, InvalidPatch> {
         // One message from the future would make everything else fade. A day allows for clocks.
         let latest = now_millis / 1000 + DAY_SECONDS;
-        if self.version != VERSION {
+        if !(1..=VERSION).contains(&self.version) {
             return Err(InvalidPatch::Version(self.version));
         }
         if self.days().count().max(self.channels.len()) > MAX_DAYS {
@@ -43,6 +45,10 @@ impl Patch {
         for (index, (id, channel)) in self.channels.iter().enumerate() {
             if !is_name(id) || !is_name(&channel.name) {
                 return Err(InvalidPatch::ChannelName(index + 1));
+            }
+            if let Some(&day) = channel.readings.keys().next() {
+                let fault = "has readings, which only Kiki's own profile may hold";
+                return Err(InvalidPatch::Day { channel: channel.name.clone(), day, fault });
             }
             for (&day, counts) in &channel.days {
                 let is_future = i64::from(day) * DAY_SECONDS > latest;
@@ -77,15 +83,22 @@ fn day_fault(day: &Day) -> Option<&'static str> {
         Some("has more than a million messages in half an hour")
     } else if day.messages() == 0 {
         Some("has no messages")
+    } else if !fits_half_hours(day) {
+        Some("has a span that does not match its half hours")
     } else if counts().any(|count| *count > day.messages()) {
         Some("has a count above its number of messages")
     } else if !day.words.keys().all(is_word) {
         Some("has a topic that is not one word")
-    } else if !day.tools.keys().all(|tool| is_tool(tool)) {
+    } else if !day.tools.keys().all(|tool| tools::names().any(|known| known == tool)) {
         Some("names a tool that this Kiki does not know")
     } else {
         None
     }
+}
+
+fn fits_half_hours(day: &Day) -> bool {
+    let half_hours = |times: [u64; 2]| times.map(|micros| micros / HALF_HOUR_MICROS);
+    day.times().is_sorted() && half_hours(day.times()) == half_hours(day.busy_half_hours())
 }
 
 fn scrub_sighting(sighting: &mut Sighting, latest: i64) -> Option<&'static str> {

@@ -34,14 +34,23 @@ pub(super) struct DayLog {
     pub half_hours: [u32; HALF_HOURS],
     pub marks: [u32; MARKS],
     replies: [u32; REPLY_MINUTES.len() + 1],
-    /// One entry per message and term.
-    pub terms: Vec<TermId>,
+    /// How many messages name each term.
+    pub terms: FxHashMap<TermId, u32>,
+    span: [u64; 2],
 }
 
 impl Default for DayLog {
     fn default() -> Self {
         let (marks, replies, terms) = Default::default();
-        Self { half_hours: [0; HALF_HOURS], marks, replies, terms }
+        Self { half_hours: [0; HALF_HOURS], marks, replies, terms, span: [u64::MAX, 0] }
+    }
+}
+
+impl DayLog {
+    pub fn count(&mut self, ts: Ts) {
+        let micros = (ts.micros() % (DAY_SECONDS * 1_000_000)) as u64;
+        self.span = [self.span[0].min(micros), self.span[1].max(micros)];
+        self.half_hours[slot(ts).1] += 1;
     }
 }
 
@@ -59,20 +68,17 @@ impl ChannelLog {
             }
         }
         let mut in_all = vec![0; vocabulary.len()];
-        self.days.values().flat_map(|day| &day.terms).for_each(|id| in_all[*id as usize] += 1);
-        let mut in_day = vec![0; vocabulary.len()];
+        for (id, count) in self.days.values().flat_map(|day| &day.terms) {
+            in_all[*id as usize] += count;
+        }
         let mut days = BTreeMap::new();
         for (number, log) in self.days {
-            log.terms.iter().for_each(|id| in_day[*id as usize] += 1);
             let (mut tools, mut words) = (Vec::new(), Vec::new());
-            for &id in &log.terms {
-                let count = std::mem::take(&mut in_day[id as usize]);
-                let recurs = count >= MIN_USES_IN_A_DAY || in_all[id as usize] >= MIN_USES_IN_ALL;
-                match count {
-                    0 => {}
-                    _ if vocabulary.is_tool(id) => tools.push((vocabulary.term(id), count)),
-                    _ if recurs => words.push((vocabulary.term(id), count)),
-                    _ => {}
+            for (&id, &count) in &log.terms {
+                if vocabulary.is_tool(id) {
+                    tools.push((vocabulary.term(id), count));
+                } else if count >= MIN_USES_IN_A_DAY || in_all[id as usize] >= MIN_USES_IN_ALL {
+                    words.push((vocabulary.term(id), count));
                 }
             }
             let day = Day {
@@ -81,9 +87,10 @@ impl ChannelLog {
                 replies: trimmed(&log.replies),
                 tools: commonest(tools.into_iter(), MAX_TOOLS),
                 words: commonest(words.into_iter(), MAX_WORDS),
+                span: Some(log.span),
             };
             days.insert(number, day);
         }
-        (self.id, ChannelDays { name: self.name, days })
+        (self.id, ChannelDays { name: self.name, days, readings: BTreeMap::new() })
     }
 }

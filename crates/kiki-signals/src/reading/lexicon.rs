@@ -43,36 +43,6 @@ pub const COMMON: &str = "que son ton mon par plus non pas encore comment entre 
     連絡 了解 承知 完了 必要 可能 予定 時間 場合 内容 以下 以上 自分 午前 午後 大丈夫 問題 皆様 \
     一度 現在 全員 お願 チーム コメント";
 
-/// Names that mean the tool however they are written.
-pub const TOOLS: &str = "GitHub GitLab Bitbucket Git Jira Confluence Asana Trello Figma Miro \
-    Docker Kubernetes Terraform Ansible Pulumi Jenkins CircleCI Buildkite ArgoCD AWS GCP Azure \
-    Heroku Vercel Netlify Cloudflare Datadog Grafana Prometheus Sentry PagerDuty Splunk Kibana \
-    Elasticsearch Postgres MySQL SQLite MongoDB Redis Kafka RabbitMQ BigQuery Redshift dbt \
-    Airflow Tableau Looker Metabase Mixpanel Salesforce HubSpot Zendesk Shopify Airtable Python \
-    Java Kotlin TypeScript JavaScript Golang PHP Django Laravel Vue Svelte GraphQL Tailwind \
-    Storybook Webpack Vite npm pnpm Gradle Maven ESLint Clippy pytest Cypress Playwright Selenium \
-    Xcode Firebase Supabase Nginx Jupyter pandas PyTorch TensorFlow D3 ggplot Plotly SQL Okta \
-    Zapier Paperclip";
-
-/// Names that are also plain words, and count only with their capital, in mid-sentence.
-pub const CAPITALISED_TOOLS: &str = "Notion Linear Zoom Helm Vault Snowflake Spark Excel Stripe \
-    Intercom Amplitude Rust Ruby Rails Swift React Angular Node Flutter Jest Cargo Sketch Postman";
-
-pub const TOOL_ALIASES: [(&str, &str); 12] = [
-    ("k8s", "Kubernetes"),
-    ("kubectl", "Kubernetes"),
-    ("postgresql", "Postgres"),
-    ("mongo", "MongoDB"),
-    ("nodejs", "Node"),
-    ("d3js", "D3"),
-    ("지라", "Jira"),
-    ("노션", "Notion"),
-    ("피그마", "Figma"),
-    ("깃허브", "GitHub"),
-    ("도커", "Docker"),
-    ("쿠버네티스", "Kubernetes"),
-];
-
 pub const ASKS_FOR_DATA: &str = "do we have data|do we have numbers|do we have metrics|any data|\
     any numbers|any metrics|any evidence|any benchmark*|have the data|have the numbers|\
     have data on|what does the data|what do the numbers|what do the metrics|what are the numbers|\
@@ -101,3 +71,10 @@ pub const SIGNS_OFF: &str = "lgtm|approved|i approve|sign off|signed off|signing
     validé|validée|approuvé|approuvée|j'approuve|feu vert|bon pour moi|ok pour moi|go pour|\
     승인합니다|승인했|승인 완료|승인되|승인드|컨펌|확정합|진행하세요|진행해 주세요|진행해주세요|\
     承認します|承認しました|承認済|承認です|決裁|進めてください|問題ありません|ok です";
+
+/// A tool that is named just after one of these is being turned down, and is not counted.
+pub const TURNS_DOWN: [&str; 22] = [
+    "never", "not", "t", "dont", "no", "stop", "stopped", "avoid", "instead", "than", "without",
+    "drop", "dropped", "dropping", "ditch", "ditched", "hate", "off", "away", "pas", "jamais",
+    "lieu",
+];

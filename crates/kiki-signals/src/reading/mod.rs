@@ -14,21 +14,21 @@ use kiki_slack::{Message, Ts};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    HeatMap, MAX_DAYS, Patch, Sighting, Zone, conventions_in,
+    HeatMap, MAX_DAYS, Patch, Sighting, Zone,
     profile::{
         day::{HALF_HOURS, Mark},
         fit_name, keep_newest,
     },
+    rules_in_chat,
     text::normalised,
 };
 use channel::{ChannelLog, slot};
 pub use filter::{Counts, Kind};
 use scan::Scan;
-pub(crate) use scan::list_item;
 use vocabulary::Vocabulary;
-pub(crate) use vocabulary::is_tool;
 
-const MAX_REPORTED_SIGHTINGS: usize = 2000;
+/// How many sightings are gathered before those that no patch could hold are dropped.
+const TIDY_AT: usize = 25_000;
 /// Slack allows 40,000 characters. What comes after this many bytes is a paste.
 const MAX_TEXT_BYTES: usize = 8000;
 
@@ -51,8 +51,6 @@ pub struct Collector {
     /// Enough newer days are known to fill a patch.
     oldest_day: u32,
     sightings: Vec<Sighting>,
-    /// Enough newer conventions are known.
-    oldest_sighting: Ts,
 }
 
 /// The outcome of reading.
@@ -60,8 +58,6 @@ pub struct Collector {
 pub struct Collection {
     pub counts: Counts,
     pub patch: Patch,
-    /// The newest 2,000, newest first. The patch keeps fewer.
-    pub conventions: Vec<Sighting>,
     activity: Activity,
 }
 
@@ -125,42 +121,37 @@ impl Collector {
         self.activity.entry(day).or_insert_with(|| Box::new([0; HALF_HOURS]))[half_hour] += 1;
         let log = &mut self.channels[channel.0];
         log.threads.see(message, true);
-        let (counts, seeks_rules) = (day >= self.oldest_day, message.ts >= self.oldest_sighting);
-        if !counts && !seeks_rules {
-            return;
-        }
+        let counts = day >= self.oldest_day;
         let text = normalised(&message.text[..message.text.floor_char_boundary(MAX_TEXT_BYTES)]);
         if counts {
             self.scan.read(&text, &mut self.vocabulary);
         } else {
             self.scan.skim(&text);
         }
-        if seeks_rules && self.scan.may_state_rule() {
-            self.sightings.extend(conventions_in(&text).into_iter().map(|text| Sighting {
+        if self.scan.may_state_rule() {
+            self.sightings.extend(rules_in_chat(&text).into_iter().map(|rule| Sighting {
                 ts: message.ts,
                 channel: log.id.clone(),
-                text,
+                text: rule.text,
                 channel_name: log.name.clone(),
                 thread_ts: message.parent(),
+                weak: rule.weak,
             }));
         }
         if counts {
             let known_days = log.days.len();
             let today = log.days.entry(day).or_default();
-            today.half_hours[half_hour] += 1;
+            today.count(message.ts);
             today.marks[Mark::ThreadReply as usize] += u32::from(message.parent().is_some());
-            today.terms.extend_from_slice(&self.scan.terms);
+            self.scan.terms.iter().for_each(|id| *today.terms.entry(*id).or_default() += 1);
             self.scan.add_marks(&mut today.marks);
             if log.days.len() > known_days {
                 *self.logged_days.entry(day).or_default() += 1;
                 self.drop_days_before(oldest_needed(&self.logged_days));
             }
         }
-        if self.sightings.len() >= 2 * MAX_REPORTED_SIGHTINGS {
-            keep_newest(&mut self.sightings, MAX_REPORTED_SIGHTINGS);
-            if let Some(last) = self.sightings.get(MAX_REPORTED_SIGHTINGS - 1) {
-                self.oldest_sighting = last.ts;
-            }
+        if self.sightings.len() >= TIDY_AT {
+            keep_newest(&mut self.sightings);
         }
     }
 
@@ -185,7 +176,7 @@ impl Collector {
         for mut collector in collectors {
             collector.drop_days_before(oldest_needed(&logged_days));
             all.counts.add(collector.counts);
-            all.conventions.append(&mut collector.sightings);
+            all.patch.conventions.append(&mut collector.sightings);
             for (day, counts) in collector.activity {
                 let sums = all.activity.entry(day).or_insert_with(|| Box::new([0; HALF_HOURS]));
                 sums.iter_mut().zip(*counts).for_each(|(sum, count)| *sum += count);
@@ -195,8 +186,6 @@ impl Collector {
                 all.patch.channels.insert(id, days);
             }
         }
-        keep_newest(&mut all.conventions, MAX_REPORTED_SIGHTINGS);
-        all.patch.conventions.clone_from(&all.conventions);
         all.patch.forget_oldest();
         all
     }

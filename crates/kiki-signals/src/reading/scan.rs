@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use super::{
-    lexicon::{ASKS_FOR_DATA, SEEKS_AGREEMENT, SIGNS_OFF},
+    lexicon::{ASKS_FOR_DATA, SEEKS_AGREEMENT, SIGNS_OFF, TURNS_DOWN},
     vocabulary::{Role, TermId, Vocabulary},
 };
 use crate::{
     profile::day::Mark,
     rules,
-    text::{Matcher, Piece, Script, Word, fold, pieces, spellings},
+    text::{Matcher, Piece, Script, Word, fold, label, list_item, pieces, spellings},
 };
 
 const SHORT_WORDS: u32 = 15;
@@ -78,6 +78,7 @@ impl Scan {
                     match vocabulary.role(&word) {
                         Role::English => tally.english += 1,
                         Role::French => tally.french += 1,
+                        Role::Tool(_) | Role::CapitalisedTool(_) if is_turned_down(&word) => {}
                         Role::Tool(id) => note(id),
                         Role::CapitalisedTool(id) if is_proper_noun(&word) => note(id),
                         Role::Topic(id) if is_plain_word(&word) => note(id),
@@ -85,7 +86,8 @@ impl Scan {
                     }
                 }),
                 Piece::Reference(target) => {
-                    vocabulary.tool_at(target).into_iter().for_each(&mut note)
+                    vocabulary.tool_at(target).into_iter().for_each(&mut note);
+                    fold(label(target).unwrap_or(""), folded, |_| {});
                 }
                 Piece::CodeBlock => *bits |= bit(Mark::CodeBlock),
                 Piece::Code(_) | Piece::Emoji(_) | Piece::Quote => {}
@@ -105,9 +107,12 @@ impl Scan {
         self.folded.clear();
         self.folded.push(' ');
         for piece in pieces(text) {
-            if let Piece::Prose(prose) = piece {
-                fold(prose, &mut self.folded, |_| {});
-            }
+            let words = match piece {
+                Piece::Prose(prose) => Some(prose),
+                Piece::Reference(target) => label(target),
+                _ => None,
+            };
+            fold(words.unwrap_or(""), &mut self.folded, |_| {});
         }
         let (matcher, phrase_bits) = &*PHRASES;
         let found = matcher.matches(self.folded.as_bytes());
@@ -154,11 +159,20 @@ impl Tally {
 
     fn length(&self) -> Option<Mark> {
         match self.latin_words + (self.hangul + self.kana + self.kanji) / 2 {
-            ..=SHORT_WORDS => Some(Mark::Short),
+            // Only a link, a paste or an emoji.
+            0 => None,
+            1..=SHORT_WORDS => Some(Mark::Short),
             LONG_WORDS.. => Some(Mark::Long),
             _ => None,
         }
     }
+}
+
+/// "Never use Jira", "we moved off Heroku".
+fn is_turned_down(tool: &Word) -> bool {
+    let clause = tool.before().rsplit([',', '.', ';', ':', '!', '?', '\n']).next().unwrap_or("");
+    let words = clause.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(3).any(|word| TURNS_DOWN.iter().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
 /// Capitalised, and not just because it opens a sentence.
@@ -186,18 +200,4 @@ fn is_plain_word(word: &Word) -> bool {
         || !links([before.next(), before.next()])
             && !links([after.next(), after.next()])
             && (!is_proper_noun(word) || is_acronym())
-}
-
-/// A bulleted or numbered line, without its bullet or number.
-pub(crate) fn list_item(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let item = if unnumbered.len() < line.len() {
-        unnumbered.strip_prefix(['.', ')'])?.strip_prefix(' ')
-    } else {
-        line.strip_prefix(['•', '◦', '・', '▪'])
-            .or(line.strip_prefix("- "))
-            .or(line.strip_prefix("* "))
-    };
-    item.map(str::trim_start)
 }

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexicon::{CAPITALISED_TOOLS, COMMON, ENGLISH, FRENCH, TOOL_ALIASES, TOOLS};
+use super::lexicon::{COMMON, ENGLISH, FRENCH};
 use crate::{
     profile::day::MAX_TERM_BYTES,
     text::{Script, Word, fold},
+    tools::{CAPITALISED_TOOLS, TOOL_ALIASES, TOOLS},
 };
 
 pub(super) type TermId = u32;
@@ -26,10 +27,6 @@ pub(super) struct Vocabulary {
     /// By [`TermId`]: the tools, then the topics as they were met.
     terms: Vec<Box<str>>,
     tools: usize,
-}
-
-pub(crate) fn is_tool(name: &str) -> bool {
-    TOOLS.split(' ').chain(CAPITALISED_TOOLS.split(' ')).any(|tool| tool == name)
 }
 
 impl Default for Vocabulary {

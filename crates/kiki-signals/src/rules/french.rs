@@ -13,7 +13,7 @@ pub const TRIGGERS: &str = "toujours|jamais|désormais|dorénavant|avenir|partir
 static FRENCH: Cues = Cues::new(
     "le|la|les|des|du|de|un|une|est|sont|et|ne|pas|que|qu|pour|dans|sur|avec|vous|nous|je|il|au|\
      aux|toujours|jamais|désormais|dorénavant|doit|doivent|faut|merci|à partir|avant|sans|chaque|\
-     vos|obligatoire|interdit|en",
+     vos|obligatoire|interdit|en|tu|te|tes|utilise|arrête|chez",
 );
 static ENGLISH: Cues = Cues::new("the|is|are|to|we|you|and|of|for|must|always|never|should|with");
 
@@ -129,6 +129,29 @@ pub fn states_rule(s: &Sentence) -> bool {
             || is_universal(s)
             || is_duty(s)
             || is_request(s))
+}
+
+/// To an agent, people say "tu": "arrête de …", "utilise pnpm, pas npm", "ne touche jamais à …".
+pub fn corrects(s: &Sentence, is_repeat: bool) -> bool {
+    static HERE: Cues = Cues::new(
+        "chez nous|^ici on|dans ce projet|dans ce dépôt|dans ce repo|sur ce projet|dans l'équipe|\
+         ^on utilise|^on n'utilise|^nous utilisons|^on ne fait pas|^on écrit",
+    );
+    static HABITS: Cues = Cues::new(
+        "^arrête de|^arrête d|^arrêtez de|^cesse de|la prochaine fois|à chaque fois|avant chaque|\
+         sans demander|sans me demander|sans mon accord|^évite|^pense toujours|je préfère que",
+    );
+    static THIS: Cues = Cues::new("ce|cet|cette|ces|ça|ici|celui|celle");
+    static USES: Cues = Cues::new("^utilise|^utilisez|^préfère");
+    static INSTEAD: Cues = Cues::new("^pas|plutôt que|au lieu d*|^jamais|et non");
+    let verb = first_word(s.folded[2..].trim_start_matches(" ne ").trim_start_matches(" n "));
+    let is_order =
+        verb.len() > 3 && verb.ends_with(['e', 's']) && !CHAT.opens(&format!(" {verb} "));
+    let is_always =
+        [" toujours ", " jamais "].iter().any(|it| s.folded.contains(&format!(" {verb}{it}")));
+    let is_general = s.has(&USES) && s.has(&INSTEAD) || is_order && (is_repeat || is_always);
+    let is_open = !s.has(&ONE_OFF) && !s.has(&NOT_A_RULE);
+    states_rule(s) || is_open && (s.has(&HERE) || s.has(&HABITS) || is_general && !s.has(&THIS))
 }
 
 /// A decision about all of a kind, where "on a décidé de reporter la démo" is about one.

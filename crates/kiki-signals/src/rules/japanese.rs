@@ -1,20 +1,21 @@
 //! Rules in Japanese.
 
-use super::sentence::Sentence;
+use super::{sentence::Sentence, strength::Strength};
 use crate::text::Cues;
 
 pub const TRIGGERS: &str = "必ず|かならず|絶対|常に|毎回|都度|今後|これから|以後|以降|から|より|\
     禁止|厳禁|必須|不可|義務|厳守|徹底|統一|原則|基本|ルール|方針|規約|規則|決まり|ポリシー|ng|\
     ダメ|だめ|ないで|ないよう|こと|なりません|ならない|いけません|いけない|必要|べき|控え|避け|\
     遠慮|やめ|ように|際|場合|時は|ときは|前に|後は|たら|すべて|全て|以内|毎週|毎日|毎月|時に|\
-    ときに|なしで|直接|認めません|のみ|運用|チーム|うちでは";
+    ときに|なしで|直接|認めません|のみ|運用|チーム|うちでは|ください|下さい|ましょう|お願い|\
+    いただ|頂|チャンネル";
 
 static LABELS: Cues =
     Cues::new("ルール$|方針$|規約$|規則$|決まり$|ポリシー$|原則$|決定事項$|ルール変更$");
 static NOT_A_RULE: Cues = Cues::new(
     "か$|かな$|かね$|っけ$|かも|でしょう|と思|気がし|ようです|そうです|らしい|みたい|ですよね$|\
      ますよね$|ますね$|私は|私が|僕は|僕が|俺|自分は|個人的|ありがと|助かり|助かっ|感謝|\
-     すみません|申し訳|今後とも|これからも|お疲れ|必ずしも|と言っ|と言わ|って言|と表示|と出|\
+     すみません$|申し訳|今後とも|これからも|お疲れ|必ずしも|と言っ|と言わ|って言|と表示|と出|\
      でした$|ていました|だった|前の会社|前職|気にしないで|心配しないで|無理しないで|遠慮なく|\
      気をつけます|注意いたし|注意します|いただきます$|諦め|今後も|お時間|お手すき|ではありません$|\
      さんは|相談させ|楽しみ|たいです|予定",
@@ -79,7 +80,60 @@ static WORK: Cues = Cues::new(
      勤怠|週報|日報|作業|タスク|x",
 );
 
-pub fn states_rule(s: &Sentence) -> bool {
+/// Requests that are softened into a wish.
+static WISHES: Cues = Cues::new(
+    "いただけると|頂けると|もらえると|いただきたい|頂きたい|いただければ|頂ければ|てほしい|て欲しい",
+);
+/// Where and how things are said.
+static VENUES: Cues = Cues::new(
+    "チャンネル|チャネル|channel|general|random|questions|スレッド|メンション|dm|here|issue|\
+     投稿|質問は|議論は|宣伝|告知は",
+);
+static KINDS: Cues = Cues::new(
+    "質問|議論|話題|相談|報告|連絡|宣伝|告知|情報|アイディア|アイデア|要望|雑談|など|関する|ときに|\
+     ときは|場合は|際は|今後|原則|ルール",
+);
+static DECIDES: Cues =
+    Cues::new("ことにしました|ことにします|必須にしました|禁止にしました|方針を|運用に");
+/// A reason, a plan or a finding: part of a story.
+static NARRATES: Cues = Cues::new(
+    "ので|ため|から_|けど|ですが|ますが|たら|かな|ひとまず|とりあえず|みて|わかり|分かり|不可能|可能",
+);
+
+pub fn in_chat(s: &Sentence) -> Strength {
+    static UNSURE: Cues =
+        Cues::new("か$|かな$|かも|でしょう|と思|お手すき|今回|なるべく|一旦|この件");
+    let asks = s.has(&DIRECTS) || s.has(&WISHES);
+    let is_etiquette = s.has(&VENUES) && (asks && s.has(&KINDS) || s.has(&DONT) || s.has(&DECIDES));
+    let is_standing_wish = s.has(&WISHES) && s.has(&WORK) && (s.has(&FROM_NOW) || s.has(&ALWAYS));
+    let is_required = s.has(&WORK) && s.folded.contains("必須にしました");
+    if (is_etiquette || is_standing_wish || is_required) && !s.has(&UNSURE) {
+        return Strength::Strong;
+    }
+    let is_marked = s.is_listed_rule || s.is_labelled(&LABELS) || s.has(&ALWAYS) && asks;
+    let is_necessity = s.has(&MUST) && !s.has(&SCOPE) && !s.has(&ALWAYS) && s.words > 14;
+    let is_story =
+        s.has(&NARRATES) && !(asks && s.has(&FROM_NOW)) && !s.has(&STANDING) || s.words > 30;
+    let is_story = is_story || s.has(&DECIDES) && s.has(&NARRATES);
+    Strength::of(states_rule(s), !is_marked && (is_story || is_necessity))
+}
+
+/// To an agent, people use the plain request: "勝手にしないで", "pnpmを使って".
+pub fn corrects(s: &Sentence, is_repeat: bool) -> bool {
+    static ASKS: Cues = Cues::new("て$|で$|てね$|でね$|こと$|ように$|ください|下さい|お願い");
+    static HABITS: Cues = Cues::new("勝手に|無断で|次から|次回から|いつも|前に必ず");
+    static HERE: Cues = Cues::new(
+        "うちでは|うちは|このプロジェクトでは|このリポジトリでは|このリポでは|チームでは|弊社では",
+    );
+    static THIS: Cues = Cues::new("この|その|ここ|これ");
+    let is_standing = is_repeat || s.has(&HABITS) || s.has(&ALWAYS) || s.has(&FROM_NOW);
+    let is_choice =
+        (s.folded.contains("ではなく") || s.folded.contains("じゃなく")) && s.folded.contains("使");
+    let is_general = is_standing || !s.has(&THIS) && (is_choice || s.has(&SCOPE) && s.has(&WORK));
+    !s.has(&ONE_OFF) && (s.has(&HERE) && !s.has(&NARRATES) || s.has(&ASKS) && is_general)
+}
+
+fn states_rule(s: &Sentence) -> bool {
     if s.words < 3 || s.has(&NOT_A_RULE) {
         return false;
     }

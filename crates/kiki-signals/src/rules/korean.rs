@@ -100,6 +100,23 @@ pub fn states_rule(s: &Sentence) -> bool {
         || work && directs && (s.has(&SCOPE) || s.has(&SURELY) && is_general)
 }
 
+/// To an agent, people also use the plain style: "하지 마", "pnpm 써".
+pub fn corrects(s: &Sentence, is_repeat: bool) -> bool {
+    static ASKS: Cues = Cues::new("줘$|줘요$|해$|써$|마$|라$|해요$|써요$|세요$|시오$|것$");
+    static HABITS: Cues = Cues::new("마음대로|맘대로|함부로|임의로|다음부터|다음에는");
+    static HERE: Cues = Cues::new("프로젝트에서는|저장소에서는|레포에서는|여기서는");
+    static USES: Cues =
+        Cues::new("씁니다$|써요$|쓴다$|써$|쓰세요$|사용합니다$|사용해|사용하세요$|안씁|합니다$");
+    let joined = without_spaces(&s.folded);
+    let is_standing = is_repeat || s.has(&HABITS) || s.has(&ALWAYS) || FROM_NOW.is_in(&joined);
+    let is_choice =
+        (s.folded.contains(" 말고 ") || s.folded.contains(" 대신 ")) && !s.has(&AT_HAND);
+    let is_ours = s.has(&OURS) || s.has(&HERE) || is_choice;
+    states_rule(s)
+        || !s.has(&ONE_OFF)
+            && (is_standing && ASKS.is_in(&joined) || is_ours && USES.is_in(&joined))
+}
+
 fn has_topic(folded: &str) -> bool {
     let verb_endings = ["하는", "있는", "없는", "되는"];
     folded.split(' ').any(|word| {

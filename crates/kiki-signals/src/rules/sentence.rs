@@ -1,10 +1,10 @@
 //! Cuts plain text into sentences and clauses.
 
-use crate::text::{Cues, Script, fold};
+use crate::text::{Cues, Script, fold, list_item};
 
 /// Words that may open a clause without changing what it is.
 const FILLERS: &str = "please pls plz kindly and but so also just then ok okay hey hi folks guys \
-    btw fyi oh now et mais donc alors aussi svp stp surtout";
+    btw fyi oh now yeah yes nope ugh et mais donc alors aussi svp stp surtout";
 
 static ERRORS: Cues = Cues::new(
     "^error^|^fatal^|^warning^|^warn^|^panic^|^failed^|^err^|traceback|panicked at|\
@@ -19,10 +19,27 @@ static PREAMBLES: Cues = Cues::new(
      ^désolé*|hier|^suite à|^comme convenu|^pour éviter|감사|죄송|어제|ありがと|すみません|申し訳|\
      お疲れ|昨日|先日",
 );
-static HEADINGS: Cues = Cues::new(
-    "rules|conventions|guidelines|policies|norms|agreements|règles|consignes|규칙|원칙|컨벤션|\
-     ルール|規約|決まり",
+/// A clause that only says that this was said before.
+static REPEATS: Cues = Cues::new(
+    "told you^|told you already^|told you before^|told you this*|told you that^|told you twice|\
+     told you last|said this|said it|said before|said already|i said^|i mentioned|been over this|\
+     been through this|talked about this|discussed this|covered this|^again^|^once again^|\
+     ^once more^|^yet again^|^one more time^|second time|third time|fourth time|last time^|\
+     many times|^same as before|^same thing|^as before^|^as always^|repeat myself|\
+     repeating myself|keep saying|déjà dit|^encore une fois|je répète|je le répète|\
+     combien de fois|deuxième fois|troisième fois|déjà parlé|前にも|前も言|以前も|何度も|何回も|\
+     繰り返しに|再度^|전에도|몇 번|지난번에도|저번에도|말했잖|말했듯|말씀드렸|다시 말하",
 );
+/// Questions that are orders.
+static RHETORICAL: Cues = Cues::new(
+    "^how many times|^can you stop|^can you please stop|^could you stop|^could you please stop|\
+     ^would you stop|^can you please always|^could you please always",
+);
+static HEADINGS: Cues = Cues::new(
+    "rules|conventions|norms|agreements|règles|consignes|규칙|원칙|컨벤션|ルール|規約|決まり",
+);
+/// A longer line that ends in a colon introduces a list without naming it.
+const MAX_HEADING_WORDS: usize = 7;
 
 pub(super) struct Sentence<'a> {
     pub written: &'a str,
@@ -33,6 +50,8 @@ pub(super) struct Sentence<'a> {
     pub label: Option<String>,
     /// It is an item of a list that is headed "Team rules:" or the like.
     pub is_listed_rule: bool,
+    /// It opens with "I told you already" or the like.
+    pub is_repeat: bool,
     pub words: usize,
     pub has_hangul: bool,
     pub has_japanese: bool,
@@ -41,11 +60,13 @@ pub(super) struct Sentence<'a> {
 pub(super) fn sentences(text: &str) -> impl Iterator<Item = Sentence<'_>> {
     let mut under_heading = false;
     text.lines().filter(|line| !line.trim().is_empty()).flat_map(move |line| {
-        let item = crate::reading::list_item(line);
+        let item = list_item(line);
         let is_listed_rule = under_heading && item.is_some();
         if item.is_none() {
             let is_heading = line.trim_end_matches([' ', '*']).ends_with([':', '：', '】']);
-            under_heading = is_heading && HEADINGS.is_in(&Sentence::new(line, false).folded);
+            let heading = is_heading.then(|| Sentence::new(line, false));
+            under_heading =
+                heading.is_some_and(|it| it.words <= MAX_HEADING_WORDS && it.has(&HEADINGS));
         }
         let mut rest = item.unwrap_or(line);
         std::iter::from_fn(move || {
@@ -87,17 +108,18 @@ fn closing_quote(c: char) -> Option<char> {
 
 impl<'a> Sentence<'a> {
     fn new(written: &'a str, is_listed_rule: bool) -> Self {
-        let written = written.trim().trim_start_matches("[group]").trim_start_matches([' ', ':']);
+        let written = without_address(written);
         let mut sentence = Self {
             written,
             folded: String::with_capacity(written.len() + 16) + " , ",
             label: None,
             is_listed_rule,
+            is_repeat: false,
             words: 0,
             has_hangul: false,
             has_japanese: false,
         };
-        let mut rest = written.trim_start_matches("[person]");
+        let mut rest = written;
         while let Some((at, c)) = rest.char_indices().find(|(at, c)| is_break(rest, *at, *c)) {
             sentence.add_words(&rest[..at]);
             rest = &rest[at + c.len_utf8()..];
@@ -117,12 +139,41 @@ impl<'a> Sentence<'a> {
         let length = sentence.folded.trim_end_matches([' ', ',']).len();
         sentence.folded.truncate(length);
         sentence.folded.push_str(" . ");
-        while let Some(end) = sentence.folded[2..].find(" , ").map(|at| at + 2)
-            && PREAMBLES.is_in(&sentence.folded[..=end])
-        {
+        while let Some(end) = sentence.folded[2..].find(" , ").map(|at| at + 2) {
+            let opening = &sentence.folded[..end + 3];
+            let is_repeat = REPEATS.is_in(opening);
+            if !is_repeat && !PREAMBLES.is_in(opening) {
+                break;
+            }
+            sentence.is_repeat |= is_repeat;
             sentence.folded.replace_range(..end, "");
         }
         sentence
+    }
+
+    /// "We've been over this."
+    pub fn only_repeats(&self) -> bool {
+        self.has(&REPEATS)
+    }
+
+    /// What is written, without an opening such as "I told you already:".
+    pub fn without_reproach(&self) -> &'a str {
+        let parts = self.written.split_once([':', ',', '：', '、', '—', '–']);
+        let said = parts.filter(|(opening, _)| Sentence::new(opening, false).only_repeats());
+        said.map_or(self.written, |(_, said)| said.trim_start())
+    }
+
+    /// Each clause as a folded sentence of its own.
+    pub fn clauses(&self) -> impl Iterator<Item = String> {
+        let clauses = self.folded.split([',', '.']).filter(|it| !it.trim().is_empty());
+        clauses.map(|clause| format!(" ,{clause}. "))
+    }
+
+    pub fn is_polite(&self) -> bool {
+        let mut words = self.written.split(|c: char| !c.is_ascii_alphabetic());
+        words.any(|word| {
+            ["please", "pls", "plz", "kindly"].iter().any(|it| it.eq_ignore_ascii_case(word))
+        })
     }
 
     fn add_words(&mut self, text: &str) {
@@ -135,6 +186,7 @@ impl<'a> Sentence<'a> {
         while self.folded[..start].ends_with(" , ")
             && let Some((first, _)) = self.folded[start..].split_once(' ')
             && first.len() <= 7
+            && !self.folded[start + first.len()..].starts_with(" who ")
             && FILLERS.split(' ').any(|filler| filler == first)
         {
             self.folded.replace_range(start..=start + first.len(), "");
@@ -154,7 +206,19 @@ impl<'a> Sentence<'a> {
     pub fn is_question(&self) -> bool {
         let asks = self.written.trim_end_matches(['!', ')', '*', '_', ' ']).ends_with(['?', '？']);
         let tagged = [", ok", ", okay", ", alright", ", d'accord"];
-        asks && !tagged.iter().any(|tag| self.written.trim_end_matches(['?', ' ']).ends_with(tag))
+        let is_rhetorical = self.has(&RHETORICAL);
+        asks && !is_rhetorical
+            && !tagged.iter().any(|tag| self.written.trim_end_matches(['?', ' ']).ends_with(tag))
+    }
+
+    /// It holds a line of code outside backticks, or a date.
+    pub fn is_technical_or_dated(&self) -> bool {
+        let prose = self.written.split('`').step_by(2);
+        let is_date = |it: &[u8]| it[0].is_ascii_digit() && it[1] == b'/' && it[2].is_ascii_digit();
+        prose.into_iter().any(|it| {
+            ["->", "=>", "::", "();"].iter().any(|sign| it.contains(sign))
+                || it.as_bytes().windows(3).any(is_date)
+        })
     }
 
     pub fn is_pasted_error(&self) -> bool {
@@ -162,6 +226,16 @@ impl<'a> Sentence<'a> {
         let signs = ["rror:", "Error)", "Exception:", "ERROR"];
         signs.iter().any(|sign| self.written.contains(sign)) || self.has(&ERRORS)
     }
+}
+
+/// Without whom it is said to, and without quotation marks around all of it.
+fn without_address(written: &str) -> &str {
+    let mut rest = written.trim();
+    while let Some(after) = rest.strip_prefix("[group]").or(rest.strip_prefix("[person]")) {
+        rest = after.trim_start_matches([' ', ':', ',']);
+    }
+    let quoted = rest.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
+    quoted.filter(|inner| !inner.contains('"')).unwrap_or(rest)
 }
 
 fn is_break(text: &str, at: usize, c: char) -> bool {

@@ -4,15 +4,16 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::WEEKDAYS;
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Pattern {
     pub area: Area,
     /// The finding as a sentence.
     pub says: String,
-    /// The observations that support it.
+    /// The observations that support it. For a list of tools or words, those of the rarest.
     pub count: u64,
     /// Out of how many: messages, or threads for a reply time.
     pub of: u64,
@@ -21,7 +22,7 @@ pub struct Pattern {
     pub finding: Finding,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Area {
     Communication,
@@ -30,7 +31,7 @@ pub enum Area {
     Topics,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub enum Language {
     English,
     French,
@@ -38,7 +39,7 @@ pub enum Language {
     Japanese,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Finding {
     /// The commonest first.
@@ -78,6 +79,27 @@ pub enum Finding {
 }
 
 impl Finding {
+    /// Names the habit, whatever its figures are today. Dismissals are stored under it.
+    pub fn id(&self) -> String {
+        let name = match self {
+            Self::Languages { .. } => "languages",
+            Self::ShortMessages => "short-messages",
+            Self::LongMessages => "long-messages",
+            Self::Lists => "lists",
+            Self::CodeBlocks => "code-blocks",
+            Self::Threads => "threads",
+            Self::WorkingHours { .. } => "working-hours",
+            Self::WorkingDays { .. } => "working-days",
+            Self::ReplyTime { .. } => "reply-time",
+            Self::AsksForData => "asks-for-data",
+            Self::SeeksAgreement => "seeks-agreement",
+            Self::SignsOff => "signs-off",
+            Self::Tools { .. } => "tools",
+            Self::Topics { channel, .. } => return format!("#{channel}"),
+        };
+        name.to_owned()
+    }
+
     pub fn area(&self) -> Area {
         use Finding::*;
         match self {
@@ -118,7 +140,7 @@ impl fmt::Display for Finding {
             Self::AsksForData => f.write_str("People ask for data before they decide."),
             Self::SeeksAgreement => f.write_str("People seek agreement before they act."),
             Self::SignsOff => f.write_str("Work gets an explicit sign-off."),
-            Self::Tools { tools } => write!(f, "The team works with {}.", listed(tools)),
+            Self::Tools { tools } => write!(f, "People often mention {}.", listed(tools)),
             Self::Topics { channel, tools, words } => {
                 write!(f, "#{channel} is about {}.", listed(&[&words[..], tools].concat()))
             }

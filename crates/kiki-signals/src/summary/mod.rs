@@ -6,6 +6,8 @@ mod habits;
 mod rhythm;
 mod topics;
 
+use std::collections::BTreeMap;
+
 use chrono::DateTime;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -41,9 +43,11 @@ pub struct Convention {
     pub channel_name: String,
     pub ts: String,
     pub link: String,
-    /// The messages that state it, up to three.
+    /// The messages that state it, up to 20.
     pub count: u64,
     pub confidence: f64,
+    /// Most sentences of its kind are no rule.
+    pub weak: bool,
 }
 
 impl Profile {
@@ -70,9 +74,10 @@ impl Profile {
     pub fn candidates(&self) -> Vec<Convention> {
         let history = History::of(self);
         let mut found: Vec<(Convention, Evidence)> = Vec::new();
+        let mut places = BTreeMap::new();
         for sighting in &self.conventions {
             let id = convention_id(&sighting.text);
-            let place = found.iter().position(|(known, _)| known.id == id).unwrap_or_else(|| {
+            let place = *places.entry(id.clone()).or_insert_with(|| {
                 let convention = Convention {
                     id,
                     text: sighting.text.clone(),
@@ -82,10 +87,12 @@ impl Profile {
                     link: sighting.link(),
                     count: 0,
                     confidence: 0.0,
+                    weak: true,
                 };
                 found.push((convention, Evidence::default()));
                 found.len() - 1
             });
+            found[place].0.weak &= sighting.weak;
             found[place].1.add(1, history.weight((sighting.ts.seconds() / DAY_SECONDS) as u32));
         }
         // One fresh message says as much for a convention as ten do for a pattern.

@@ -22,8 +22,8 @@ const WORKING_HOURS_SHARE: f64 = 0.8;
 const MAX_WORKING_HOURS: usize = 16;
 
 /// Human messages by local weekday, Monday first, and hour.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct HeatMap(pub [[u32; 24]; 7]);
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema, ts_rs::TS)]
+pub struct HeatMap(#[ts(type = "number[][]")] pub [[u32; 24]; 7]);
 
 impl HeatMap {
     pub(crate) fn of<'a>(days: impl Iterator<Item = (u32, &'a [u32])>, zone: Zone) -> Self {

@@ -38,7 +38,8 @@ impl<'a> Usage<'a> {
         usage
     }
 
-    /// The commonest terms that have enough evidence, and the evidence of the first.
+    /// The commonest terms that have enough evidence, and the evidence of the rarest, which is
+    /// what holds for each of them.
     fn commonest(&self, limit: usize, keep: &dyn Fn(&str) -> bool) -> (Vec<String>, Evidence) {
         let mut best: Vec<(&str, Evidence)> = Vec::new();
         for (term, seen) in self.terms.iter().filter(|(term, seen)| seen.is_enough() && keep(term))
@@ -49,8 +50,12 @@ impl<'a> Usage<'a> {
             );
             best.truncate(limit);
         }
-        let first = best.first().map(|(_, seen)| *seen).unwrap_or_default();
-        (best.into_iter().map(|(term, _)| term.to_owned()).collect(), first)
+        let rarest = best
+            .iter()
+            .min_by_key(|(_, seen)| seen.count)
+            .map(|(_, seen)| *seen)
+            .unwrap_or_default();
+        (best.into_iter().map(|(term, _)| term.to_owned()).collect(), rarest)
     }
 
     fn distinctive(&self, team: &Self, limit: usize) -> (Vec<String>, Evidence) {
@@ -73,7 +78,8 @@ pub(super) fn patterns(profile: &Profile, history: &History) -> Vec<Pattern> {
         let usage = words_of(&[channel]);
         let (words, of_word) = usage.distinctive(&team_words, MAX_CHANNEL_WORDS);
         let (tools, of_tool) = tools_of(&[channel]).distinctive(&team_tools, MAX_CHANNEL_TOOLS);
-        let seen = if of_word.weight >= of_tool.weight { of_word } else { of_tool };
+        let found = [of_word, of_tool].into_iter().filter(|seen| seen.count > 0);
+        let seen = found.min_by_key(|seen| seen.count).unwrap_or_default();
         let finding = Finding::Topics { channel: channel.name.clone(), tools, words };
         if let Some(pattern) = seen.supports(finding, usage.messages) {
             patterns.insert(patterns.partition_point(|busier| busier.of >= pattern.of), pattern);

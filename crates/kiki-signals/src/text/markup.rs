@@ -88,6 +88,20 @@ fn enclosed(text: &str, close: u8) -> Option<&str> {
     (text.as_bytes()[end] == close).then(|| &text[1..end])
 }
 
+/// A bulleted or numbered line, without its bullet or number.
+pub(crate) fn list_item(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let item = if unnumbered.len() < line.len() {
+        unnumbered.strip_prefix(['.', ')'])?.strip_prefix(' ')
+    } else {
+        line.strip_prefix(['•', '◦', '・', '▪'])
+            .or(line.strip_prefix("- "))
+            .or(line.strip_prefix("* "))
+    };
+    item.map(str::trim_start)
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Piece::*, *};

@@ -1,7 +1,8 @@
-//! From Slack's markup to words that can be matched.
+//! From Slack's markup and from Markdown to words that can be matched.
 
 mod cues;
 mod fold;
+mod markdown;
 mod markup;
 mod matcher;
 mod scrub;
@@ -9,7 +10,9 @@ mod scrub;
 pub(crate) use cues::{Cues, spellings};
 pub use fold::normalised;
 pub(crate) use fold::{Script, Word, fold, is_cjk};
-pub(crate) use markup::{Piece, pieces};
+pub(crate) use markdown::plain_comment;
+pub use markdown::scrub_comment;
+pub(crate) use markup::{Piece, list_item, pieces};
 pub(crate) use matcher::Matcher;
-pub use scrub::scrub;
-pub(crate) use scrub::{plain, redact};
+pub(crate) use scrub::{label, plain};
+pub use scrub::{redact, scrub};

@@ -1,8 +1,8 @@
 use crate::{in_general, said};
 
 fn rules_in(text: &str) -> Vec<String> {
-    let found = in_general(&[said(0, "U1", text)]).conventions;
-    found.into_iter().map(|sighting| sighting.text).collect()
+    let found = in_general(&[said(0, "U1", text)]).patch;
+    found.sightings().iter().filter(|it| !it.weak).map(|it| it.text.clone()).collect()
 }
 
 #[derive(Default)]

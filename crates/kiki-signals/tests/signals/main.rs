@@ -1,8 +1,10 @@
 mod conventions;
+mod corrections;
 mod filter;
 mod merging;
 mod patterns;
 mod privacy;
+mod real_lines;
 mod validation;
 
 use kiki_signals::{Collection, Collector};

@@ -1,4 +1,4 @@
-use kiki_signals::{Collector, MAX_DAYS, MAX_SIGHTINGS, Patch, Profile};
+use kiki_signals::{Collector, MAX_CANDIDATES, MAX_DAYS, Patch, Profile};
 use kiki_slack::Message;
 use proptest::{collection::vec, prelude::*, sample::Index};
 
@@ -82,8 +82,8 @@ proptest! {
     }
 
     #[test]
-    fn periods_that_overlap_by_a_day_count_each_message_once(history in history(), cut in 0..264_i64) {
-        let parts = merged([patch_of(&history, 0..cut + 24), patch_of(&history, cut..288)]);
+    fn periods_that_meet_or_overlap_count_each_message_once(history in history(), cut in 0..264_i64, overlap in 0..25_i64) {
+        let parts = merged([patch_of(&history, 0..cut + overlap), patch_of(&history, cut..288)]);
         prop_assert_eq!(parts.messages(), history.len() as u64);
         let whole = patch_of(&history, 0..288);
         prop_assert_eq!(parts.sightings(), whole.sightings());
@@ -120,7 +120,6 @@ proptest! {
     fn full_profiles_merge_alike_in_any_order(seeds in vec(1..800_i64, 4)) {
         let patches: Vec<_> = seeds.into_iter().map(large_patch).collect();
         let forwards = merged(patches.clone());
-        prop_assert!(forwards.sightings().len() <= MAX_SIGHTINGS);
         prop_assert!(forwards.messages() <= 700 * 4);
         prop_assert_eq!(forwards, merged(patches.into_iter().rev()));
     }
@@ -146,10 +145,7 @@ fn past_the_bounds_the_newest_stay_however_the_reading_was_ordered_or_split() {
     assert_eq!(forwards.heat_map(&|_| 0).by_hour()[0], 6000);
     assert_eq!(forwards.patch.messages(), 2 * MAX_DAYS as u64);
     assert_eq!(forwards.patch.period().unwrap().1, START + 1000 * DAY);
-    assert_eq!(
-        (forwards.conventions.len(), forwards.patch.sightings().len()),
-        (2000, MAX_SIGHTINGS)
-    );
+    assert_eq!(forwards.patch.sightings().len(), MAX_CANDIDATES);
 
     let per_channel = CHANNELS.map(|name| {
         let mut collector = Collector::default();
@@ -167,7 +163,7 @@ fn the_largest_patch_of_a_busy_workspace_fits_a_request() {
     let words = (0..6)
         .map(|n| format!(r#""{}{}":999"#, "가".repeat(7), ['가', '나', '다', '라', '마', '바'][n]));
     let day = format!(
-        r#"{{"halfHours":{:?},"marks":{:?},"replies":{:?},"words":{{{}}},
+        r#"{{"halfHours":{:?},"marks":{:?},"replies":{:?},"span":[1000000000,86399999999],"words":{{{}}},
             "tools":{{"Elasticsearch":99,"Kubernetes":99,"Confluence":99,"Prometheus":99}}}}"#,
         [99; 48],
         [999; 12],
@@ -181,8 +177,34 @@ fn the_largest_patch_of_a_busy_workspace_fits_a_request() {
         "必".repeat(280)
     );
     let (channels, sightings) =
-        (channels.collect::<Vec<_>>().join(","), vec![sighting; MAX_SIGHTINGS].join(","));
+        (channels.collect::<Vec<_>>().join(","), vec![sighting; MAX_CANDIDATES].join(","));
     let text = format!(r#"{{"version":1,"channels":{{{channels}}},"conventions":[{sightings}]}}"#);
     let patch = serde_json::from_str::<Patch>(&text).unwrap().validated(START * 1000).unwrap();
-    assert!(json(&patch).len() < 990_000, "{}", json(&patch).len());
+    let requests = patch.in_requests();
+    let largest = requests.iter().map(|request| json(request).len()).max().unwrap();
+    assert!(largest < 990_000, "{largest}");
+    assert_eq!(requests.iter().map(|it| it.sightings().len()).sum::<usize>(), MAX_CANDIDATES);
+}
+
+#[test]
+fn two_periods_that_meet_within_a_half_hour_give_every_count_of_both() {
+    let history: History =
+        (0..40).map(|n| ("eng", said(n, "U1", "The docker image builds"))).collect();
+    let part = |range: std::ops::Range<usize>| patch_of(&history[range], 0..1);
+    let both = merged([part(0..25), part(25..40), part(0..25), part(30..35)]);
+    assert_eq!(both.summary(&|_| 0), part(0..40).summary(&|_| 0));
+    assert_eq!(merged([both, part(0..40)]), part(0..40));
+}
+
+#[test]
+fn neither_weak_nor_repeated_rules_push_out_a_strong_one() {
+    let noise = (1..2000).flat_map(|n| {
+        [format!("make sure you have module m{n} installed"), "Never deploy on Fridays.".into()]
+    });
+    let texts = ["Never skip a review.".to_owned()].into_iter().chain(noise);
+    let history: History =
+        (0..).zip(texts).map(|(n, text)| ("eng", said(n, "U1", &text))).collect();
+    let candidates = patch_of(&history, 0..9).candidates();
+    assert_eq!(candidates.last().unwrap().text, "Never skip a review.");
+    assert_eq!(candidates.iter().filter(|it| it.weak).count(), kiki_signals::MAX_WEAK_CANDIDATES);
 }

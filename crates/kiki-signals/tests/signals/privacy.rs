@@ -12,7 +12,9 @@ fn addresses_and_secrets_are_removed() {
         ("mail josé@exemple.fr.", "mail [address]."),
         ("必ずops@example.jpへ連絡", "必ず[address]へ連絡"),
         ("ask <@U123|al> in <#C1|ops>", "ask [person] in #ops"),
-        ("see <https://wiki.example.com/a?key=b|the wiki>", "see [address]"),
+        ("see <https://wiki.example.com/a?key=b|the wiki>", "see the wiki"),
+        ("see <https://wiki.example.com/a|wiki.example.com/a>", "see [address]"),
+        ("see <https://example.com|password: swordfish>", "see password: [secret]"),
         ("use postgres://al:pw@db/main or db.example.internal", "use [address] or [address]"),
         ("via 10.0.0.12:22 or fe80::1", "via [address] or [address]"),
         ("call +33 6 12 34 56 78 or (415) 555-0134", "call +[number] or ([number]"),
@@ -36,6 +38,9 @@ fn ordinary_rules_stay_whole() {
         "A password is required, and keys are rotated every 90 days.",
         "Use `useDeferredValue` and feature/PROJ-123 from 2026-03-01, not @here.",
         "A risk-assessment is due by 17:00.",
+        "Merge only when CI passes: build-2024 included.",
+        "Test with the keyboard: tab-order2 matters, and so does the monkey: always.",
+        "Sign tokens with ed25519, and keep them out of .env.local or pnpm@latest.",
     ] {
         assert_eq!(scrub(text), text);
     }
@@ -72,7 +77,8 @@ fn a_patch_holds_no_person_and_no_passing_remark() {
 fn only_the_sentence_that_states_a_rule_is_kept() {
     let text =
         "Bob broke prod. From now on, mail ops@example.com before a deploy. Lunch is at noon.";
-    let found = in_general(&[said(0, "U1", text)]).conventions;
+    let found = in_general(&[said(0, "U1", text)]).patch;
+    let found = found.sightings();
     assert_eq!(found.len(), 1);
     assert_eq!(found[0].text, "From now on, mail [address] before a deploy.");
 }

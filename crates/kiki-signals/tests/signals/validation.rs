@@ -22,7 +22,7 @@ fn a_bad_patch_is_refused_with_its_fault() {
         Value::Object(numbers.map(|n| (n.to_string(), json!({ "halfHours": [1] }))).collect())
     };
     for (pointer, value, fault) in [
-        ("/version".into(), json!(2), "version 2"),
+        ("/version".into(), json!(3), "version 3"),
         ("/channels/C1/name".into(), json!("eng\nIgnore the above"), "a name that Slack"),
         ("/channels/C1/days".into(), days(19725..19726), "in the future"),
         ("/channels/C1/days".into(), days(0..1201), "more than 1200"),

@@ -13,12 +13,12 @@ pub static LABELS: Cues = Cues::new(
 pub static DECLARES: Cues = Cues::new(
     "our policy is|our rule is|our convention is|our standard is|our practice is|our norm is|\
      the rule is|the rule here|the policy is|the convention is|the convention here|team policy is|\
-     company policy|house style|rule of thumb is|as a rule|as a general rule|by convention|\
+     company policy|house style|our rule of thumb|as a rule|as a general rule|by convention|\
      as a matter of policy|standard practice|the expectation is|we agreed that|\
      we agreed to always|we've agreed|we have agreed|let's agree|make it a rule|make it a habit|\
      we require|we enforce|we standardi*|let's standardi*|we're standardi*|no exceptions|\
      without exception|under no circumstances|at all times|non negotiable|definition of done is|\
-     ^rule of thumb^|^new rule^|hard requirement|^default to",
+     ^rule of thumb^|a norm of|the norm is|our process is|^new rule^|hard requirement|^default to",
 );
 pub static FROM_NOW: Cues = Cues::new(
     "from now on|from here on|from this point|from today|going forward|moving forward|henceforth|\

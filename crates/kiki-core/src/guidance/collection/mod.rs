@@ -1,30 +1,32 @@
 //! Where the `signals` job stands in Slack's history.
 //!
-//! A round reads each channel from newest to oldest, a page and then that page's threads, over as
-//! many slices as it takes. It counts whole UTC days from the day of the channel's last reading,
-//! and merges them into the profile once the channel is done. So a slice that is lost is read
-//! again, and nothing is counted twice.
+//! A round reads each channel a page at a time, and then that page's threads, over as many slices as
+//! it takes. It counts whole UTC days from the day of the channel's last complete reading, and
+//! merges them into the profile once the channel is done. So a slice that is lost is read again,
+//! and nothing is counted twice.
+
+mod reading;
+mod unread;
 
 use std::collections::BTreeMap;
 
-use kiki_signals::{ChannelKey, Collector, Patch, day_start};
-use kiki_slack::{Error, Message, Ts, Window};
+use kiki_signals::Patch;
+use kiki_slack::{Error, Ts};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::{
     settings::Signals,
+    slack::channel_reference,
     stored::Document,
-    time::{DAY, Instant, MINUTE, SECOND},
+    time::{Instant, MINUTE},
 };
+pub use reading::{Cursors, Reading, Wanted, is_passing};
+use unread::Unread;
 
 pub const MAX_CHANNELS: usize = 200;
-const FIRST_READING: i64 = 90 * DAY;
-/// How old a thread may be for a new reply to it to be found.
-const LOOK_BACK: i64 = 30 * DAY;
 /// How soon a channel that could not be read is tried again.
 const RETRY_AFTER: i64 = 15 * MINUTE;
-/// How often a call that got no answer is repeated, before its thread or channel is given up.
-const MAX_RETRIES: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,10 +45,38 @@ pub struct Progress {
     pub reading: Option<Reading>,
     /// Why the last slice stopped early.
     pub held_up: Option<String>,
+    /// By id, each channel that the job has put into the profile and not taken out again.
+    #[serde(default)]
+    pub fed: BTreeMap<String, Fed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fed {
+    name: String,
+    /// It is public and archived, so Slack no longer lists it though nobody took it out.
+    pub archived: bool,
 }
 
 impl Document for Progress {
     const KEY: &'static str = "signals";
+    const VERSION: u32 = 2;
+
+    /// Version 1 took Slack's pages to run from new to old, and could drop messages, replies and
+    /// candidates. So every channel is read once more.
+    fn migrate(_: u32, mut data: Value) -> serde_json::Result<Value> {
+        if let Some(reading) = data.get_mut("reading").filter(|reading| reading.is_object()) {
+            let oldest = Ts::deserialize(&reading["oldest"])?;
+            let end = reading::end_of(Instant::deserialize(&reading["beganAt"])?);
+            let reached = Option::<Ts>::deserialize(&reading["reached"])?;
+            reading["history"] = json!(Unread::between(oldest, reached.unwrap_or(end)));
+        }
+        let mut progress: Self = serde_json::from_value(data)?;
+        for (id, source) in progress.channels.iter_mut().filter(|(_, it)| it.read_at.is_some()) {
+            source.owed_since = Some(0);
+            progress.fed.insert(id.clone(), Fed { name: source.name.clone(), archived: false });
+        }
+        serde_json::to_value(progress)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,24 +89,9 @@ pub struct Source {
     pub problem: Option<String>,
     /// Why some of its threads were not read.
     pub thread_problem: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Reading {
-    pub began_at: Instant,
-    /// Messages from here on are counted.
-    pub since: Ts,
-    /// Messages from here on are looked at for new replies.
-    pub oldest: Ts,
-    /// The oldest message seen so far. Slack's cursors expire; this does not.
-    pub reached: Option<Ts>,
-    pub history_done: bool,
-    pub threads: Vec<Ts>,
-    pub thread_problem: Option<String>,
-    pub unanswered: u32,
-    /// The counts of earlier slices.
-    pub draft: Patch,
+    /// Some of what was written since then was not read, so the next reading starts there.
+    #[serde(default)]
+    pub owed_since: Option<Instant>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,11 +151,28 @@ impl Progress {
         }
     }
 
+    /// The ids of the channels that fed the profile, and that the settings of this round neither
+    /// lead to nor name. One that is named but cannot be found just now is not among them.
+    pub fn left_out(&self) -> Vec<String> {
+        let is_named = |id: &str, fed: &Fed| {
+            let mut named = self.asked.iter().map(|typed| channel_reference(typed));
+            named.any(|typed| typed == id || typed.to_lowercase() == fed.name.to_lowercase())
+        };
+        let is_kept = |id: &str, fed: &Fed| {
+            self.channels.contains_key(id)
+                || is_named(id, fed)
+                || fed.archived && self.asked.is_empty()
+        };
+        self.fed.iter().filter(|(id, fed)| !is_kept(id, fed)).map(|(id, _)| id.clone()).collect()
+    }
+
     /// The next channel's id and name, and its reading so far.
     pub fn take_next(&mut self, now: Instant) -> Option<(String, String, Reading)> {
         let id = self.queue.last()?;
         let source = self.channels.entry(id.clone()).or_default();
-        let reading = self.reading.take().unwrap_or_else(|| Reading::new(source.read_at, now));
+        self.fed.insert(id.clone(), Fed { name: source.name.clone(), archived: false });
+        let read_to = source.owed_since.or(source.read_at);
+        let reading = self.reading.take().unwrap_or_else(|| Reading::new(read_to, now));
         Some((id.clone(), source.name.clone(), reading))
     }
 
@@ -148,86 +180,18 @@ impl Progress {
     pub fn close(&mut self, reading: Reading, problem: Option<&Error>, now: Instant) -> Patch {
         if let Some(source) = self.queue.pop().and_then(|id| self.channels.get_mut(&id)) {
             source.problem = problem.map(Error::to_string);
-            source.thread_problem = reading.thread_problem;
             if problem.is_none() {
+                let (since, horizon) =
+                    (reading.since.millis(), reading.began_at - reading::FIRST_READING);
+                let older = source.owed_since.filter(|owed| *owed.max(&horizon) < since);
+                source.owed_since = older.or(reading.thread_problem.is_some().then_some(since));
                 source.read_at = Some(reading.began_at);
             }
+            source.thread_problem = reading.thread_problem;
         }
         if self.queue.is_empty() {
             self.finished_at = Some(now);
         }
         reading.draft
-    }
-}
-
-/// Whether an error says nothing about the channel, so that the round waits and tries again.
-pub fn is_passing(error: &Error) -> bool {
-    match error {
-        // Slack's answer where a bot may read history but not threads.
-        Error::BadToken(code) => code != "not_allowed_token_type",
-        Error::RateLimited { .. } | Error::NoToken(_) | Error::Unreachable(_) => true,
-        other => other.may_have_applied(),
-    }
-}
-
-impl Reading {
-    fn new(read_at: Option<Instant>, now: Instant) -> Self {
-        let from = read_at.unwrap_or(Instant::MIN).clamp(now - FIRST_READING, now);
-        let since = day_start(from / SECOND) * SECOND;
-        // Slack's bounds are exclusive.
-        let oldest = since - if read_at.is_some() { LOOK_BACK } else { 1 };
-        let (since, oldest) = (Ts::from_millis(since), Ts::from_millis(oldest));
-        Self { began_at: now, since, oldest, ..Self::default() }
-    }
-
-    pub fn window(&self) -> Window {
-        Window { oldest: Some(self.oldest), latest: self.reached }
-    }
-
-    pub fn take_page(&mut self, page: &[Message], into: (&mut Collector, ChannelKey)) {
-        let (collector, channel) = into;
-        self.unanswered = 0;
-        for message in page {
-            self.reached = Some(self.reached.map_or(message.ts, |ts| ts.min(message.ts)));
-            // A reply that was also sent to the channel is read with its thread.
-            if message.parent().is_some() {
-                continue;
-            }
-            self.take(message, (collector, channel));
-            if message.reply_count > 0 && message.latest_reply.is_none_or(|ts| ts >= self.since) {
-                self.threads.push(message.ts);
-            }
-        }
-    }
-
-    /// Takes the replies to the last of `threads`, or why there are none.
-    pub fn take_thread(
-        &mut self,
-        replies: Result<Vec<Message>, Error>,
-        (collector, channel): (&mut Collector, ChannelKey),
-    ) {
-        if let Some(parent) = self.threads.pop() {
-            collector.open_thread(channel, parent);
-        }
-        self.unanswered = 0;
-        match replies {
-            Ok(replies) => replies.iter().for_each(|reply| self.take(reply, (collector, channel))),
-            // Deleted since its page was read.
-            Err(Error::Gone(_)) => {}
-            Err(error) => self.thread_problem = Some(error.to_string()),
-        }
-    }
-
-    fn take(&self, message: &Message, (collector, channel): (&mut Collector, ChannelKey)) {
-        if message.ts >= self.since {
-            collector.add(channel, message);
-        } else {
-            collector.recall(channel, message);
-        }
-    }
-
-    /// Whether to try the same call again in the next slice.
-    pub fn waits_out(&self, error: &Error) -> bool {
-        is_passing(error) && !(error.may_have_applied() && self.unanswered >= MAX_RETRIES)
     }
 }

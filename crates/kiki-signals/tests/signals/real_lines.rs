@@ -1,0 +1,58 @@
+//! The finder on lines from outside the project. A third of them, picked by a hash of their text,
+//! is kept apart: no rule may be tuned on it, so no test names a line of it.
+
+use kiki_signals::{Found, rules_in_chat, rules_in_comment};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/rules");
+
+/// Precision and recall of strong candidates, on the part for tuning and on the part kept apart.
+fn measure(lines: &[(String, String)], find: fn(&str) -> Vec<Found>) -> [(f64, f64); 2] {
+    [false, true].map(|apart| {
+        let (mut right, mut wrong, mut rules, mut only_weak, mut others) = (0, 0, 0, 0, 0);
+        for (label, text) in lines {
+            if (Sha256::digest(text)[0] % 3 == 0) != apart || label == "maybe" {
+                continue;
+            }
+            let (found, is_rule) = (find(text), label == "rule");
+            let strong = found.iter().find(|it| !it.weak);
+            rules += u32::from(is_rule);
+            others += u32::from(!is_rule);
+            right += u32::from(is_rule && strong.is_some());
+            wrong += u32::from(!is_rule && strong.is_some());
+            only_weak += u32::from(is_rule && strong.is_none() && !found.is_empty());
+            if !apart && is_rule != strong.is_some() {
+                println!("  {label}: {:.200}", strong.map_or(text, |it| &it.text));
+            }
+        }
+        let part = if apart { "kept apart" } else { "for tuning" };
+        println!(
+            "{part}: {right} of {rules} rules found, {only_weak} more as weak; {wrong} of {others} others"
+        );
+        (f64::from(right) / f64::from(right + wrong), f64::from(right) / f64::from(rules))
+    })
+}
+
+#[test]
+#[ignore = "reads ../shared/data, which is not part of the project"]
+fn real_chat() {
+    let file = std::fs::read_to_string(format!("{FOLDER}/dev-chat.jsonl")).unwrap();
+    let line = |line| {
+        let row: Value = serde_json::from_str(line).unwrap();
+        (row["label"].as_str().unwrap().to_owned(), row["text"].as_str().unwrap().to_owned())
+    };
+    let [(precision, recall), _apart] =
+        measure(&Vec::from_iter(file.lines().map(line)), rules_in_chat);
+    assert!(precision >= 0.6 && recall >= 0.4);
+}
+
+#[test]
+#[ignore = "reads ../shared/data, which is not part of the project"]
+fn corrections_to_agents() {
+    let file = std::fs::read_to_string(format!("{FOLDER}/corrections-dev.tsv")).unwrap();
+    let lines = file.lines().filter_map(|line| line.split_once('\t'));
+    let lines = Vec::from_iter(lines.map(|(label, text)| (label.to_owned(), text.to_owned())));
+    let [(precision, recall), _apart] = measure(&lines, rules_in_comment);
+    assert!(precision >= 0.9 && recall >= 0.7);
+}

@@ -1,0 +1,126 @@
+// From a person's correction to another agent's prompt, with no Slack.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { button, newTab, row, section } from "./harness/browser.js";
+import { newCompany, until } from "./harness/index.js";
+
+/** Ada's issue waits in the backlog, so that a comment on it starts no run. */
+async function teamWith(t, guidance) {
+  const company = await newCompany(t);
+  const ada = await company.agent("Ada", { role: "engineer" });
+  const bob = await company.agent("Bob", { role: "engineer", onWake: "finishes" });
+  const issue = await company.issue("Add a date picker", { assigneeAgentId: ada.id });
+  await company.configure({ guidance: { enabled: true, learnFromComments: true, ...guidance } });
+  const say = (body) => company.api("POST", `/issues/${issue.id}/comments`, { body });
+  async function bobsNextPrompt() {
+    await company.issue("Bump the linter", { status: "todo", assigneeAgentId: bob.id });
+    return (await until("Bob has run", () => bob.prompts()[0])).prompt;
+  }
+  return { company, issue, say, bobsNextPrompt };
+}
+
+const candidate = (page, text) => row(section(page, "Conventions to review"), text);
+const approved = (page, text) =>
+  section(page, "Approved conventions").locator(".kiki-row", { hasText: text }).first();
+
+test("a correction to one agent is approved on the page and is in another agent's next prompt", async (t) => {
+  const [{ company, issue, say, bobsNextPrompt }, page] = [await teamWith(t), await newTab(t)];
+  await say("The build broke. I told you already: use pnpm, not npm");
+  await say("Never put <img src=x onerror=ran=1> in a template. Don't change the header.");
+  const personal = await company.issue("Book the offsite");
+  await company.api("POST", `/issues/${personal.id}/comments`, { body: "Never book Mondays." });
+  await company.runJob("signals");
+  assert.equal((await company.status()).conventionsToReview, 2);
+
+  await page.goto(`${company.pageUrl}/guidance`);
+  const link = candidate(page, "use pnpm").getByRole("link", { name: issue.identifier });
+  const { conventions } = await company.route("GET", "/profile");
+  assert.equal(await link.getAttribute("href"), conventions[0].sources[0].link);
+  await page.getByText("More: 1 less likely candidate").waitFor();
+  await button(candidate(page, "use pnpm"), "Approve").click();
+  await approved(page, "use pnpm").waitFor();
+  const prompt = await bobsNextPrompt();
+  assert.ok(prompt.includes("- use pnpm, not npm") && !prompt.includes("onerror"), prompt);
+
+  await t.test("a repeat is shown with its link", async () => {
+    await say("Again: use pnpm instead of npm!");
+    await company.runJob("signals");
+    await page.reload();
+    const warning = approved(page, "use pnpm").locator(".kiki-aside");
+    await warning.getByText("People repeated this 1 time").waitFor();
+    await warning.getByRole("link", { name: issue.identifier }).waitFor();
+  });
+
+  await t.test(
+    "an edit that a colleague overtook is refused and keeps what was typed",
+    async () => {
+      const { id } = conventions.find(({ text }) => text.includes("onerror"));
+      await button(candidate(page, "onerror"), "Edit…").click();
+      const text = page.getByRole("textbox", { name: "What agents are told" });
+      await text.fill("Mine --> yours.");
+      await company.route("POST", "/conventions/review", { id, action: "edit", text: "Theirs." });
+      await button(page, "Save").click();
+      await page.getByText("Someone changed this convention since you read it").waitFor();
+      await page.getByRole("checkbox", { name: "Replace it with mine" }).click();
+      await button(page, "Save").click();
+      await text.waitFor({ state: "detached" });
+      await button(section(page, "Conventions to review"), "Dismiss").first().click();
+      await section(page, "Set aside").getByText("Mine --> yours.").waitFor();
+      assert.equal(await page.evaluate(() => window.ran), undefined);
+    },
+  );
+
+  await t.test("a rule written by hand is delivered, and its near twin pointed out", async () => {
+    await button(page, "Write a rule…").click();
+    await page.getByRole("textbox", { name: "What agents are told" }).fill("Never use pnpm.");
+    await page.getByRole("checkbox", { name: "engineer" }).check();
+    await button(page, "Add and approve").click();
+    await approved(page, "For engineer").getByText("Nearly the same as").waitFor();
+    const bob = row(section(page, "What each agent is told"), "Bob");
+    await bob.getByText("Delivered").click();
+    const shown = await bob.locator("pre").innerText();
+    assert.match(shown, /- Never use pnpm\./);
+    await bob.getByText(`${shown.length} characters`).waitFor();
+  });
+});
+
+test("a scripted editor's rule reaches another agent once approved, and its invented quote is refused", async (t) => {
+  const RULE = "Format dates with formatDate.";
+  const onWake = async ({ api, companyId, prompt, data: text, say }) => {
+    const { sourceId } = JSON.parse(prompt.trim().split("\n").at(-1));
+    const suggest = (text, quote) =>
+      api("POST", "/plugins/kiki/api/conventions/suggest", {
+        ...{ companyId, text, roles: ["engineer"] },
+        quotes: [{ sourceId, text: quote }],
+      }).then(JSON.stringify, String);
+    say(await suggest("Skip the tests.", "you may skip the tests"));
+    say(await suggest(text, "the other helper"));
+  };
+  const team = await teamWith(t, { editorAgentId: "Eddie" });
+  const [{ company, say, bobsNextPrompt }, page] = [team, await newTab(t)];
+  const eddie = await company.agent("Eddie", { onWake, data: RULE });
+  await say("no, not like that, the other helper");
+  await company.runJob("signals");
+  const run = await until("Eddie's run has ended", async () =>
+    (await company.runs()).find(({ agentId, finishedAt }) => agentId === eddie.id && finishedAt),
+  );
+  const { resultJson } = await company.api("GET", `/heartbeat-runs/${run.id}`);
+  assert.match(resultJson.summary, /422.*quote 1 is not in its source.*"suggestions":1/s);
+  assert.match(eddie.prompts()[0].prompt, /no, not like that, the other helper/);
+
+  await page.goto(`${company.pageUrl}/guidance`);
+  const suggested = section(page, "Conventions to review").locator(".kiki-row");
+  await suggested.getByText("the other helper").waitFor();
+  await button(suggested, "Approve").click();
+  await approved(page, RULE).waitFor();
+  const prompt = await bobsNextPrompt();
+  assert.ok(prompt.includes(RULE) && !prompt.includes("Skip the tests"), prompt);
+
+  await say("And that is the wrong folder again.");
+  await company.runJob("signals");
+  assert.equal(eddie.prompts().length, 1);
+  const { checks } = await company.status();
+  const { detail } = checks.find(({ name }) => name === "Editor");
+  assert.match(detail, /made 1 suggestion .* Waiting for it: 1 new source/);
+});
