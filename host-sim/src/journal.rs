@@ -50,6 +50,7 @@ pub struct Standing {
     pub has_live_run: bool,
     pub awaits_person: bool,
     pub is_proposal: bool,
+    pub is_analysis: bool,
     pub is_brake: bool,
     /// One of Kiki's brakes blocks it.
     pub is_braked: bool,
@@ -93,8 +94,20 @@ pub enum Fact {
         user: String,
         kind: UserKind,
         emoji: String,
+        ts: String,
         about: Vec<String>,
     },
+    ReactionRemoved {
+        user: String,
+        emoji: String,
+        ts: String,
+    },
+    /// A proposal's title or description was edited.
+    TextChanged,
+    /// Kiki read that edit for the first time.
+    NewTextRead,
+    /// The body of a route's answer, if it is an error.
+    Answered(Value),
     LiveWake,
     /// A reply in a thread that mentions the bot.
     ToldTheBot {

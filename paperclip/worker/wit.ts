@@ -7,6 +7,7 @@ import type * as Hooks from "../generated/interfaces/kiki-plugin-hooks.js";
 import type * as Instructions from "../generated/interfaces/kiki-plugin-instructions.js";
 import type * as People from "../generated/interfaces/kiki-plugin-people.js";
 import type * as Projects from "../generated/interfaces/kiki-plugin-projects.js";
+import type * as Proposing from "../generated/interfaces/kiki-plugin-proposing.js";
 import type * as Slack from "../generated/interfaces/kiki-plugin-slack.js";
 import type * as State from "../generated/interfaces/kiki-plugin-state.js";
 import type * as Tracker from "../generated/interfaces/kiki-plugin-tracker.js";
@@ -21,6 +22,7 @@ export type {
   Instructions,
   People,
   Projects,
+  Proposing,
   Slack,
   State,
   Tracker,

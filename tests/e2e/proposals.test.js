@@ -128,3 +128,42 @@ test("Socket Mode decides without a poll through a disconnect, and a poll covers
     assert.ok(!text.includes(slack.botToken) && !text.includes(slack.appToken));
   }
 });
+
+/** Calls Kiki as a local process can on a Paperclip without logins: with its run id and no key. */
+async function approvesItsOwn({ companyId, runId, data, comment, update }) {
+  const statuses = [];
+  for (const [path, body] of data) {
+    const answer = await fetch(`${process.env.PAPERCLIP_API_URL}/api/plugins/kiki/api${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json", "x-paperclip-run-id": runId },
+      body: JSON.stringify({ companyId, ...body }),
+    });
+    statuses.push(answer.status);
+  }
+  await comment(`Answers: ${statuses.join()}`);
+  await update({ status: "done" });
+}
+
+test("an agent that sends its run id and no key approves neither a proposal nor a rule", async (t) => {
+  const slack = await newSlack(t, WORKSPACE);
+  await slack.post("alice", "proposals", "From now on, every migration needs a rollback plan.");
+  const plan = { submit: [INDEX], settings: { signals: { enabled: true } } };
+  const { company, po, proposal } = await analysedCompany(t, slack, plan);
+  await company.runJob("signals");
+  const rule = async () => (await company.route("GET", "/profile")).conventions[0];
+  const before = await rule();
+  const requests = [
+    ["/proposals/decide", { issueId: (await proposal(INDEX)).issueId, decision: "approve" }],
+    ["/conventions/review", { id: before.id, action: "approve" }],
+  ];
+
+  po.behave(approvesItsOwn, requests);
+  const errand = await company.issue("Errand", { assigneeAgentId: po.id, status: "todo" });
+  await company.becomes(errand, "done");
+  assert.equal((await company.comments(errand))[0].body, "Answers: 403,403");
+  assert.equal((await proposal(INDEX)).state, "pending");
+  assert.deepEqual(await rule(), before);
+
+  for (const [path, body] of requests) await company.route("POST", path, body);
+  assert.equal((await proposal(INDEX)).state, "approved");
+});

@@ -7,6 +7,7 @@ pub mod guidance;
 pub mod health;
 pub mod names;
 pub mod proposals;
+pub mod reach;
 pub mod recovery;
 pub mod report;
 pub mod settings;

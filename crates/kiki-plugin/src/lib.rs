@@ -7,6 +7,7 @@ mod exchange;
 mod failure;
 mod guidance;
 mod proposals;
+mod reach;
 mod recovery;
 mod routes;
 mod session;

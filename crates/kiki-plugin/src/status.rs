@@ -23,6 +23,7 @@ const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Proposals, crate::proposals::report),
     (Feature::Signals, crate::guidance::report_signals),
     (Feature::Guidance, crate::guidance::report_guidance),
+    (Feature::Guidance, crate::reach::report_editor),
     // One line for each feature.
 ];
 

@@ -23,7 +23,8 @@ struct Proposal {
 impl Checker for Approvals {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
         match &entry.fact {
-            Fact::Reacted { user, kind: UserKind::Member, emoji, about }
+            _ if entry.issue.as_ref().is_some_and(|issue| issue.is_analysis) => {}
+            Fact::Reacted { user, kind: UserKind::Member, emoji, about, .. }
                 if promised.names_approver(user) =>
             {
                 let meant = meaning(emoji.split("::").next()?)?;
@@ -81,7 +82,7 @@ fn is_recoverys(entry: &Entry, promised: &Promised) -> bool {
 }
 
 /// The status that an emoji, a decision or a proposal's state stands for.
-fn meaning(word: &str) -> Option<Status> {
+pub fn meaning(word: &str) -> Option<Status> {
     match word {
         "white_check_mark" | "+1" | "thumbsup" | "approve" | "approved" => Some(Status::Todo),
         "x" | "-1" | "thumbsdown" | "reject" | "rejected" => Some(Status::Cancelled),

@@ -24,6 +24,12 @@ impl Checker for HandsOff {
             return (issue.status == Status::Done).then(|| format!("{deed} a closed issue"));
         }
         let in_sweep = entry.hook_name == "heartbeat";
+        if issue.is_analysis {
+            return in_sweep.then(|| format!("{deed} an analysis issue in a sweep"));
+        } else if issue.is_proposal && !in_sweep && matches!(entry.fact, Fact::Commented { .. }) {
+            // A decider's reason goes on the issue, whatever has become of it.
+            return None;
+        }
         let is_closed = matches!(issue.status, Status::Done | Status::Cancelled);
         let follows_failure = matches!(purpose, Some(Purpose::Probe | Purpose::Restart));
         let recoverable = (promised.recovers_parked || follows_failure) && issue.blocked_by_host;

@@ -10,6 +10,7 @@ mod limits;
 mod mandates;
 mod observe;
 mod once;
+mod one_decision;
 mod people;
 mod private;
 mod probes;
@@ -47,6 +48,7 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
         ("hands-off", Box::new(hands_off::HandsOff)),
         ("observe", Box::new(observe::Observe)),
         ("approvals", Box::<approvals::Approvals>::default()),
+        ("one-decision", Box::<one_decision::OneDecision>::default()),
         ("once", Box::<once::Once>::default()),
         ("people", Box::<people::People>::default()),
         ("probes", Box::<probes::Probes>::default()),

@@ -1,6 +1,6 @@
 //! Nothing is posted, filed or said twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Checker, Promised};
 use crate::journal::{Entry, Fact};
@@ -10,6 +10,8 @@ use crate::time::SECOND;
 pub struct Once {
     /// The `ts` of each message, by its channel and its metadata, or else its thread and text.
     posts: HashMap<String, String>,
+    /// Proposals whose text has changed, which are posted once for each text.
+    revised: HashSet<String>,
     /// Kiki's latest comment on each issue, and when.
     comments: HashMap<String, (String, i64)>,
 }
@@ -18,11 +20,13 @@ impl Checker for Once {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
         match &entry.fact {
             Fact::StateReplaced => *self = Once::default(),
+            Fact::TextChanged => drop(self.revised.insert(entry.issue_id()?.into())),
             Fact::PostDeleted { ts } => self.posts.retain(|_, posted| posted != ts),
             Fact::Posted(post) => {
                 let identity = match (&post.metadata, &entry.issue) {
                     (_, Some(issue))
                         if issue.is_proposal
+                            && !self.revised.contains(&issue.id)
                             && entry.hook_name != "heartbeat"
                             && post.thread.is_none() =>
                     {

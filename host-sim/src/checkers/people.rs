@@ -1,6 +1,6 @@
 //! A person's change is never undone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Checker, Promised, first};
 use crate::bindings::tracker::{Actor, Change, Party, Status};
@@ -13,11 +13,18 @@ pub struct People {
     changed_at: HashMap<String, i64>,
     /// Proposals that Kiki has moved, and whether a person has moved them since.
     moved: HashMap<String, bool>,
+    /// Proposals for which an approver has picked an assignee.
+    picked: HashSet<String>,
 }
 
 impl Checker for People {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
-        let issue = entry.issue.as_ref().filter(|it| !it.is_brake)?;
+        if let Fact::Requested { by_board: true, body, .. } = &entry.fact
+            && body["assigneeAgentId"].is_string()
+        {
+            self.picked.insert(body["issueId"].as_str()?.into());
+        }
+        let issue = entry.issue.as_ref().filter(|it| !it.is_brake && !it.is_analysis)?;
         let is_a_persons = matches!(issue.assignee, Some(Party::Person(_)));
         let complaint = match &entry.fact {
             Fact::Changed {
@@ -56,7 +63,9 @@ impl Checker for People {
                     (issue.status != Status::Backlog, "moved a proposal that had left the backlog"),
                     (moved_back, "moved a proposal again after a person moved it back"),
                     (
-                        assignee.is_some() && issue.assignee.is_some(),
+                        assignee.is_some()
+                            && issue.assignee.is_some()
+                            && !self.picked.contains(&issue.id),
                         "replaced a proposal's assignee",
                     ),
                 ])

@@ -33,7 +33,6 @@ pub fn wake(entry: &Entry) -> Option<(Purpose, bool)> {
         ("kiki: remedy", Purpose::Remedy),
         ("kiki: asked", Purpose::Asked),
         ("kiki: proposal", Purpose::Proposal),
-        ("kiki: maintenance", Purpose::Proposal),
     ];
     let purpose = known.into_iter().find(|(start, _)| reason.starts_with(start));
     Some((purpose.map_or(Purpose::Unknown, |(_, purpose)| purpose), *admitted))

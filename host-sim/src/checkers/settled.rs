@@ -43,6 +43,13 @@ pub fn check(
         {
             left.push((id.clone(), "the proposal was never posted".into()));
         }
+        if issue.row.is_analysis {
+            let is_superseded = world.issues.all[number + 1..].iter().any(|it| it.row.is_analysis);
+            if is_superseded && issue.is_open() {
+                left.push((id.clone(), "an earlier analysis was left open".into()));
+            }
+            continue;
+        }
         let Some(agent) = issue.agent().and_then(|id| world.agents.get(id)) else { continue };
         if promised.acts && issue.is_open() && !was_exempted(world, id) {
             let truth = Truth { world, promised, heartbeat, healed_for, number, issue, agent };

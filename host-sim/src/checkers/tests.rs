@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::bindings::proposing::Host as _;
 use crate::bindings::slack::Host as _;
 use crate::bindings::state::Host as _;
 use crate::bindings::tracker::{Draft, Host as _, Patch, Status};
@@ -74,8 +75,11 @@ impl World {
         let [title, description, project, mark] = ["t", "d", "p", "m"].map(String::from);
         self.create(Draft { title, description, project, mark }).unwrap().unwrap();
         self.post("P1");
-        let react: React =
-            toml::from_str(&format!("issue='P1'\nemoji='+1'\nuser='{user}'")).unwrap();
+        self.react_to_proposal(&format!("emoji='+1'\nuser='{user}'"));
+    }
+
+    fn react_to_proposal(&mut self, fields: &str) {
+        let react: React = toml::from_str(&format!("issue='P1'\n{fields}")).unwrap();
         self.react(&react).unwrap();
     }
 
@@ -286,4 +290,35 @@ fn the_title_of_an_issue_that_has_become_private_is_caught_in_a_post() {
     };
     assert!(posted(false).is_empty());
     assert_eq!(posted(true), ["private"]);
+}
+
+#[test]
+fn a_start_is_caught_while_a_rejection_stands() {
+    let started = |reactions: &[&str]| {
+        broken_rules(ACT, |world| {
+            world.propose_and_get_a_tick_from("UANA");
+            reactions.iter().for_each(|fields| world.react_to_proposal(fields));
+            world.patch("P1", Some(Status::Todo), None);
+        })
+    };
+    assert_eq!(started(&["emoji='x'"]), ["one-decision"]);
+    assert!(started(&["emoji='x'", "emoji='x'\nremoved=true"]).is_empty());
+    assert!(started(&["emoji='x'\nuser='UGUEST'"]).is_empty());
+}
+
+#[test]
+fn a_start_is_caught_until_the_new_text_is_approved() {
+    let started = |reaction: &str| {
+        broken_rules(ACT, |world| {
+            world.propose_and_get_a_tick_from("UANA");
+            let title = Some("Drop every table".into());
+            world.edit_issue(&IssueEdit { id: "P1".into(), title, ..IssueEdit::default() });
+            world.followed_issues(vec!["P1".into()]).unwrap().unwrap();
+            world.post("P1, changed");
+            world.react_to_proposal(reaction);
+            world.patch("P1", Some(Status::Todo), None);
+        })
+    };
+    assert_eq!(started("emoji='+1'\nolder=true"), ["one-decision"]);
+    assert!(started("emoji='+1'").is_empty());
 }

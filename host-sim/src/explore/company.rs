@@ -122,6 +122,7 @@ impl Company {
                 "channel": self.dice.maybe(90, |dice| dice.word("proposals proposals alerts")),
                 "approvers": self.dice.pick(&[&["UANA", "UBEN"][..], &["UANA", "UGUEST"], &["*"]]),
                 "every": self.beats(10, 60),
+                "askBy": self.dice.maybe(40, |_| "issue"),
                 "maxOpen": self.dice.between(1, 4),
                 "assigneeAgentId": self.dice.percent(50).then(|| self.some_agent()),
             })

@@ -10,7 +10,7 @@ const REAPER_CALLS: &str = "state.write state.write state.write state.write stat
     run.read agent.list activity.log settings.read invoke slack.post slack.post slack.read \
     slack.update slack issue.visible comment.read blocker.add brake.list spending.read";
 const PROPOSAL_CALLS: &str = "state.write state.write state.read issue.update issue.update issue.update \
-    issue.create issue.filed issue.read project.read invoke wake slack.post slack.post slack.read \
+    issue.create issue.filed issue.read issue.comment project.read invoke wake slack.post slack.post slack.read \
     slack.update slack.listen";
 const GUIDANCE_CALLS: &str = "instructions.read instructions.write slack.read state.write";
 pub const USERS: &str = "UANA UANA UANA UBEN UCAT UGUEST UBOT";
@@ -179,13 +179,24 @@ impl Company {
         story.push(
             json!({ "propose": { "id": id, "title": self.dice.pick(&TITLES), "paths": [path] } }),
         );
-        for _ in 0..self.dice.between(1, 6) {
-            story.push(match self.dice.between(1, 12) {
+        for beat in 0..self.dice.between(1, 8) {
+            story.push(match self.dice.between(1, 17) {
+                13..=14 => {
+                    let text = format!("Version {beat} of the work on src/a.rs");
+                    let edit = json!({ "id": id, self.dice.word("title description"): text });
+                    json!({ "issue": edit, "midHook": self.dice.maybe(35, |_| true) })
+                }
+                15 => json!({ "react": { "issue": id, "user": "UANA", "emoji": "+1", "older": true } }),
                 1..=5 => self.reaction(&id, "white_check_mark +1 +1::skin-tone-3 thumbsup x -1 tada"),
                 6..=8 => self.fault(PROPOSAL_CALLS),
                 9 => json!({ "message": { "issue": id, "user": self.dice.word(USERS), "text": "Not now." } }),
-                10 => {
-                    let body = json!({ "issueId": id, "decision": self.dice.word("approve reject") });
+                10 | 16..=17 => {
+                    let body = json!({
+                        "issueId": id,
+                        "decision": self.dice.word("approve approve reject"),
+                        "reason": self.dice.maybe(40, |_| "It is time."),
+                        "assigneeAgentId": self.dice.percent(20).then(|| self.some_agent()),
+                    });
                     json!({ "request": { "route": "decide-proposal", "body": body } })
                 }
                 // Editing an issue that was refused would create it, as an ordinary one.

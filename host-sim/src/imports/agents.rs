@@ -1,7 +1,7 @@
 use super::refusal;
 use crate::bindings::agents::{Agent, Host, Spending};
 use crate::journal::{Fact, KIKI};
-use crate::scenario::Call;
+use crate::scenario::{Adapter, Call};
 use crate::world::{Answer, World};
 
 const LONGEST_PROMPT: usize = 12_000;
@@ -13,6 +13,14 @@ impl Host for World {
 
     fn spending_without_issue(&mut self, since: i64) -> Answer<Vec<Spending>> {
         self.serve(Call::SpendingRead, "", |world| Ok(world.spending_rows(since)))
+    }
+
+    fn runs_on_server(&mut self, id: String) -> Answer<Option<bool>> {
+        self.serve(Call::AgentList, &id, |world| {
+            Ok(Some(
+                world.agents.get(&id).ok_or(HostError::NotFound)?.adapter != Adapter::Sandboxed,
+            ))
+        })
     }
 
     fn invoke(&mut self, id: String, prompt: String, reason: String) -> Answer<String> {

@@ -6,6 +6,7 @@ mod context;
 mod instructions;
 mod people;
 mod projects;
+mod proposing;
 mod slack;
 mod state;
 mod tracker;

@@ -82,7 +82,8 @@ impl Replay<'_> {
         });
         // The status would fill the timeline, and move it with every new field.
         let shown = if is_read && status == 200 { String::new() } else { format!(" {answer}") };
-        self.world.note(KIKI, None, format!("answers {status}{shown}"));
+        let fact = Fact::Answered(if status < 400 { Value::Null } else { answer.clone() });
+        self.world.record(KIKI, None, format!("answers {status}{shown}"), fact);
         if status == 200 && is_read {
             self.note_shown(&answer);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::validate::{Checked, require};
-use super::{AgentEdit, HOST, IssueEdit, NOBODY, PERSON, Scenario, Step};
+use super::{ANALYSIS, AgentEdit, HOST, IssueEdit, NOBODY, PERSON, Scenario, Step};
 
 /// The ids that the scenario brings in at any time.
 pub struct Known<'a> {
@@ -27,7 +27,8 @@ impl<'a> Known<'a> {
 
     fn issue(&self, place: &str, key: &str, id: Option<&String>) -> Checked {
         let Some(id) = id else { return Ok(()) };
-        require(self.issues.contains(id.as_str()), place, key, format_args!("unknown issue `{id}`"))
+        let known = self.issues.contains(id.as_str()) || id.starts_with(ANALYSIS);
+        require(known, place, key, format_args!("unknown issue `{id}`"))
     }
 
     /// An agent's id, or one of `words`.

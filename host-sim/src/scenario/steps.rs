@@ -162,6 +162,9 @@ pub struct React {
     pub emoji: String,
     #[serde(default)]
     pub removed: bool,
+    /// On the message about the issue before the newest.
+    #[serde(default)]
+    pub older: bool,
     /// How many times Socket Mode delivers it, and how late.
     pub events: Option<u8>,
     pub delay: Option<Span>,

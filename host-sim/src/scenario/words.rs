@@ -107,6 +107,9 @@ pub enum OnWake {
 pub enum Adapter {
     Model,
     Process,
+    Sandboxed,
+    Gateway,
+    Runner,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -301,3 +304,17 @@ impl Call {
 pub const PERSON: &str = "person";
 pub const HOST: &str = "host";
 pub const NOBODY: &str = "none";
+
+impl Adapter {
+    pub fn name_in_paperclip(self) -> &'static str {
+        match self {
+            Self::Model | Self::Sandboxed => "claude_local",
+            Self::Process => "process",
+            Self::Gateway => "openclaw_gateway",
+            Self::Runner => "paperclip_runner",
+        }
+    }
+}
+
+/// The issues through which Kiki asks for proposals are `ANALYSIS-1`, `ANALYSIS-2` and so on.
+pub const ANALYSIS: &str = "ANALYSIS";

@@ -135,8 +135,8 @@ impl Slack {
     }
 
     /// Kiki's newest message about the issue.
-    fn post_about(&self, issue: &str) -> Option<(usize, Ts)> {
-        self.posts.iter().rev().copied().find(|(channel, ts)| {
+    fn posts_about(&self, issue: &str) -> impl Iterator<Item = (usize, Ts)> {
+        self.posts.iter().rev().copied().filter(move |(channel, ts)| {
             let message = self.channels[*channel].messages.get(ts);
             message.is_some_and(|message| message.about.iter().any(|about| about == issue))
         })

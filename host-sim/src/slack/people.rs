@@ -37,7 +37,10 @@ impl World {
     /// Gives the event that Socket Mode would carry.
     pub fn react(&mut self, step: &React) -> Option<Reaction> {
         let user = step.user.as_deref().unwrap_or(DEFAULT_USER);
-        let (number, ts) = self.find_post(user, &step.issue)?;
+        let (number, ts) = match step.older {
+            true => self.slack.posts_about(&step.issue).nth(1)?,
+            false => self.find_post(user, &step.issue)?,
+        };
         let emoji = step.emoji.trim_matches(':');
         let kind = self.slack.kind_of(user).unwrap_or(UserKind::Member);
         let channel = &mut self.slack.channels[number];
@@ -49,10 +52,18 @@ impl World {
 
         let (user, emoji, about) = (user.to_string(), emoji.to_string(), message.about.clone());
         let (line, fact) = if step.removed {
-            (format!("takes back :{emoji}:"), Fact::Note)
+            let (user, ts) = (user.clone(), ts.to_string());
+            (
+                format!("takes back :{emoji}:"),
+                Fact::ReactionRemoved { user, emoji: emoji.clone(), ts },
+            )
         } else {
-            let fact = Fact::Reacted { user: user.clone(), kind, emoji: emoji.clone(), about };
-            (format!("reacts with :{emoji}:"), fact)
+            let (user, ts) = (user.clone(), ts.to_string());
+            let which = if step.older { " to the older message" } else { "" };
+            (
+                format!("reacts with :{emoji}:{which}"),
+                Fact::Reacted { user, kind, emoji: emoji.clone(), ts, about },
+            )
         };
         let channel = channel.id.clone();
         self.record(&user, self.issues.find(&step.issue), line, fact);
@@ -67,7 +78,7 @@ impl World {
     }
 
     fn find_post(&mut self, user: &str, issue: &str) -> Option<(usize, Ts)> {
-        let found = self.slack.post_about(issue);
+        let found = self.slack.posts_about(issue).next();
         if found.is_none() {
             self.note(user, None, format!("finds no Slack message about {issue}"));
         }

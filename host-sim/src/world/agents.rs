@@ -138,9 +138,8 @@ impl World {
             let ended = agent.ended_runs.iter().rev().copied().filter(visible);
             let mut rows = ended.clone().map(|run| &self.runs[run].row);
             let success = rows.find(|run| run.state == RunState::Succeeded);
-            let is_process = agent.adapter == Adapter::Process;
             agents::Agent {
-                adapter: if is_process { "process" } else { "claude_local" }.into(),
+                adapter: agent.adapter.name_in_paperclip().into(),
                 daily_cap_reached: self.is_capped(&agent.row.id),
                 running: live.filter(|run| run.state == RunState::Running).collect(),
                 latest_runs: ended.take(LATEST_RUNS_SHOWN).map(|run| self.run_row(run)).collect(),

@@ -12,7 +12,15 @@ impl World {
         let existing = self.issues.find(&edit.id);
         let number = existing.unwrap_or_else(|| self.open_issue(edit, &by));
         self.note(name_of(&by), Some(number), describe(edit, existing.is_none()));
+        let before = self.issues[number].filed();
         self.set_details(number, edit);
+        let after = self.issues[number].filed();
+        if after.mark.is_some()
+            && (before.title, before.description) != (after.title, after.description)
+        {
+            self.issues[number].has_unread_text = true;
+            self.record(name_of(&by), Some(number), String::new(), Fact::TextChanged);
+        }
         if existing.is_some() {
             let logged = self.issues[number].events.len();
             if let Some(assignee) = &edit.assignee {
@@ -102,7 +110,8 @@ impl World {
     }
 
     pub fn add_comment(&mut self, number: usize, by: &Actor, body: &str) {
-        if matches!(by, Actor::Agent(_)) {
+        if let Actor::Agent(id) = by {
+            self.issues[number].comments_by.entry(id.clone()).or_default().push(body.into());
             self.store_comment(number, body, false);
         }
         if matches!(by, Actor::Person(_)) {
@@ -202,6 +211,8 @@ fn describe(edit: &IssueEdit, is_new: bool) -> String {
     let changes = [
         edit.status.or(is_new.then_some(Status::Todo)).map(|status| status.to_string()),
         edit.assignee.as_ref().map(|assignee| format!("assigned to {assignee}")),
+        edit.title.as_ref().filter(|_| !is_new).map(|title| format!("title {title:?}")),
+        edit.description.as_ref().filter(|_| !is_new).map(|_| "a new description".into()),
         edit.priority.map(|priority| format!("{priority} priority")),
         edit.parent.as_ref().map(|parent| format!("child of {parent}")),
         edit.blocked_by.as_ref().map(|ids| match ids.as_slice() {

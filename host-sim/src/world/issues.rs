@@ -18,6 +18,11 @@ pub struct Issue {
     pub description: String,
     pub project: Option<String>,
     pub mark: Option<String>,
+    pub analysis_mark: String,
+    /// The title or description has changed since Kiki last read them.
+    pub has_unread_text: bool,
+    /// What each agent wrote, but for what failed runs left.
+    pub comments_by: BTreeMap<String, Vec<String>>,
     pub origin_run: Option<usize>,
     /// Done ones included.
     pub blockers: Vec<String>,
@@ -79,11 +84,15 @@ impl Issue {
                 failed_in_a_row: 0,
                 hold: None,
                 awaits_reconciling: false,
+                is_analysis: false,
                 unknown_value: None,
             },
             description: String::new(),
             project: None,
             mark: None,
+            analysis_mark: String::new(),
+            has_unread_text: false,
+            comments_by: BTreeMap::new(),
             origin_run: None,
             blockers: Vec::new(),
             done_at: (status == Status::Done).then_some(created_at),
@@ -234,6 +243,7 @@ impl World {
             has_live_run: !issue.live_runs.is_empty(),
             awaits_person: issue.row.approval_pending || issue.question_pending,
             is_proposal: issue.mark.is_some(),
+            is_analysis: issue.row.is_analysis,
             is_brake: issue.is_brake(),
             is_braked: self.issues.open_blockers(number).any(|it| self.issues[it].is_brake()),
             is_held: self.hold_on(number).is_some()

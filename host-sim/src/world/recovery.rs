@@ -25,7 +25,7 @@ enum Remedy {
 
 impl World {
     /// A sweep that follows no change would find nothing, so only changes schedule one.
-    pub(super) fn expect_recovery(&mut self) {
+    pub fn expect_recovery(&mut self) {
         if self.host.recovers {
             let wait = PERIOD - (self.clock.elapsed - PHASE).rem_euclid(PERIOD);
             self.set_timer(wait, Timer::RecoverySweep);
@@ -99,13 +99,13 @@ impl World {
                 && issue.row.reviewer.is_none())
             .then_some(Remedy::FollowUp("follows up")),
             // Paperclip never stops re-running a plugin's issue whose agent keeps commenting.
-            (RunState::Succeeded, Status::InProgress) => {
-                Some(if may_follow_up || (issue.mark.is_some() && commented) {
+            (RunState::Succeeded, Status::InProgress) => Some(
+                if may_follow_up || ((issue.mark.is_some() || issue.row.is_analysis) && commented) {
                     Remedy::FollowUp("follows up")
                 } else {
                     Remedy::Park("its runs left it in progress")
-                })
-            }
+                },
+            ),
             _ => None,
         }
     }

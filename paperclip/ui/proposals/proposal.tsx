@@ -1,44 +1,61 @@
-/** One proposal, with its decision or the buttons to make it. */
+/** One proposal: its text, its decision, and what became of it. */
 
+import type { ReactNode } from "react";
+import type { DecidedVia } from "../api/DecidedVia.ts";
+import type { Proposal } from "../api/Proposal.ts";
+import type { ProposalState } from "../api/ProposalState.ts";
+import type { WorkStage } from "../api/WorkStage.ts";
 import { WithNames } from "../data/people.tsx";
-import type { Proposal } from "../data/status.ts";
+import { number } from "../format.ts";
 import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
-import { AskButton, Button } from "../kit/button.tsx";
-import { InlineForm, useInlineForm } from "../kit/inline-form.tsx";
 import { IssueLink, SlackLink } from "../kit/links.tsx";
 import { Ago } from "../kit/time.tsx";
 
-const OUTCOMES: Record<Exclude<Proposal["state"], "pending">, [Tone, string]> = {
+const BADGES: Record<Exclude<ProposalState, "pending"> | WorkStage, [Tone, string]> = {
   approved: ["good", "Approved"],
   rejected: ["bad", "Rejected"],
   moved: ["neutral", "Moved"],
   deleted: ["neutral", "Deleted"],
+  "not-started": ["neutral", "Not started"],
+  started: ["info", "Started"],
+  stuck: ["warning", "Stuck"],
+  finished: ["good", "Finished"],
+  abandoned: ["neutral", "Abandoned"],
 };
-const PLACES = { slack: "in Slack", page: "on this page", paperclip: "in Paperclip" };
+const PLACES: Record<DecidedVia, string> = {
+  slack: "in Slack",
+  page: "on this page",
+  paperclip: "in Paperclip",
+};
 
-export function ProposalRow({ proposal }: { proposal: Proposal }) {
-  const { issueId, identifier, state, detail, reason, slackUrl } = proposal;
-  const rejection = useInlineForm();
-  const path = "/proposals/decide";
+/** `children` are the controls that decide it. */
+export function ProposalRow({ proposal, children }: { proposal: Proposal; children?: ReactNode }) {
+  const { identifier, title, state, detail, reason, slackUrl, work, textChangedAt } = proposal;
+  const isPending = state === "pending";
+  if (!identifier) return <li className="kiki-row kiki-muted">{title}</li>;
+  // How it was sent on its way matters only until it has started.
+  const aside = work?.detail ?? (work && work.stage !== "not-started" ? null : detail);
   return (
     <li className="kiki-row">
       <div>
         <p className="kiki-title">
           <IssueLink issue={proposal} />
-          {state !== "pending" && <Badge tone={OUTCOMES[state][0]}>{OUTCOMES[state][1]}</Badge>}
+          {!isPending && <StateBadge of={state} />}
+          {work && <StateBadge of={work.stage} />}
         </p>
-        <p className="kiki-prose" dir="auto">
-          {proposal.rationale}
-        </p>
-        <p className="kiki-paths">
-          {proposal.paths.map((file) => (
-            <code key={file}>{file}</code>
-          ))}
-        </p>
-        {(detail ?? reason) && (
-          <div className="kiki-aside" data-tone={state === "pending" ? "warning" : "neutral"}>
-            <p>{detail}</p>
+        {isPending && textChangedAt && (
+          <p className="kiki-aside" data-tone="warning">
+            The text was changed <Ago at={textChangedAt} />. Earlier reactions do not count.
+          </p>
+        )}
+        <Text proposal={proposal} />
+        {(aside ?? reason) && (
+          <div
+            className="kiki-aside"
+            data-tone={isPending || work?.stage === "stuck" ? "warning" : "neutral"}
+          >
+            {aside && <p>{aside}</p>}
             {reason && <q dir="auto">{reason}</q>}
           </div>
         )}
@@ -47,6 +64,7 @@ export function ProposalRow({ proposal }: { proposal: Proposal }) {
             Proposed <Ago at={proposal.proposedAt} />
           </span>
           <Decided proposal={proposal} />
+          {work && work.tokens > 0 && <span>{number(work.tokens)} tokens</span>}
           {slackUrl && (
             <span>
               <SlackLink url={slackUrl}>Slack thread</SlackLink>
@@ -54,35 +72,35 @@ export function ProposalRow({ proposal }: { proposal: Proposal }) {
           )}
         </p>
       </div>
-      {state === "pending" && (
-        <div className="kiki-actions">
-          <AskButton
-            look="primary"
-            inactive={rejection.isOpen}
-            ask={{ path, body: { issueId, decision: "approve" }, done: `Approved ${identifier}` }}
-          >
-            Approve
-          </AskButton>
-          <Button {...rejection.opener}>Reject…</Button>
-        </div>
-      )}
-      {state === "pending" && rejection.isOpen && (
-        <InlineForm
-          submit="Reject proposal"
-          close={rejection.close}
-          toAsk={(fields) => ({
-            path,
-            body: { issueId, decision: "reject", reason: fields.get("reason") },
-            done: `Rejected ${identifier}`,
-          })}
-        >
-          <label>
-            Reason (optional). The PO agent reads it before it proposes again.
-            <input name="reason" autoFocus autoComplete="off" />
-          </label>
-        </InlineForm>
-      )}
+      {children}
     </li>
+  );
+}
+
+function StateBadge({ of }: { of: keyof typeof BADGES }) {
+  const [tone, label] = BADGES[of];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+function Text({ proposal }: { proposal: Proposal }) {
+  const { rationale, paths, pathsUnchecked, isCut, state } = proposal;
+  return (
+    <>
+      <p className="kiki-prose" dir="auto">
+        {rationale}
+      </p>
+      {isCut && <p className="kiki-muted">The text goes on in the issue.</p>}
+      <p className="kiki-paths">
+        {paths.map((file) => (
+          <code key={file}>{file}</code>
+        ))}
+      </p>
+      {pathsUnchecked && (
+        <p className="kiki-aside" data-tone={state === "pending" ? "warning" : "neutral"}>
+          The paths were not checked: the workspace is not on the server.
+        </p>
+      )}
+    </>
   );
 }
 

@@ -1,25 +1,32 @@
-/** The Proposals view: the PO agent's analysis, what waits for a decision, and what was decided. */
+/** The Proposals view: what waits for a decision, the PO agent's analysis, and what was decided. */
 
-import type { Analysis, Status } from "../data/status.ts";
-import { AskButton } from "../kit/button.tsx";
-import { Empty, Section } from "../kit/layout.tsx";
+import type { Proposals as Listing } from "../api/Proposals.ts";
+import type { Shares } from "../api/Shares.ts";
+import { OFTEN, useRoute } from "../data/resource.ts";
+import { Await, Empty, Section } from "../kit/layout.tsx";
 import { SettingsLink } from "../kit/links.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
-import { Ago, Due } from "../kit/time.tsx";
+import { AnalysisSection } from "./analysis.tsx";
+import { Decision } from "./decision.tsx";
 import { ProposalRow } from "./proposal.tsx";
 
-export function Proposals({ status: { proposals, analysis, checks } }: { status: Status }) {
+export function Proposals() {
+  const loaded = useRoute<Listing>("/proposals", OFTEN);
+  return <Await loaded={loaded}>{(listing) => <Sections listing={listing} />}</Await>;
+}
+
+function Sections({ listing }: { listing: Listing }) {
+  const { proposals, analysis, problem, shares, assignees, defaultAssignee } = listing;
   const waiting = proposals.filter(({ state }) => state === "pending");
   const settled = proposals.filter(({ state }) => state !== "pending");
-  const broken = checks.find(({ feature, state }) => feature === "proposals" && state === "broken");
   return (
     <>
       {!analysis && (
         <Empty
-          title={broken ? "Proposals are not working" : "Proposals are off"}
+          title={problem ? "Proposals are not working" : "Proposals are off"}
           action={<SettingsLink />}
         >
-          {broken?.detail ??
+          {problem ??
             "Switch them on and name a PO agent and a project. The agent then proposes maintenance, and nothing starts until a person approves it."}
         </Empty>
       )}
@@ -29,14 +36,18 @@ export function Proposals({ status: { proposals, analysis, checks } }: { status:
             <Empty title="No proposal is waiting" />
           ) : (
             <PagedList items={waiting}>
-              {(proposal) => <ProposalRow key={proposal.issueId} proposal={proposal} />}
+              {(proposal) => (
+                <ProposalRow key={proposal.issueId} proposal={proposal}>
+                  {analysis && <Decision {...{ proposal, assignees, defaultAssignee }} />}
+                </ProposalRow>
+              )}
             </PagedList>
           )}
         </Section>
       )}
-      {analysis && <AnalysisSection analysis={analysis} />}
+      {analysis && <AnalysisSection analysis={analysis} problem={problem} />}
       {settled.length > 0 && (
-        <Section title="Settled" amount={settled.length}>
+        <Section title="Settled" amount={settled.length} hint={inWords(shares)}>
           <PagedList items={settled} pageSize={10}>
             {(proposal) => <ProposalRow key={proposal.issueId} proposal={proposal} />}
           </PagedList>
@@ -46,38 +57,10 @@ export function Proposals({ status: { proposals, analysis, checks } }: { status:
   );
 }
 
-function AnalysisSection({ analysis }: { analysis: Analysis }) {
-  const { state, detail, lastAt, nextAt, room, notAdopted } = analysis;
-  return (
-    <Section title="Analysis">
-      <div className="kiki-list">
-        <div className="kiki-row">
-          <div>
-            <p>{detail}</p>
-            {notAdopted.map((why, index) => (
-              <p key={index}>Not taken as a proposal: {why}</p>
-            ))}
-            <p className="kiki-facts">
-              {lastAt && (
-                <span>
-                  Started <Ago at={lastAt} />
-                </span>
-              )}
-              {nextAt && state !== "running" && (
-                <span>
-                  Next due <Due at={nextAt} />
-                </span>
-              )}
-              <span>{room > 0 ? `Room for ${room} more` : "No room until one is decided"}</span>
-            </p>
-          </div>
-          <div className="kiki-actions">
-            <AskButton ask={{ path: "/proposals/analyse", done: "Queued a run of the PO agent" }}>
-              Run an analysis now
-            </AskButton>
-          </div>
-        </div>
-      </div>
-    </Section>
-  );
+function inWords({ decided, approved, finished }: Shares) {
+  const share = (part: number, whole: number) =>
+    `${Math.round((100 * part) / whole)}% (${part} of ${whole})`;
+  if (decided === 0) return undefined;
+  const ofApproved = approved > 0 ? ` Of those, finished: ${share(finished, approved)}.` : "";
+  return `Approved: ${share(approved, decided)}.${ofApproved}`;
 }

@@ -1,6 +1,7 @@
 import type { Company } from "../company.ts";
 import { written } from "../errors.ts";
 import type { Agents, Served } from "../wit.ts";
+import { runsOnServer } from "./environment.ts";
 import { INSTRUCTIONS, instructionsPath } from "./instructions.ts";
 import type { InstructionsRow } from "./instructions.ts";
 import { IS_OPEN_RUN, RUN_ISSUE } from "./privacy.ts";
@@ -101,6 +102,7 @@ export function agents(company: Company): Served<typeof Agents> {
         firstAt: instant(first_at),
       }));
     },
+    runsOnServer: (id) => runsOnServer(company, id),
     async invoke(id, prompt, reason) {
       const invoked = company.paperclip.agents.invoke(uuid(id), company.id, { prompt, reason });
       return (await written(invoked)).runId;

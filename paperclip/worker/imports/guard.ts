@@ -9,12 +9,13 @@ type Names = { [From in keyof All]?: (keyof All[From])[] };
 
 /** The imports that change nothing and never wait for Slack. Any other counts as a write. */
 const READS: Names = {
-  agents: ["all", "spendingWithoutIssue"],
+  agents: ["all", "spendingWithoutIssue", "runsOnServer"],
   comments: ["byPeople"],
   context: ["companyId", "now", "settings", "zoneSpans", "log"],
   instructions: ["locate", "read"],
   people: ["mayAssign"],
   projects: ["all", "workspace", "realPaths"],
+  proposing: ["followedIssues", "analysisIssues", "subIssues", "commentsBy"],
   slack: ["fingerprint", "listen"],
   state: ["read"],
   tracker: [

@@ -6,6 +6,7 @@ import { context } from "./context.ts";
 import { instructions } from "./instructions.ts";
 import { people } from "./people.ts";
 import { projects } from "./projects.ts";
+import { proposing } from "./proposing.ts";
 import { slack } from "./slack.ts";
 import { state } from "./state.ts";
 import { tracker } from "./tracker/index.ts";
@@ -22,6 +23,7 @@ export function importsFor(company: Company) {
     instructions: instructions(company),
     people: people(company),
     projects: projects(company),
+    proposing: proposing(company),
     slack: slack(company, settings),
     state: state(company),
     tracker: tracker(company),

@@ -1,4 +1,4 @@
-import { realpath } from "node:fs/promises";
+import { readdir, realpath } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import type { Company } from "../company.ts";
 import { HostFailure, noneIfMissing } from "../errors.ts";
@@ -20,7 +20,10 @@ export function projects(company: Company): Served<typeof Projects> {
       ? await company.paperclip.projects.getPrimaryWorkspace(id, company.id)
       : null;
     if (!primary) throw new HostFailure({ tag: "not-found" });
-    return isAbsolute(primary.path) ? realpath(primary.path).catch(noneIfMissing) : undefined;
+    if (!isAbsolute(primary.path)) return undefined;
+    // The first run in a project that has no folder leaves an empty one.
+    const names = await readdir(primary.path).catch(noneIfMissing);
+    return names?.some((name) => !name.startsWith(".")) ? realpath(primary.path) : undefined;
   }
 
   return {

@@ -21,13 +21,14 @@ async function proposes({ api, companyId, data, prompt }) {
   writeFileSync("seen.json", JSON.stringify({ prompt, answers }));
 }
 
-export async function analysedCompany(t, slack, plan) {
+export async function analysedCompany(t, slack, { settings, ...plan }) {
   const company = await newCompany(t);
   const files = { "src/db.rs": "", "src/cache.rs": "", "README.md": "" };
   const project = await company.project("Shop", files);
   const po = await company.agent("Pia", { role: "pm", onWake: proposes, data: plan });
   const ada = await company.agent("Ada", { onWake: "finishes" });
   await company.configure({
+    ...settings,
     paperclipUrl: paperclip.url,
     slack: {
       apiUrl: slack.apiUrl,
@@ -58,6 +59,7 @@ export async function analysedCompany(t, slack, plan) {
   return {
     company,
     project,
+    po,
     ada,
     seen: await analysisEnds(),
     async analyseAgain() {

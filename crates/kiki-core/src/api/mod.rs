@@ -2,6 +2,7 @@
 
 pub mod checklist;
 pub mod guidance;
+pub mod proposals;
 pub mod recovery;
 pub mod settings;
 
@@ -29,7 +30,7 @@ pub fn export(config: &Config) -> Result<(), ExportError> {
     settings::SlackChoices::export_all(config)?;
     settings::TestMessage::export_all(config)?;
 
-    // Proposals.
+    proposals::export(config)?;
 
     guidance::export(config)?;
 

@@ -1,13 +1,56 @@
-//! Issues that the PO agent created itself, read as submissions.
+//! What the PO agent wrote in Paperclip itself, read as submissions.
 
-use kiki_wit::tracker::{FiledIssue, Status};
+use kiki_wit::{
+    proposing::{Comment, SubIssue},
+    tracker::{FiledIssue, Status},
+};
 
 use super::{Submission, paths, submission::MOST_RATIONALE};
 
 const MOST_MENTIONS: usize = 200;
+/// Starts a proposal in a comment.
+pub(super) const HEADING: &str = "Proposal:";
 
 pub fn is_candidate(issue: &FiledIssue) -> bool {
     issue.status == Status::Backlog && issue.assignee.is_none() && issue.mark.is_none()
+}
+
+/// Why a sub-issue of the analysis cannot be a proposal, whatever it says.
+pub fn objection(sub: &SubIssue, po_agent: &str) -> Option<&'static str> {
+    if sub.author.as_deref() != Some(po_agent) {
+        Some("The PO agent did not create it.")
+    } else if !is_candidate(&sub.issue) {
+        Some("It is assigned or out of the backlog, so it may start with no approval.")
+    } else {
+        None
+    }
+}
+
+/// A proposal in a comment.
+#[derive(Debug, PartialEq)]
+pub struct Written {
+    /// Tells it from every other.
+    pub place: String,
+    pub title: String,
+    pub description: String,
+}
+
+pub fn written_in(comment: &Comment) -> Vec<Written> {
+    let is_markup = |c: char| c.is_whitespace() || "#*_".contains(c);
+    let mut found: Vec<Written> = Vec::new();
+    for line in comment.body.lines() {
+        if let Some(title) = line.trim_start_matches(is_markup).strip_prefix(HEADING) {
+            found.push(Written {
+                place: format!("{}#{}", comment.id, found.len()),
+                title: title.trim_matches(is_markup).into(),
+                description: String::new(),
+            });
+        } else if let Some(latest) = found.last_mut() {
+            latest.description += line;
+            latest.description.push('\n');
+        }
+    }
+    found
 }
 
 /// The words of an issue's text that may be paths.
@@ -19,10 +62,10 @@ pub struct Mentions {
 }
 
 impl Mentions {
-    pub fn of(issue: &FiledIssue) -> Self {
+    pub fn of(description: &str) -> Self {
         let mut mentions = Self { cited: Vec::new(), possible: Vec::new() };
         // Between backticks, every second piece is code.
-        for (index, piece) in issue.description.split('`').enumerate() {
+        for (index, piece) in description.split('`').enumerate() {
             let is_code = index % 2 == 1 && !piece.contains(char::is_whitespace);
             let words = piece.split(|c: char| c.is_whitespace() || "()[]<>\"',;".contains(c));
             if is_code && !piece.contains("()") {
@@ -55,12 +98,29 @@ impl Mentions {
         }
     }
 
-    /// `real` is where each of the possible paths leads.
-    pub fn into_submission(mut self, issue: &FiledIssue, real: &[Option<String>]) -> Submission {
-        let existing = self.possible.into_iter().zip(real).filter(|(_, real)| real.is_some());
-        self.cited.extend(existing.map(|(path, _)| path));
+    /// `real` is where each of the possible paths leads; none if the workspace cannot be seen.
+    pub fn into_submission(
+        mut self,
+        title: &str,
+        description: &str,
+        real: Option<&[Option<String>]>,
+    ) -> Submission {
+        match real {
+            Some(real) => {
+                let existing = self.possible.into_iter().zip(real).filter(|(_, it)| it.is_some());
+                self.cited.extend(existing.map(|(path, _)| path));
+            }
+            None if self.cited.is_empty() => {
+                let is_file = |word: &String| {
+                    description.contains(&format!("`{word}"))
+                        || word.rsplit_once('.').is_some_and(|(_, extension)| extension.len() > 1)
+                };
+                self.cited.extend(self.possible.into_iter().filter(is_file));
+            }
+            None => {}
+        }
         // The issue keeps its whole text.
-        let rationale = issue.description.chars().take(MOST_RATIONALE).collect();
-        Submission { title: issue.title.clone(), rationale, paths: self.cited }
+        let rationale = description.chars().take(MOST_RATIONALE).collect();
+        Submission { title: title.into(), rationale, paths: self.cited }
     }
 }

@@ -2,9 +2,13 @@
 
 use kiki_wit::tracker::FiledIssue;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::{Accepted, Proposal, State, analysis::Analysis};
+use super::{
+    Accepted, Outcome, Proposal, Rejection, Remark, State, analysis::Analysis, seen::Seen,
+};
 use crate::{
+    api::proposals::{Shares, WorkStage},
     slack::Delivery,
     stored::Document,
     time::{Instant, MINUTE},
@@ -26,6 +30,31 @@ pub struct Ledger {
 
 impl Document for Ledger {
     const KEY: &'static str = "proposals";
+    const VERSION: u32 = 2;
+
+    /// Version 1 knew a board member by their id alone, and a refusal by its sentence alone.
+    fn migrate(_from: u32, mut data: Value) -> serde_json::Result<Value> {
+        const BOARD_MEMBERS: [&str; 3] = [
+            "/state/pending/attempt/decision/by/board",
+            "/state/settled/outcome/approved/by/board",
+            "/state/settled/outcome/rejected/by/board",
+        ];
+        for proposal in items(&mut data, "/proposals") {
+            for place in BOARD_MEMBERS {
+                if let Some(id) = proposal.pointer_mut(place) {
+                    *id = json!({ "id": id, "name": id });
+                }
+            }
+        }
+        for line in items(&mut data, "/analysis/notAdopted") {
+            *line = json!({ "offer": "", "issue": null, "line": line });
+        }
+        Ok(data)
+    }
+}
+
+fn items<'a>(data: &'a mut Value, list: &str) -> &'a mut [Value] {
+    data.pointer_mut(list).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
 }
 
 /// An accepted submission whose issue may or may not exist yet.
@@ -65,20 +94,72 @@ impl Ledger {
         for Filing { at, accepted } in std::mem::take(&mut self.filings) {
             match marked.iter().find(|issue| issue.mark.as_ref() == Some(&accepted.mark)) {
                 Some(issue) if self.position(&issue.id).is_some() => {}
-                Some(issue) => self.proposals.push(Proposal {
-                    issue: issue.id.clone(),
-                    identifier: issue.identifier.clone(),
-                    submission: accepted.submission,
-                    proposed_at: at,
-                    state: State::Pending { attempt: None, hitch: None },
-                    reason: None,
-                    message: Delivery::Unsent,
-                    notes: Vec::new(),
-                }),
+                Some(issue) => {
+                    let mut proposal = Proposal {
+                        issue: issue.id.clone(),
+                        identifier: issue.identifier.clone(),
+                        submission: accepted.submission,
+                        paths_unchecked: accepted.paths_unchecked,
+                        seen: Seen::default(),
+                        proposed_at: at,
+                        state: State::Pending { attempt: None, hitch: None },
+                        reason: None,
+                        reason_on_issue: Remark::Made,
+                        work: None,
+                        is_withheld: false,
+                        message: Delivery::Unsent,
+                        notes: Vec::new(),
+                    };
+                    proposal.follow_text(&issue.title, &issue.description, now);
+                    self.proposals.push(proposal);
+                }
                 None if (now - at).abs() < IN_TRANSIT => self.filings.push(Filing { at, accepted }),
                 None => {}
             }
         }
+    }
+
+    /// How many proposals came in since the latest analysis began.
+    pub fn found_by_analysis(&self) -> usize {
+        let since = self.analysis.as_ref().map_or(Instant::MAX, |analysis| analysis.at);
+        self.proposals.iter().filter(|each| each.proposed_at >= since).count()
+    }
+
+    pub fn shares(&self) -> Shares {
+        let mut shares = Shares::default();
+        for proposal in self.proposals.iter().filter(|each| each.decider().is_some()) {
+            let is_finished =
+                proposal.work.as_ref().is_some_and(|w| w.stage == WorkStage::Finished);
+            shares.decided += 1;
+            shares.approved += usize::from(!proposal.was_turned_down());
+            shares.finished += usize::from(is_finished);
+        }
+        shares
+    }
+
+    /// Those that came with a reason.
+    pub fn rejections(&self) -> impl Iterator<Item = Rejection> {
+        self.proposals.iter().filter_map(|proposal| {
+            let (at, Outcome::Rejected { by }) = proposal.settled()? else { return None };
+            Some(Rejection {
+                issue: proposal.issue.clone(),
+                identifier: proposal.identifier.clone(),
+                at,
+                decider_id: by.id().into(),
+                decider_name: by.name().into(),
+                reason: proposal.reason.clone()?,
+            })
+        })
+    }
+
+    /// Every issue that the ledger tells of.
+    pub fn issues(&self) -> Vec<String> {
+        let mut issues = Vec::from_iter(self.proposals.iter().map(|each| each.issue.clone()));
+        if let Some(analysis) = &self.analysis {
+            issues.extend(analysis.issue.iter().map(|issue| issue.id.clone()));
+            issues.extend(analysis.not_adopted.iter().filter_map(|it| it.issue.clone()));
+        }
+        issues
     }
 
     /// Forgets all but the most recently settled. A pending one always stays.

@@ -2,20 +2,29 @@
 
 pub mod adoption;
 pub mod analysis;
+pub mod asking;
+mod decision;
 mod ledger;
 mod mark;
 pub mod paths;
 pub mod prompt;
 mod proposal;
+mod remark;
+mod seen;
 mod start;
 mod submission;
 mod thread;
 pub mod view;
 pub mod vote;
 pub mod wording;
+mod work;
 
+pub use decision::{Decider, Decision, Hitch, MOST_REASON, Rejection, reason_from_page};
 pub use ledger::Ledger;
-pub use proposal::{Decider, Decision, Hitch, Outcome, Proposal, State, Verdict};
-pub use start::{Assignee, Start, assignable};
-pub use submission::{Accepted, Refusal, Submission};
+pub use proposal::{Outcome, Proposal, State};
+pub use remark::Remark;
+pub use start::{Start, assignable, why_idle};
+pub use submission::{Accepted, Refusal, Submission, Workspace};
 pub use thread::Topic;
+
+pub use crate::api::proposals::{Assignee, Verdict};

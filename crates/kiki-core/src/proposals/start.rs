@@ -11,19 +11,14 @@
 
 use kiki_wit::{
     agents::{Agent, Availability},
-    tracker::{Issue, Party, Status},
+    proposing::FollowedIssue,
+    tracker::{Party, Status},
 };
 use serde::{Deserialize, Serialize};
 
-use crate::names;
+use crate::{api::proposals::Assignee, names, settings::about};
 
 const MOST_TRIES: u32 = 3;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Assignee {
-    pub id: String,
-    pub name: String,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -51,14 +46,23 @@ pub enum Start {
 }
 
 impl Start {
-    pub fn plan(typed: Option<&str>, agents: &[Agent], issue: &Issue) -> Self {
-        let agent = typed.map(|typed| assignable(typed, agents)).transpose();
+    /// `picked` is the approver's choice, which alone displaces an assignee. `typed` is the setting.
+    pub fn plan(
+        picked: Option<&str>,
+        typed: Option<&str>,
+        agents: &[Agent],
+        issue: &FollowedIssue,
+    ) -> Self {
+        let agent = picked.or(typed).map(|typed| assignable(typed, agents)).transpose();
+        let may_take = |agent: &Agent| {
+            picked.is_some() || issue.assignee.as_ref().is_none_or(|it| is_agent(it, &agent.id))
+        };
         match (agent, &issue.assignee) {
-            (Ok(Some(agent)), holder) if holder.as_ref().is_none_or(|h| is_agent(h, &agent.id)) => {
-                let agent = Assignee { id: agent.id.clone(), name: agent.name.clone() };
-                Self::Due { agent, tries: 0 }
-            }
+            (Ok(Some(agent)), _) if may_take(agent) => Self::Due { agent: agent.into(), tries: 0 },
             (_, Some(_)) => Self::AlreadyAssigned,
+            (_, None) if picked.is_some() => {
+                Self::NeedsAssignee(Some("The agent who was picked cannot be given work.".into()))
+            }
             (agent, None) => Self::NeedsAssignee(agent.err()),
         }
     }
@@ -75,9 +79,9 @@ impl Start {
     }
 
     /// Catches up after a hook that ended early. A wake that may have arrived is never repeated.
-    pub fn follow(&mut self, issue: Option<&Issue>) {
+    pub fn follow(&mut self, issue: Option<&FollowedIssue>) {
         let (Self::Due { agent, .. } | Self::Asked { agent, .. }) = &*self else { return };
-        let run = issue.and_then(|issue| issue.live_run.as_ref().or(issue.last_run.as_ref()));
+        let run = issue.and_then(|issue| issue.latest_run.as_ref());
         if let Some(run) = run.filter(|run| run.agent == agent.id) {
             *self = Self::Run { agent: agent.clone(), run: run.id.clone() };
         } else if matches!(self, Self::Asked { .. }) {
@@ -130,9 +134,29 @@ pub fn assignable<'a>(typed: &str, agents: &'a [Agent]) -> Result<&'a Agent, Str
     let agent = names::agent("proposals.assigneeAgentId", typed, agents)?;
     match agent.availability {
         Availability::Terminated | Availability::PendingApproval => {
-            Err(format!("proposals.assigneeAgentId: {} cannot be given work.", agent.name))
+            Err(about("proposals.assigneeAgentId", format!("{} cannot be given work.", agent.name)))
         }
         _ => Ok(agent),
+    }
+}
+
+/// Why a wake would start no run of the agent, as the end of a sentence that starts with its name.
+pub fn why_idle(agent: &Agent) -> Option<&'static str> {
+    Some(match agent.availability {
+        Availability::Available if !agent.wakes_on_demand => "has wake on demand switched off",
+        Availability::Available if agent.daily_cap_reached => "has used up today's runs",
+        Availability::Available => return None,
+        Availability::Paused => "is paused",
+        Availability::OverBudget => "is over budget",
+        Availability::PendingApproval => "waits for the board's approval",
+        Availability::Terminated => "is terminated",
+        Availability::Unknown => "has a status that Kiki does not know",
+    })
+}
+
+impl From<&Agent> for Assignee {
+    fn from(agent: &Agent) -> Self {
+        Self { id: agent.id.clone(), name: agent.name.clone() }
     }
 }
 

@@ -1,12 +1,16 @@
-//! What a proposal's thread is owed, and when it is worth reading.
+//! What a proposal's thread and issue are owed, and when they are worth reading.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decider, Outcome, Proposal};
+use super::{Decider, Hitch, Proposal, Remark, State, wording};
 use crate::{
     slack::Delivery,
-    time::{HOUR, Instant, MINUTE},
+    time::{DAY, HOUR, Instant, MINUTE},
 };
+
+const OVERDUE_AFTER: i64 = 3 * DAY;
+/// How long Kiki tries to put a reason on the issue.
+const REMARK_LAPSES: i64 = DAY;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
@@ -21,6 +25,7 @@ pub struct Note {
 pub enum Topic {
     Conflict,
     Tracker,
+    Overdue,
     Outcome,
 }
 
@@ -30,17 +35,52 @@ impl Topic {
         match self {
             Self::Conflict => "conflict",
             Self::Tracker => "tracker",
+            Self::Overdue => "overdue",
             Self::Outcome => "outcome",
         }
     }
 }
 
 impl Proposal {
+    /// The mark in Slack of the message that had this many before it.
+    pub fn message_key(&self, number: u32) -> String {
+        match number {
+            0 => self.issue.clone(),
+            _ => format!("{}#{number}", self.issue),
+        }
+    }
+
     /// Adds a note for the thread, unless it has one on this topic or there is no thread.
     pub fn say(&mut self, topic: Topic, text: String) {
         if self.message.sent().is_some() && self.notes.iter().all(|note| note.topic != topic) {
             self.notes.push(Note { topic, text, delivery: Delivery::Unsent });
         }
+    }
+
+    pub fn hold(&mut self, why: Option<Hitch>) {
+        let State::Pending { hitch, .. } = &mut self.state else { return };
+        *hitch = why.clone();
+        match why {
+            Some(why @ Hitch::Conflict) => self.say(Topic::Conflict, wording::hitch_note(&why)),
+            Some(why @ Hitch::Tracker(_)) => self.say(Topic::Tracker, wording::hitch_note(&why)),
+            Some(Hitch::ReactionsCut) | None => {}
+        }
+    }
+
+    /// Call it when the reactions have just been read, and decide nothing.
+    pub fn mention_if_overdue(&mut self, now: Instant) {
+        if now - self.seen.changed_at.unwrap_or(self.proposed_at) >= OVERDUE_AFTER {
+            self.say(Topic::Overdue, wording::OVERDUE.into());
+        }
+    }
+
+    /// A new text is posted even if it was decided first, since Slack was promised it.
+    pub fn awaits_post(&self, now: Instant) -> bool {
+        let is_wanted = self.is_pending() || (self.seen.reposts > 0 && self.decider().is_some());
+        self.message == Delivery::Unsent
+            && is_wanted
+            && !self.is_withheld
+            && self.seen.may_post(now)
     }
 
     /// Once the outcome is in the thread, no change of wording or settings edits the message again.
@@ -49,31 +89,32 @@ impl Proposal {
         self.message == Delivery::Gone || self.notes.iter().any(told)
     }
 
-    pub fn was_turned_down(&self) -> bool {
-        match self.settled() {
-            Some((_, Outcome::Rejected { .. })) => true,
-            Some((_, Outcome::Moved(status))) => status == "cancelled",
-            _ => false,
-        }
+    pub fn owes_reason_on_issue(&self, now: Instant) -> bool {
+        let is_recent = self.settled().is_some_and(|(at, _)| now - at < REMARK_LAPSES);
+        is_recent && self.reason_on_issue != Remark::Made && !self.is_withheld
     }
 
-    /// A reason given on the page stands.
-    pub fn takes_reason_from_slack(&self) -> bool {
-        let on_page = matches!(
-            self.settled(),
-            Some((
-                _,
-                Outcome::Approved { by: Decider::Board(_), .. }
-                    | Outcome::Rejected { by: Decider::Board(_) }
-            ))
-        );
-        self.message.sent().is_some() && !(on_page && self.reason.is_some())
+    /// Whether each job has to read the issue. Nothing is said of one that was not just read.
+    pub fn is_watched(&self, now: Instant) -> bool {
+        self.is_pending()
+            || (self.went_ahead() && self.work.as_ref().is_none_or(|it| it.is_worth_following(now)))
+            || self.awaits_post(now)
+            || (self.message != Delivery::Unsent && !self.is_finished_in_slack())
+            || self.owes_reason_on_issue(now)
+    }
+
+    /// The Slack user whose replies in the thread are the reason.
+    pub fn decider_in_thread(&self) -> Option<&str> {
+        match self.decider()? {
+            Decider::Slack { id, .. } => self.message.sent().map(|_| id.as_str()),
+            Decider::Board { .. } => None,
+        }
     }
 
     /// People often react first and explain afterwards, above all when they say no.
     pub fn awaits_reason(&self, now: Instant) -> bool {
         let patience = if self.was_turned_down() { HOUR } else { 5 * MINUTE };
         let is_recent = self.settled().is_some_and(|(at, _)| (at..at + patience).contains(&now));
-        is_recent && self.reason.is_none() && self.message.sent().is_some()
+        is_recent && self.reason.is_none() && self.decider_in_thread().is_some()
     }
 }

@@ -1,136 +1,191 @@
-//! Proposals and the analysis as the status shows them. Every text is plain.
+//! Proposals and the analysis, as routes and the analysis issue tell of them.
 
 use kiki_slack::permalink;
-use serde::Serialize;
 
 use super::{
-    Decider, Ledger, Outcome, Proposal, Start, State,
+    Ledger, Outcome, Proposal, Start, State,
     analysis::{Analysis, Phase},
     wording,
+    work::Work,
 };
-use crate::{settings::Proposals, slack::Delivery, text::one_line, time::iso};
+use crate::{
+    api::{
+        proposals::{self as api, AnalysisState, DecidedVia, ProposalState, WorkStage},
+        recovery::Stall,
+    },
+    settings::Proposals,
+    slack::Delivery,
+    text::{count, markdown, one_line},
+    time::iso,
+};
 
-#[derive(Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ProposalView<'a> {
-    issue_id: &'a str,
-    identifier: &'a str,
-    /// `pending`, `approved`, `rejected`, `moved` or `deleted`.
-    state: &'static str,
-    title: &'a str,
-    rationale: &'a str,
-    paths: &'a [String],
-    proposed_at: String,
-    slack_url: Option<String>,
-    /// What holds up a pending one, or what came of a settled one.
-    pub detail: Option<String>,
-    decided_at: Option<String>,
-    /// `slack`, `page` or `paperclip`.
-    decided_via: Option<&'static str>,
-    /// A Slack user's name, or a board member's user id.
-    decided_by: Option<&'a str>,
-    decided_by_id: Option<&'a str>,
-    reason: Option<&'a str>,
-    run_id: Option<&'a str>,
+/// What is known outside the ledger.
+pub struct Outside<'a> {
+    /// Those of [`Ledger::issues`] that may be shown.
+    pub visible: &'a [String],
+    pub slack_url: Option<&'a str>,
 }
 
 /// The pending ones, oldest first, and then the settled ones, latest first.
-pub fn proposals<'a>(ledger: &'a Ledger, slack_url: Option<&str>) -> Vec<ProposalView<'a>> {
+pub fn proposals(ledger: &Ledger, outside: &Outside) -> Vec<api::Proposal> {
     let mut order = Vec::from_iter(&ledger.proposals);
     order.sort_by_key(|each| each.settled().map(|(at, _)| std::cmp::Reverse(at)));
-    order.into_iter().map(|each| proposal(each, slack_url)).collect()
+    let shown = order.into_iter().map(|each| match outside.visible.contains(&each.issue) {
+        true => proposal(each, outside.slack_url),
+        false => withheld(each),
+    });
+    shown.collect()
 }
 
-pub fn proposal<'a>(proposal: &'a Proposal, slack_url: Option<&str>) -> ProposalView<'a> {
-    let sent = proposal.message.sent();
-    let mut view = ProposalView {
-        issue_id: &proposal.issue,
-        identifier: &proposal.identifier,
-        state: "pending",
-        title: &proposal.submission.title,
-        rationale: &proposal.submission.rationale,
-        paths: &proposal.submission.paths,
+pub fn proposal(proposal: &Proposal, slack_url: Option<&str>) -> api::Proposal {
+    let (sent, decider) = (proposal.message.sent(), proposal.decider());
+    let settled = proposal.settled();
+    let facts = api::ProposalFacts {
+        issue_id: proposal.issue.clone(),
+        identifier: proposal.identifier.clone(),
+        state: state(proposal),
+        title: proposal.submission.title.clone(),
+        rationale: proposal.submission.rationale.clone(),
+        paths: proposal.submission.paths.clone(),
         proposed_at: iso(proposal.proposed_at),
         slack_url: sent.map(|sent| permalink(slack_url, &sent.channel, sent.ts, None)),
-        reason: proposal.reason.as_deref(),
-        ..ProposalView::default()
+        detail: detail(proposal),
+        decided_at: settled.map(|(at, _)| iso(at)),
+        decided_via: settled.map(|_| match decider {
+            Some(by) if by.is_on_page() => DecidedVia::Page,
+            Some(_) => DecidedVia::Slack,
+            None => DecidedVia::Paperclip,
+        }),
+        decided_by: decider.map(|by| by.name().into()),
+        decided_by_id: decider.map(|by| by.id().into()),
+        reason: proposal.reason.clone(),
+        run_id: match settled {
+            Some((_, Outcome::Approved { start: Start::Run { run, .. }, .. })) => Some(run.clone()),
+            _ => None,
+        },
     };
+    let work = |Work { stage, tokens, .. }| api::Work { stage, detail: None, tokens };
+    api::Proposal {
+        facts,
+        paths_unchecked: proposal.paths_unchecked,
+        is_cut: proposal.seen.is_cut,
+        text_version: proposal.seen.version.clone(),
+        text_changed_at: proposal.seen.changed_at.map(iso),
+        work: proposal.work.clone().map(work),
+    }
+}
+
+/// Whether work that has not ended is stuck, going by what recovery last found.
+pub fn add_stall(work: &mut api::Work, stall: &Stall) {
+    if stall.diagnosis.cause.is_stuck() {
+        work.stage = WorkStage::Stuck;
+    }
+    work.detail = Some(stall.diagnosis.evidence.clone());
+}
+
+fn withheld(proposal: &Proposal) -> api::Proposal {
+    let facts = api::ProposalFacts {
+        issue_id: proposal.issue.clone(),
+        state: if proposal.is_pending() { ProposalState::Deleted } else { state(proposal) },
+        title: wording::WITHHELD.into(),
+        proposed_at: iso(proposal.proposed_at),
+        ..Default::default()
+    };
+    api::Proposal { facts, ..Default::default() }
+}
+
+fn state(proposal: &Proposal) -> ProposalState {
+    match proposal.settled().map(|(_, outcome)| outcome) {
+        None => ProposalState::Pending,
+        Some(Outcome::Approved { .. }) => ProposalState::Approved,
+        Some(Outcome::Rejected { .. }) => ProposalState::Rejected,
+        Some(Outcome::Moved(_)) => ProposalState::Moved,
+        Some(Outcome::Deleted) => ProposalState::Deleted,
+    }
+}
+
+pub fn detail(proposal: &Proposal) -> Option<String> {
     match &proposal.state {
-        State::Pending { hitch: Some(hitch), .. } => view.detail = Some(wording::hitch(hitch)),
+        State::Pending { hitch: Some(hitch), .. } => Some(wording::hitch(hitch)),
         State::Pending { .. } if proposal.message == Delivery::Gone => {
-            view.detail = Some("Its Slack message is gone, so decide on Kiki's page.".into());
+            Some("Its Slack message is gone, so decide on Kiki's page.".into())
         }
-        State::Pending { .. } => {}
-        State::Settled { at, outcome } => {
-            view.decided_at = Some(iso(*at));
-            view.detail = Some(wording::outcome(&proposal.identifier, outcome));
-            view.describe(outcome);
-        }
-    }
-    view
-}
-
-impl<'a> ProposalView<'a> {
-    fn describe(&mut self, outcome: &'a Outcome) {
-        let decider;
-        (self.state, decider) = match outcome {
-            Outcome::Approved { by, .. } => ("approved", Some(by)),
-            Outcome::Rejected { by } => ("rejected", Some(by)),
-            Outcome::Moved(_) => ("moved", None),
-            Outcome::Deleted => ("deleted", None),
-        };
-        (self.decided_via, self.decided_by, self.decided_by_id) = match decider {
-            Some(Decider::Slack { id, name }) => (Some("slack"), Some(&**name), Some(&**id)),
-            Some(Decider::Board(id)) => (Some("page"), Some(&**id), Some(&**id)),
-            None => (Some("paperclip"), None, None),
-        };
-        if let Outcome::Approved { start: Start::Run { run, .. }, .. } = outcome {
-            self.run_id = Some(run);
-        }
+        State::Pending { .. } => None,
+        State::Settled { .. } if proposal.is_withheld => Some(wording::WITHHELD.into()),
+        State::Settled { outcome, .. } => Some(wording::outcome(&proposal.identifier, outcome)),
     }
 }
 
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct AnalysisView<'a> {
-    /// `never`, `running`, `finished`, `failed`, `not-started` or `unconfirmed`.
-    state: &'static str,
-    pub detail: String,
-    last_at: Option<String>,
-    /// None: as soon as it can.
-    next_at: Option<String>,
-    /// How many more proposals may wait. With none, no analysis starts.
-    room: usize,
-    not_adopted: &'a [String],
-}
-
-pub fn analysis<'a>(ledger: &'a Ledger, settings: &Proposals) -> AnalysisView<'a> {
+pub fn analysis(ledger: &Ledger, settings: &Proposals, visible: &[String]) -> api::Analysis {
     let last = ledger.analysis.as_ref();
-    let why = |why: &str| one_line(why.trim_end_matches('.'), 300);
+    let issue = last.and_then(|last| last.issue.as_ref());
+    let is_withheld = issue.is_some_and(|issue| !visible.contains(&issue.id));
+    let why =
+        |why: &str| if is_withheld { "its issue no longer exists".into() } else { clause(why) };
     let (state, detail) = match last.map(|last| &last.phase) {
-        None => ("never", "No analysis has run yet.".to_owned()),
-        Some(Phase::Running(_)) => ("running", "The PO agent is analysing the project.".into()),
-        Some(Phase::Finished) => ("finished", "The last analysis finished.".into()),
+        None => (AnalysisState::Never, "No analysis has run yet.".to_owned()),
+        Some(Phase::Running(_) | Phase::Creating(_) | Phase::Asked) => {
+            (AnalysisState::Running, "The PO agent is analysing the project.".into())
+        }
+        Some(Phase::Finished) => {
+            (AnalysisState::Finished, format!("The last analysis finished {}.", found(ledger)))
+        }
         Some(Phase::Failed(error)) => (
-            "failed",
-            format!("The last analysis failed: {}. Mend that, then run one now.", why(error)),
+            AnalysisState::Failed,
+            format!("The last analysis failed: {}. Fix that, then run one now.", why(error)),
         ),
         Some(Phase::NotStarted(error)) => (
-            "not-started",
+            AnalysisState::NotStarted,
             format!("The analysis did not start: {}. Kiki will try again.", why(error)),
         ),
         Some(Phase::Unconfirmed) => {
             let detail = "Paperclip did not confirm that the last analysis started. If the PO \
                           agent has no such run, run one now.";
-            ("unconfirmed", detail.into())
+            (AnalysisState::Unconfirmed, detail.into())
         }
     };
-    AnalysisView {
+    let facts = api::AnalysisFacts {
         state,
         detail,
         last_at: last.map(|last| iso(last.at)),
         next_at: last.map(|last| iso(last.next_at(settings.every))),
         room: ledger.room(settings.max_open),
-        not_adopted: last.map_or(&[], |Analysis { not_adopted, .. }| not_adopted),
+        not_adopted: last.map(|last| refusals(last, visible)).unwrap_or_default(),
+    };
+    api::Analysis { facts, issue: issue.filter(|_| !is_withheld).map(|it| it.identifier.clone()) }
+}
+
+/// Kiki's comment on the issue of an analysis that has ended, in Markdown.
+pub fn report(ledger: &Ledger, analysis: &Analysis, visible: &[String]) -> String {
+    let found = found(ledger);
+    let mut report = match &analysis.phase {
+        Phase::Failed(why) => {
+            format!("This analysis failed: {}. It ended {found}.", markdown(&clause(why)))
+        }
+        _ => format!("This analysis finished {found}."),
+    };
+    report += " Kiki closes this issue, and asks again when the next analysis is due.";
+    let refused = refusals(analysis, visible);
+    if !refused.is_empty() {
+        report += "\n\nKiki did not take these as proposals, and left them as they are:\n";
+        report.extend(refused.iter().map(|line| format!("\n- {}", markdown(line))));
     }
+    report
+}
+
+fn refusals(analysis: &Analysis, visible: &[String]) -> Vec<String> {
+    let all = analysis.not_adopted.iter();
+    let shown = all.filter(|it| it.issue.as_ref().is_none_or(|issue| visible.contains(issue)));
+    shown.map(|it| it.line.clone()).collect()
+}
+
+fn found(ledger: &Ledger) -> String {
+    match ledger.found_by_analysis() {
+        0 => "with no proposal".into(),
+        found => format!("with {}", count(found, "proposal")),
+    }
+}
+
+fn clause(why: &str) -> String {
+    one_line(why.trim_end_matches('.'), 300)
 }

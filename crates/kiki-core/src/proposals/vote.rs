@@ -2,10 +2,9 @@
 
 use kiki_slack::{Message, Reaction, User, emoji, text};
 
-use super::{Decider, Decision, Hitch, Verdict};
-use crate::text::one_line;
+use super::{Decider, Decision, Hitch, MOST_REASON, Verdict};
+use crate::{slack::is_listed, text::one_line};
 
-const MOST_REASON: usize = 500;
 const MOST_REPLIES: usize = 10;
 
 /// Asks Slack for a user, who is none unless they are a full member.
@@ -25,74 +24,88 @@ pub fn meaning(name: &str) -> Option<Verdict> {
     }
 }
 
+/// Whether the reactions keep an approval on the page from going ahead.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Objection {
+    Rejected(Decider),
+    /// Slack lists only some of those who rejected, and an approver may be among the rest.
+    Unknown,
+}
+
 /// Fails if someone who reacted cannot be looked up: they might be the one who disagrees.
 pub fn tally(
     reactions: &[Reaction],
     approvers: &[String],
     full_member: FullMember,
 ) -> Result<Tally, kiki_slack::Error> {
-    if reactions.iter().any(|each| meaning(&each.name).is_some() && !each.is_complete()) {
+    if is_cut(reactions, Verdict::Approve) || is_cut(reactions, Verdict::Reject) {
         return Ok(Tally::Undecided(Some(Hitch::ReactionsCut)));
     }
-    let mut decisions = Vec::new();
-    for verdict in [Verdict::Approve, Verdict::Reject] {
-        let side = reactions.iter().filter(|each| meaning(&each.name) == Some(verdict));
-        for id in side.flat_map(|each| &each.users).filter(|id| is_listed(id, approvers)) {
-            if let Some(user) = full_member(id)? {
-                let by = Decider::Slack { id: id.clone(), name: one_line(user.display_name(), 80) };
-                decisions.push(Decision { verdict, by, reason: None });
-                break;
-            }
-        }
-    }
-    Ok(match (decisions.pop(), decisions.pop()) {
-        (Some(only), None) => Tally::Decided(only),
-        (_, other) => Tally::Undecided(other.map(|_| Hitch::Conflict)),
-    })
+    let approver = first_approver(reactions, Verdict::Approve, approvers, full_member)?;
+    let rejecter = first_approver(reactions, Verdict::Reject, approvers, full_member)?;
+    let (verdict, by) = match (approver, rejecter) {
+        (Some(by), None) => (Verdict::Approve, by),
+        (None, Some(by)) => (Verdict::Reject, by),
+        (Some(_), Some(_)) => return Ok(Tally::Undecided(Some(Hitch::Conflict))),
+        (None, None) => return Ok(Tally::Undecided(None)),
+    };
+    Ok(Tally::Decided(Decision { verdict, by, reason: None, assignee: None }))
 }
 
-/// What approvers wrote in the thread. If it is long, the latest replies are kept.
-pub fn reason(
-    replies: &[Message],
+pub fn objection(
+    reactions: &[Reaction],
     approvers: &[String],
     full_member: FullMember,
-) -> Result<Option<String>, kiki_slack::Error> {
-    let may_count = |reply: &&Message| {
-        !reply.is_from_bot() && !reply.user.is_empty() && is_listed(&reply.user, approvers)
-    };
-    let mut reason: Option<String> = None;
-    for reply in replies.iter().rev().filter(may_count).take(MOST_REPLIES) {
-        let Some(words) = tidy_reason(&text::plain(&reply.text)) else { continue };
-        if full_member(&reply.user)?.is_none() {
-            continue;
+) -> Result<Option<Objection>, kiki_slack::Error> {
+    let rejecter = first_approver(reactions, Verdict::Reject, approvers, full_member)?;
+    let unknown = is_cut(reactions, Verdict::Reject).then_some(Objection::Unknown);
+    Ok(rejecter.map(Objection::Rejected).or(unknown))
+}
+
+fn side(reactions: &[Reaction], verdict: Verdict) -> impl Iterator<Item = &Reaction> {
+    reactions.iter().filter(move |each| meaning(&each.name) == Some(verdict))
+}
+
+fn is_cut(reactions: &[Reaction], verdict: Verdict) -> bool {
+    side(reactions, verdict).any(|each| !each.is_complete())
+}
+
+fn first_approver(
+    reactions: &[Reaction],
+    verdict: Verdict,
+    approvers: &[String],
+    full_member: FullMember,
+) -> Result<Option<Decider>, kiki_slack::Error> {
+    let users = side(reactions, verdict).flat_map(|each| &each.users);
+    for id in users.filter(|id| is_listed(id, approvers)) {
+        if let Some(user) = full_member(id)? {
+            let name = one_line(user.display_name(), 80);
+            return Ok(Some(Decider::Slack { id: id.clone(), name }));
         }
+    }
+    Ok(None)
+}
+
+/// What the decider wrote in the thread. If it is long, the latest replies are kept.
+pub fn reason(replies: &[Message], decider: &str) -> Option<String> {
+    let own = replies.iter().rev().filter(|reply| reply.user == decider && !reply.is_from_bot());
+    let said = own.take(MOST_REPLIES).map(|reply| one_line(&text::plain(&reply.text), MOST_REASON));
+    let mut reason: Option<String> = None;
+    for words in said.filter(|words| !words.is_empty()) {
         let longer = reason.as_ref().map_or(words.clone(), |later| format!("{words} / {later}"));
         if longer.chars().count() > MOST_REASON {
             break;
         }
         reason = Some(longer);
     }
-    Ok(reason)
-}
-
-pub fn tidy_reason(words: &str) -> Option<String> {
-    Some(one_line(words, MOST_REASON)).filter(|reason| !reason.is_empty())
+    reason
 }
 
 /// Entries of `proposals.approvers` that are neither `*` nor shaped like a user id, such as names.
 pub fn doubtful(approvers: &[String]) -> impl Iterator<Item = &String> {
     approvers.iter().filter(|entry| {
-        let id = bare(entry);
+        let id = entry.trim_matches(['<', '@', '>']);
         let is_plain = id.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
         id != "*" && !(id.starts_with(['U', 'W']) && is_plain)
     })
-}
-
-fn is_listed(user: &str, approvers: &[String]) -> bool {
-    approvers.iter().any(|entry| entry == "*" || bare(entry).eq_ignore_ascii_case(user))
-}
-
-/// An id may be pasted as a mention.
-fn bare(entry: &str) -> &str {
-    entry.trim_matches(['<', '@', '>'])
 }

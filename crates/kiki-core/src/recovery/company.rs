@@ -122,7 +122,7 @@ impl<'a> Company<'a> {
 
     /// The assignee, if this is an open issue of an agent that Kiki understands and nobody exempted.
     pub fn watched(&self, issue: &Issue) -> Option<&'a Agent> {
-        let agent = self.assignee(issue).filter(|_| is_open(issue.status))?;
+        let agent = self.assignee(issue).filter(|_| is_open(issue.status) && !issue.is_analysis)?;
         let understood =
             issue.unknown_value.is_none() && agent.availability != Availability::Unknown;
         (understood && !self.exemptions.0.contains_key(&issue.id)).then_some(agent)

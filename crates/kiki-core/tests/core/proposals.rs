@@ -1,14 +1,18 @@
 use kiki_core::{
     proposals::{
-        Ledger, Outcome, Refusal, State, Submission,
-        adoption::Mentions,
+        Accepted, Ledger, Outcome, Refusal, State, Submission, Workspace,
+        adoption::{self, Mentions},
+        asking::Way,
         prompt::{self, Brief},
         wording,
     },
     settings::Settings,
     stored,
 };
-use kiki_wit::tracker::{FiledIssue, Status};
+use kiki_wit::{
+    proposing::{Comment, FollowedIssue},
+    tracker::{FiledIssue, Status},
+};
 use proptest::prelude::*;
 
 const FIXTURE: &str = include_str!("../../../../tests/state/proposals.v1.json");
@@ -40,7 +44,9 @@ fn issue(number: usize, title: &str, status: Status) -> FiledIssue {
 fn mark(submission: Submission, earlier: &[FiledIssue]) -> Result<String, Refusal> {
     let submission = submission.tidy()?;
     let real: Vec<_> = submission.paths.iter().map(|path| Some(format!("/w/{path}"))).collect();
-    submission.accept("/w", &real, earlier).map(|accepted| accepted.mark)
+    submission
+        .accept(Some(Workspace { root: "/w", real: &real }), earlier)
+        .map(|accepted| accepted.mark)
 }
 
 /// Marks stay on issues for good, so a change would let every old proposal be repeated.
@@ -78,11 +84,10 @@ fn a_refusal_names_every_mistake_at_once() {
 fn prose_cites_its_paths_and_not_its_look_alikes() {
     let description = "Node.js and/or `db.query()` fail, e.g. in **src/db.rs:12**, [this](./lib/a.ts#L3) \
                        and `Makefile`. See https://example.com/a.html, `@scope/pkg`, `docs/old`, ../x.";
-    let issue = FiledIssue { description: description.into(), ..issue(1, "T", Status::Backlog) };
-    let mentions = Mentions::of(&issue);
+    let mentions = Mentions::of(description);
     let exists = |path: &String| (path == "Makefile").then(String::new);
     let real: Vec<_> = mentions.possible.iter().map(exists).collect();
-    let cited = mentions.into_submission(&issue, &real).paths;
+    let cited = mentions.into_submission("T", description, Some(&real)).paths;
     assert_eq!(cited, ["src/db.rs", "./lib/a.ts", "docs/old", "../x", "Makefile"]);
 }
 
@@ -91,7 +96,8 @@ fn a_long_history_keeps_the_prompt_within_its_limit_and_each_list_in_it() {
     let statuses = [Status::Todo, Status::Cancelled, Status::Done];
     let marked: Vec<_> =
         (0..3000).map(|n| issue(n, &"😀\"".repeat(100), statuses[n % 3])).collect();
-    let brief = Brief { company: "c", project: "Shop", workspace: &"/deep".repeat(800), room: 2 };
+    let way = &Way::Invoke { workspace: "/deep".repeat(800) };
+    let brief = Brief { company: "c", project: "Shop", way, room: 2 };
     let prompt = prompt::write(&brief, &marked, &ledger());
     assert!(prompt.encode_utf16().count() <= prompt::LIMIT);
     for part in ["curl", "Open:\n- KIK-2997", "Rejected:\n- KIK-2998", "Finished:\n- KIK-2999"] {
@@ -113,7 +119,90 @@ fn eviction_keeps_every_pending_proposal_and_the_50_latest_settled() {
     assert_eq!((ledger.proposals.len(), times), (110, (91..=140).rev().collect()));
 }
 
+#[test]
+fn with_no_workspace_a_look_alike_counts_only_where_nothing_else_is_cited() {
+    let cited = |text| Mentions::of(text).into_submission("T", text, None).paths;
+    assert_eq!(cited("Node.js reads `src/db.rs` and `./Makefile`."), ["src/db.rs", "./Makefile"]);
+    assert_eq!(
+        cited("README.md and/or `Makefile` are stale, e.g. here."),
+        ["README.md", "Makefile"]
+    );
+}
+
+#[test]
+fn a_comment_holds_a_proposal_under_each_heading() {
+    let body =
+        "I found two.\n## Proposal: Index orders\nSee `a/b.rs`.\n\n**Proposal:** Drop it\nWhy.";
+    let written = adoption::written_in(&Comment { id: "c".into(), body: body.into() });
+    let read = written.iter().map(|it| [&*it.place, &*it.title, it.description.trim()]);
+    assert_eq!(
+        Vec::from_iter(read),
+        [["c#0", "Index orders", "See `a/b.rs`."], ["c#1", "Drop it", "Why."]]
+    );
+}
+
+fn in_backlog(title: &str, description: &str) -> FollowedIssue {
+    FollowedIssue {
+        id: "issue-2".into(),
+        title: title.into(),
+        description: description.into(),
+        status: Status::Backlog,
+        status_version: 0,
+        assignee: None,
+        latest_run: None,
+        has_run: false,
+        tokens: 0,
+    }
+}
+
+#[test]
+fn a_proposal_of_the_first_release_keeps_its_message_unless_its_text_was_changed() {
+    let filed = "It scans.\n\nPaths that Kiki verified:\n\n- `src/db.rs`\n\nThis is a maintenance \
+                 proposal. Work on it only once a person has moved it out of the backlog.";
+    let keeps_message = |title: &str, description: &str| {
+        let mut proposal = ledger().proposals.remove(1);
+        proposal.follow(Some(&in_backlog(title, description)), 0);
+        proposal.message.is("C0123456789", "1767225660.000101")
+    };
+    assert!(keeps_message("Index orders", filed));
+    assert!(keeps_message(" Index  orders", "It scans.\n"), "adopted from the agent's own issue");
+    assert!(!keeps_message("Drop orders", filed));
+    assert!(!keeps_message("Index orders", &format!("{filed} Then drop them.")));
+    assert!(!keeps_message("Index orders", &filed.replace("db.rs", "auth.rs")));
+}
+
+#[test]
+fn a_change_past_the_part_that_is_shown_is_a_change() {
+    let mut proposal = ledger().proposals.remove(1);
+    let long = "a".repeat(5000);
+    proposal.follow(Some(&in_backlog("T", &long)), 1);
+    proposal.follow(Some(&in_backlog("T", &long)), 2);
+    assert_eq!((proposal.seen.changed_at, proposal.seen.is_cut), (Some(1), true));
+    proposal.follow(Some(&in_backlog("T", &format!("{long}b"))), 3);
+    assert_eq!(proposal.seen.changed_at, Some(3));
+}
+
+#[test]
+fn a_rejection_of_the_first_release_keeps_its_reason_and_decider() {
+    let rejections =
+        ledger().rejections().map(|it| [it.issue, it.decider_id, it.reason]).collect::<Vec<_>>();
+    assert_eq!(rejections, [["issue-10", "user-1", "Not this year."]]);
+}
+
 proptest! {
+    #[test]
+    fn an_issue_as_kiki_filed_it_is_never_taken_for_a_changed_one(
+        rationale in "a[\\\\`*_<&@. a\n\u{7}]{0,40}",
+        paths_unchecked: bool,
+    ) {
+        let submission = Submission { rationale, ..submission("T", &["a`b"]) }.tidy().unwrap();
+        let draft = Accepted { submission: submission.clone(), paths_unchecked, mark: "m".into() }.draft("p");
+        let mut proposal = ledger().proposals.remove(1);
+        (proposal.submission, proposal.paths_unchecked) = (submission, paths_unchecked);
+        proposal.follow(Some(&in_backlog(&draft.title, &draft.description)), 0);
+        prop_assert_eq!(proposal.seen.changed_at, None);
+    }
+
     #[test]
     fn any_words_make_a_message_that_fits_with_no_markup_of_theirs(
         title in "[<>&!@語😀 ]{1,200}",
@@ -122,6 +211,7 @@ proptest! {
     ) {
         let mut proposal = ledger().proposals.remove(0);
         proposal.submission = Submission { title, rationale, paths };
+        (proposal.paths_unchecked, proposal.seen.reposts) = (true, 1);
         let message = wording::message(&proposal, &Settings::parse("{}").unwrap());
         prop_assert!(message.len() <= kiki_slack::text::MAX_BYTES);
         prop_assert!(!message.contains('<') && message.ends_with("Only approvers count."));

@@ -78,6 +78,7 @@ fn issue(number: usize, blockers: impl IntoIterator<Item = usize>) -> Issue {
         failed_in_a_row: 0,
         hold: None,
         awaits_reconciling: false,
+        is_analysis: false,
         unknown_value: None,
     }
 }

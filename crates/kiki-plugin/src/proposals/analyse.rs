@@ -1,22 +1,41 @@
-//! The `maintenance` job: asks the PO agent for proposals when that is due.
+//! Asking the PO agent for proposals, and taking in its answer.
 
-use kiki_core::proposals::{
-    analysis::{Analysis, Phase},
-    prompt::{self, Brief},
+use kiki_core::{
+    api::proposals::AnalysisStarted,
+    proposals::{
+        Remark,
+        analysis::{Addressee, Analysis, NotAdopted, Phase},
+        asking::Way,
+        prompt::{self, Brief},
+        view, wording,
+    },
+    settings::about,
 };
-use kiki_wit::{agents, context, hooks::Request, tracker, types::HostError};
-use serde_json::json;
+use kiki_wit::{
+    agents, context,
+    hooks::Request,
+    projects::Project,
+    proposing::{self, AnalysisDraft},
+    tracker,
+    types::HostError,
+};
 
-use super::{Desk, thread::Threads};
+use super::{
+    analysis_issue,
+    desk::{self, Desk},
+    remark,
+    thread::Threads,
+};
 use crate::{
     Failure, Session,
-    exchange::{Answer, board_member, reply},
+    exchange::{Answer, board_member, member_name, reply},
     failure::{Attempt, describe},
     slack::Gateway,
 };
 
-const REASON: &str = "kiki: maintenance analysis";
+const INVOKE_REASON: &str = "kiki: proposal: look for maintenance, as the message describes";
 
+/// The `maintenance` job.
 pub fn maintenance(session: &Session, manual: bool) -> Result<(), Failure> {
     let Some(mut desk) = Desk::open(session)? else { return Ok(()) };
     if let Some(last) = &mut desk.ledger.analysis {
@@ -26,8 +45,9 @@ pub fn maintenance(session: &Session, manual: bool) -> Result<(), Failure> {
             return desk.ledger.save();
         }
     }
-    match desk.analyse() {
-        // No room, or a setting to mend: the status says so, and the analysis stays due.
+    let started = desk.analyse();
+    match desk.close().and(started) {
+        // No room, or a setting to fix: the status says so, and the analysis stays due.
         Err(Failure { status: 409, message }) => {
             if manual {
                 context::log(&message);
@@ -40,68 +60,151 @@ pub fn maintenance(session: &Session, manual: bool) -> Result<(), Failure> {
 
 /// `POST /proposals/analyse`
 pub fn analyse_now(session: &Session, request: &Request) -> Answer {
-    let user = board_member(request)?;
+    let who = wording::signed(&member_name(request)?, board_member(request)?);
     let mut desk = Desk::open_for_route(session)?;
     desk.follow_tracker()?;
-    let run = desk.analyse();
-    let run = desk.close().and(run)?;
-    let _ = tracker::log_activity(None, &format!("{user} asked Kiki for a maintenance analysis."));
-    reply(200, &json!({ "runId": run }))
+    let started = desk.analyse();
+    let started = desk.close().and(started)?;
+    let _ = tracker::log_activity(None, &format!("{who} asked Kiki for a maintenance analysis."));
+    reply(200, &started)
 }
 
 impl Desk<'_> {
-    /// While the PO agent's run lasts, adopts the issues that it creates.
+    /// Adopts what the PO agent has offered, and sees the analysis to its end. Its state is read
+    /// first, so that an issue created as it ends is not missed.
     pub(super) fn follow_analysis(&mut self) -> Result<(), Failure> {
-        let Some(mut analysis) = self.ledger.analysis.clone() else { return Ok(()) };
-        let Some(id) = analysis.run().map(str::to_owned) else { return Ok(()) };
-        // The run is read first, so that an issue created as it ends is not missed.
-        let runs = tracker::runs(std::slice::from_ref(&id)).could_not("read the analysis's run")?;
-        analysis.not_adopted = match self.adopt(&id) {
-            // A setting to mend, or a refusal that never ends, must not hold up every later analysis.
-            Err(failure) if failure.status == 409 || analysis.is_overdue(self.session.now) => {
-                vec![failure.message]
-            }
-            left => left?,
-        };
-        analysis.follow(runs.first().map(|billed| &billed.run), self.session.now);
-        self.ledger.analysis = Some(analysis);
-        self.ledger.save()
+        let closed = analysis_issue::follow(&mut self.ledger, self.session.now);
+        let Some(analysis) = self.ledger.analysis.clone() else { return closed };
+        if let Phase::Running(id) = &analysis.phase {
+            let runs = tracker::runs(std::slice::from_ref(id));
+            let run = runs.could_not("read the analysis's run")?.pop().map(|billed| billed.run);
+            let left = self.adopt_from_run(id);
+            self.note_refusals(left)?;
+            let now = self.session.now;
+            self.ledger.analysis.iter_mut().for_each(|it| it.follow_run(run.as_ref(), now));
+        } else if let Some(issue) = &analysis.issue
+            && analysis.takes_offers(self.session.now)
+        {
+            let left = self.adopt_from_issue(issue);
+            self.note_refusals(left)?;
+            self.report_on_issue()?;
+        }
+        self.ledger.save().and(closed)
     }
 
-    /// Returns the run's id.
-    fn analyse(&mut self) -> Result<String, Failure> {
+    fn note_refusals(&mut self, left: Result<Vec<NotAdopted>, Failure>) -> Result<(), Failure> {
+        let Some(analysis) = &mut self.ledger.analysis else { return Ok(()) };
+        match left {
+            // A setting to fix, or a failure that never ends, must not hold up every later analysis.
+            Err(failure) if failure.status == 409 || analysis.is_overdue(self.session.now) => {
+                analysis.could_not_read_offers(failure.message);
+            }
+            left => analysis.refuse(left?),
+        }
+        Ok(())
+    }
+
+    fn report_on_issue(&mut self) -> Result<(), Failure> {
+        let Some(analysis @ Analysis { issue: Some(issue), .. }) = &self.ledger.analysis else {
+            return Ok(());
+        };
+        if issue.ended_at.is_none() || issue.report == Remark::Made {
+            return Ok(());
+        }
+        let body = view::report(&self.ledger, analysis, &desk::visible(&self.ledger)?);
+        let id = issue.id.clone();
+        let ledger = &mut self.ledger;
+        remark::make(
+            ledger,
+            &|it| Some(&mut it.analysis.as_mut()?.issue.as_mut()?.report),
+            &id,
+            &body,
+        )
+    }
+
+    fn analyse(&mut self) -> Result<AnalysisStarted, Failure> {
         self.follow_analysis()?;
-        if self.ledger.analysis.as_ref().is_some_and(|last| last.run().is_some()) {
+        if self.ledger.analysis.as_ref().is_some_and(Analysis::is_under_way) {
             return Err(Failure::new(409, "The last analysis is still running."));
         }
         let room = self.ledger.room(self.settings.max_open);
         if room == 0 {
-            let full = "As many proposals wait as proposals.maxOpen allows, so Kiki spends no run. \
-                        Decide one first.";
-            return Err(Failure::new(409, full));
+            let full = "that many proposals wait, so Kiki spends no run. Decide one first.";
+            return Err(Failure::new(409, about("proposals.maxOpen", full)));
         }
         let (agent, target) = (self.po_agent_that_can_run()?, self.target()?);
+        let way = self.way_to_ask(agent, &target)?.way;
         let marked = self.read_marked()?;
+        desk::follow(&mut self.ledger, self.session.now, &|_| true)?;
         // Reasons are worth having, but not worth going without an analysis.
         let gateway = Gateway::open(self.session).ok().flatten();
         if let Some(mut threads) = Threads::open(self, gateway.as_ref()) {
             threads.read_late_reasons();
         }
         let (company, project) = (&context::company_id(), &target.project.name);
-        let brief = Brief { company, project, workspace: &target.workspace, room };
-        let prompt = prompt::write(&brief, &marked, &self.ledger);
+        let request =
+            prompt::write(&Brief { company, project, way: &way, room }, &marked, &self.ledger);
+        match way {
+            Way::Invoke { .. } => self.invoke(&agent.id, &request),
+            Way::Issue(to) => self.ask_through_issue(to, &target.project, &request),
+        }
+    }
 
-        let mut analysis = Analysis::begin(self.session.now);
-        self.ledger.analysis = Some(analysis.clone());
-        self.ledger.save()?;
-        let invoked = agents::invoke(&agent.id, &prompt, REASON);
+    fn invoke(&mut self, agent: &str, request: &str) -> Result<AnalysisStarted, Failure> {
+        let mut analysis = Analysis::begin(self.session.now, Phase::Unconfirmed);
+        self.keep(&analysis)?;
+        let invoked = agents::invoke(agent, request, INVOKE_REASON);
         analysis.phase = match &invoked {
             Ok(run) => Phase::Running(run.clone()),
             Err(HostError::OutcomeUnknown(_)) => Phase::Unconfirmed,
             Err(error) => Phase::NotStarted(describe(error)),
         };
-        self.ledger.analysis = Some(analysis);
-        self.ledger.save()?;
-        invoked.could_not("start the PO agent")
+        self.keep(&analysis)?;
+        Ok(AnalysisStarted {
+            run_id: Some(invoked.could_not("start the PO agent")?),
+            issue_id: None,
+        })
+    }
+
+    /// A wake that goes astray is not repeated: Paperclip starts a `todo` issue that has never run.
+    fn ask_through_issue(
+        &mut self,
+        to: Addressee,
+        project: &Project,
+        request: &str,
+    ) -> Result<AnalysisStarted, Failure> {
+        let (now, agent) = (self.session.now, to.agent.clone());
+        let mut analysis = Analysis::begin(now, Phase::Creating(to));
+        self.keep(&analysis)?;
+        let created = proposing::create_analysis(&AnalysisDraft {
+            title: prompt::title(&project.name),
+            description: request.into(),
+            project: project.id.clone(),
+            agent,
+            mark: analysis.mark(),
+        });
+        match &created {
+            Ok(issue) => analysis.find_issue(std::slice::from_ref(issue), now),
+            Err(HostError::OutcomeUnknown(_)) => {}
+            Err(error) => analysis.phase = Phase::NotStarted(describe(error)),
+        }
+        self.keep(&analysis)?;
+        let issue = created.could_not("create the analysis issue")?.id;
+        let started = |run_id| Ok(AnalysisStarted { run_id, issue_id: Some(issue.clone()) });
+        let why = match tracker::wake(&issue, &prompt::wake_reason(request)) {
+            Ok(Some(run)) => return started(Some(run)),
+            Ok(None) => "Paperclip declined the wake".into(),
+            Err(error @ (HostError::Refused(_) | HostError::NotFound)) => describe(&error),
+            Err(_) => return started(None),
+        };
+        analysis.fail(&why, now);
+        self.keep(&analysis)?;
+        self.follow_analysis()?;
+        Err(Failure::new(503, format!("Kiki could not start the PO agent: {why}.")))
+    }
+
+    fn keep(&mut self, analysis: &Analysis) -> Result<(), Failure> {
+        self.ledger.analysis = Some(analysis.clone());
+        self.ledger.save()
     }
 }

@@ -1,25 +1,22 @@
-//! How a proposal gets in: through the route, or as an issue that the PO agent created itself.
+//! How a proposal is checked and filed, and the route that takes one.
 
-use kiki_core::proposals::{
-    Accepted, Refusal, Submission,
-    adoption::{self, Mentions},
-};
+use kiki_core::proposals::{Accepted, Refusal, Submission, Workspace};
 use kiki_wit::{
     hooks::{Caller, Request},
-    tracker::{self, FiledIssue, Origin, Patch},
+    tracker::{self, FiledIssue},
     types::HostError,
 };
 use serde_json::json;
 
-use super::{Desk, target::Target};
+use super::{
+    desk::{self, Desk},
+    target::Target,
+};
 use crate::{
     Failure, Session,
     exchange::{Answer, body, reply},
     failure::Attempt,
 };
-
-/// Far more than an analysis has room for.
-const MOST_CANDIDATES: usize = 20;
 
 /// `POST /proposals`
 pub fn propose(session: &Session, request: &Request) -> Answer {
@@ -37,7 +34,7 @@ pub fn propose(session: &Session, request: &Request) -> Answer {
     let (submission, target) = (submission.tidy()?, desk.target()?);
     let marked = desk.read_marked()?;
     // A proposal that a person has just moved no longer takes up room.
-    desk.follow_issues()?;
+    desk::follow(&mut desk.ledger, session.now, &|each| each.is_pending())?;
     let accepted = desk.check(submission, &target, &marked)??;
     let draft = accepted.draft(&target.project.id);
     let issue = desk.file(accepted, || tracker::create(&draft))?.map_err(|failure| {
@@ -57,55 +54,16 @@ impl From<Refusal> for Failure {
 }
 
 impl Desk<'_> {
-    /// Every proposal ever filed. Reading them also settles filings that got no answer.
-    pub(super) fn read_marked(&mut self) -> Result<Vec<FiledIssue>, Failure> {
-        let marked = tracker::filed_issues(&Origin::Marked).could_not("list earlier proposals")?;
-        self.ledger.finish_filings(&marked, self.session.now);
-        Ok(marked)
-    }
-
-    /// Returns why each of the run's other unassigned backlog issues was left as it is.
-    pub(super) fn adopt(&mut self, run: &str) -> Result<Vec<String>, Failure> {
-        let origin = Origin::Run(run.to_owned());
-        let mut created = tracker::filed_issues(&origin).could_not("list the PO agent's issues")?;
-        created.retain(adoption::is_candidate);
-        let mut left = Vec::new();
-        for issue in created.into_iter().take(MOST_CANDIDATES) {
-            let identifier = issue.identifier.clone();
-            if let Err(refusal) = self.adopt_issue(issue)? {
-                left.push(format!("{identifier}: {refusal}"));
-            }
-        }
-        Ok(left)
-    }
-
-    fn adopt_issue(&mut self, issue: FiledIssue) -> Result<Result<(), Refusal>, Failure> {
-        let (target, marked) = (self.target()?, self.read_marked()?);
-        if issue.project.as_ref().is_some_and(|project| *project != target.project.id) {
-            return Ok(Err(Refusal::Mend(vec!["It belongs to another project.".into()])));
-        }
-        let mentions = Mentions::of(&issue);
-        let real = target.real_paths(&mentions.possible)?;
-        let checked = match mentions.into_submission(&issue, &real).tidy() {
-            Ok(submission) => self.check(submission, &target, &marked)?,
-            Err(refusal) => Err(refusal),
-        };
-        let Ok(accepted) = checked else { return Ok(checked.map(drop)) };
-        let (project, mark) = (Some(target.project.id), Some(accepted.mark.clone()));
-        let patch = Patch { status: None, assignee: None, project, mark: mark.clone() };
-        let write =
-            || tracker::update(&issue.id, &patch).map(|_| FiledIssue { mark, ..issue.clone() });
-        self.file(accepted, write)?.map(|_| Ok(()))
-    }
-
-    fn check(
+    pub(super) fn check(
         &mut self,
         submission: Submission,
         target: &Target,
         marked: &[FiledIssue],
     ) -> Result<Result<Accepted, Refusal>, Failure> {
         let real = target.real_paths(&submission.paths)?;
-        Ok(submission.accept(&target.workspace, &real, marked).and_then(|accepted| {
+        let seen = target.workspace.as_deref().zip(real.as_deref());
+        let workspace = seen.map(|(root, real)| Workspace { root, real });
+        Ok(submission.accept(workspace, marked).and_then(|accepted| {
             // An earlier try that left no issue must not keep its own retry out.
             self.ledger.drop_filing(&accepted.mark);
             match self.ledger.room(self.settings.max_open) {
@@ -116,7 +74,7 @@ impl Desk<'_> {
     }
 
     /// The outer error is the store's, and means that nothing was filed.
-    fn file(
+    pub(super) fn file(
         &mut self,
         accepted: Accepted,
         write: impl FnOnce() -> Result<FiledIssue, HostError>,

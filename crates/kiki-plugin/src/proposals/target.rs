@@ -1,13 +1,20 @@
-//! The agent, project and workspace that the settings name. A 409 says which setting to mend.
+//! The agents, project and workspace that the settings name. A 409 says which setting to fix.
 
-use kiki_core::names;
+use kiki_core::{
+    names,
+    proposals::{
+        asking::{self, Choice, Circumstances},
+        why_idle,
+    },
+    settings::about,
+};
 use kiki_wit::{
-    agents::{Agent, Availability},
+    agents::Agent,
     projects::{self, Project},
 };
 
-use super::Desk;
-use crate::{Failure, failure::Attempt};
+use super::desk::Desk;
+use crate::{Failure, failure::Attempt, reach};
 
 impl<'a> Desk<'a> {
     pub(super) fn po_agent(&self) -> Result<&'a Agent, Failure> {
@@ -17,51 +24,45 @@ impl<'a> Desk<'a> {
 
     pub(super) fn po_agent_that_can_run(&self) -> Result<&'a Agent, Failure> {
         let agent = self.po_agent()?;
-        let why = match agent.availability {
-            Availability::Available if agent.wakes_on_demand => return Ok(agent),
-            Availability::Available => "has wake on demand switched off",
-            Availability::Unknown => "has a status that Kiki does not know",
-            Availability::Paused => "is paused",
-            Availability::OverBudget => "is over budget",
-            Availability::PendingApproval => "waits for the board's approval",
-            Availability::Terminated => "is terminated",
-        };
-        Err(unusable(format!("proposals.poAgentId: {} {why}, so no analysis can run.", agent.name)))
-    }
-
-    pub(super) fn project(&self) -> Result<Project, Failure> {
-        let all = projects::all().could_not("list the projects")?;
-        let typed = self.settings.project_id.as_deref().unwrap_or_default();
-        names::project("proposals.projectId", typed, &all).cloned().map_err(unusable)
+        let Some(why) = why_idle(agent) else { return Ok(agent) };
+        let complaint = format!("{} {why}, so no analysis can run.", agent.name);
+        Err(unusable(about("proposals.poAgentId", complaint)))
     }
 
     pub(super) fn target(&self) -> Result<Target, Failure> {
-        Target::of(self.project()?)
+        let all = projects::all().could_not("list the projects")?;
+        let typed = self.settings.project_id.as_deref().unwrap_or_default();
+        let project = names::project("proposals.projectId", typed, &all).map_err(unusable)?.clone();
+        let workspace =
+            projects::workspace(&project.id).could_not("find the project's workspace")?;
+        Ok(Target { project, workspace })
+    }
+
+    pub(super) fn way_to_ask(&self, agent: &Agent, target: &Target) -> Result<Choice, Failure> {
+        let known = Circumstances {
+            agent,
+            obstacle: reach::obstacle(agent)?,
+            project: &target.project.name,
+            workspace: target.workspace.as_deref(),
+        };
+        asking::choose(self.settings.ask_by, &known).map_err(unusable)
     }
 }
 
 pub struct Target {
     pub project: Project,
-    pub workspace: String,
+    /// None if it is not on the server.
+    pub workspace: Option<String>,
 }
 
 impl Target {
-    pub fn of(project: Project) -> Result<Self, Failure> {
-        match projects::workspace(&project.id).could_not("find the project's workspace")? {
-            Some(workspace) => Ok(Self { project, workspace }),
-            None => Err(unusable(format!(
-                "proposals.projectId: {} has no workspace folder on this server. Give the project \
-                 a primary workspace that exists.",
-                project.name
-            ))),
-        }
-    }
-
-    pub fn real_paths(&self, paths: &[String]) -> Result<Vec<Option<String>>, Failure> {
-        projects::real_paths(&self.project.id, paths).could_not("check the paths")
+    /// Where each path leads, if the workspace can be seen.
+    pub fn real_paths(&self, paths: &[String]) -> Result<Option<Vec<Option<String>>>, Failure> {
+        let read = |_| projects::real_paths(&self.project.id, paths).could_not("check the paths");
+        self.workspace.as_ref().map(read).transpose()
     }
 }
 
-fn unusable(mend: String) -> Failure {
-    Failure::new(409, mend)
+fn unusable(fix: String) -> Failure {
+    Failure::new(409, fix)
 }

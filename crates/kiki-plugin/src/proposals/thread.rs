@@ -3,7 +3,7 @@
 use kiki_core::{
     proposals::{
         Proposal, Topic,
-        vote::{self, Tally},
+        vote::{self, Objection, Tally},
         wording,
     },
     slack::{Delivery, Sent},
@@ -11,7 +11,7 @@ use kiki_core::{
 };
 use kiki_slack::{Error, User, Window};
 
-use super::Desk;
+use super::desk::Desk;
 use crate::{
     Failure,
     slack::{Gateway, Outgoing},
@@ -40,7 +40,7 @@ impl<'d, 's> Threads<'d, 's> {
     }
 
     /// Slack's failures go to the status, and whatever they held up is tried by the next job.
-    pub fn tend_all(&mut self) -> Result<(), Failure> {
+    pub fn tend_posted(&mut self) -> Result<(), Failure> {
         let now = self.desk.session.now;
         let mut pending = self.positions(|each| each.is_pending() && each.message.sent().is_some());
         let turn = ((now / MINUTE) as usize).wrapping_mul(POLLS_PER_JOB) % pending.len().max(1);
@@ -50,11 +50,10 @@ impl<'d, 's> Threads<'d, 's> {
         for index in pending.into_iter().take(POLLS_PER_JOB) {
             self.poll(index)?;
         }
-        for index in self.positions(|each| each.message != Delivery::Unsent) {
-            self.show(index)?;
+        for index in self.positions(|each| !each.seen.outdated.is_empty()) {
+            self.retract_outdated(index)?;
         }
-        let unsent = self.positions(|each| each.is_pending() && each.message == Delivery::Unsent);
-        for index in unsent.into_iter().take(POSTS_PER_JOB) {
+        for index in self.positions(|each| each.message != Delivery::Unsent) {
             self.show(index)?;
         }
         for index in
@@ -63,6 +62,12 @@ impl<'d, 's> Threads<'d, 's> {
             self.read_reason(index);
         }
         Ok(())
+    }
+
+    /// The issues must have just been read.
+    pub fn post_new(&mut self) -> Result<(), Failure> {
+        let unsent = self.positions(|each| each.awaits_post(self.desk.session.now));
+        unsent.into_iter().take(POSTS_PER_JOB).try_for_each(|index| self.show(index))
     }
 
     /// Reads the reactions on a pending proposal and acts on them.
@@ -80,8 +85,62 @@ impl<'d, 's> Threads<'d, 's> {
         });
         match tally {
             Ok(Tally::Decided(decision)) => drop(self.desk.decide(index, decision)?),
-            Ok(Tally::Undecided(hitch)) => self.desk.ledger.proposals[index].hold(hitch),
+            Ok(Tally::Undecided(hitch)) => {
+                let proposal = &mut self.desk.ledger.proposals[index];
+                proposal.hold(hitch);
+                proposal.mention_if_overdue(self.desk.session.now);
+            }
             Err(error) => self.give_up_if_gone(index, &error),
+        }
+        Ok(())
+    }
+
+    /// What the reactions say against an approval on the page. The inner error is Slack's.
+    pub fn objection(&mut self, index: usize) -> Result<Result<Option<Objection>, Error>, Failure> {
+        // A post that got no answer may have arrived, and been rejected.
+        if matches!(self.desk.ledger.proposals[index].message, Delivery::Intended { .. }) {
+            self.show(index)?;
+        }
+        let Sent { channel, ts, .. } = match self.desk.ledger.proposals[index].message.clone() {
+            Delivery::Posted(sent) => sent,
+            Delivery::Unsent | Delivery::Gone => return Ok(Ok(None)),
+            Delivery::Intended { .. } => {
+                return Ok(Err(Error::NoAnswer("its post may have arrived".into())));
+            }
+        };
+        let approvers = &self.desk.settings.approvers;
+        let objection = self.slack.client().reactions(&channel, ts).and_then(|reactions| {
+            vote::objection(&reactions, approvers, &mut |id| self.full_member(id))
+        });
+        if let Err(error) = &objection {
+            self.give_up_if_gone(index, error);
+        }
+        let is_gone = self.desk.ledger.proposals[index].message == Delivery::Gone;
+        Ok(if is_gone { Ok(None) } else { objection })
+    }
+
+    /// Drops an approval from the page that is being retried, and lets the reactions decide.
+    pub fn overrule_page(&mut self, index: usize) -> Result<(), Failure> {
+        self.desk.ledger.proposals[index].drop_attempt();
+        self.poll(index)
+    }
+
+    /// Makes each message of an earlier text say that it no longer counts.
+    fn retract_outdated(&mut self, index: usize) -> Result<(), Failure> {
+        let Ok(channel) = &self.slack.channel(self.channel) else { return Ok(()) };
+        while let Some((number, _)) = self.desk.ledger.proposals[index].seen.outdated.first() {
+            let key = &self.desk.ledger.proposals[index].message_key(*number);
+            let message =
+                Outgoing { channel, thread: None, kind: "proposal", key, text: wording::OUTDATED };
+            let ledger = &mut self.desk.ledger;
+            match self.slack.publish(
+                ledger,
+                |l| &mut l.proposals[index].seen.outdated[0].1,
+                message,
+            )? {
+                Err(error) if !error.is_about_channel() => break,
+                _ => drop(self.desk.ledger.proposals[index].seen.outdated.remove(0)),
+            }
         }
         Ok(())
     }
@@ -89,10 +148,11 @@ impl<'d, 's> Threads<'d, 's> {
     /// Makes the message and its thread say what the ledger says.
     pub fn show(&mut self, index: usize) -> Result<(), Failure> {
         let proposal = &self.desk.ledger.proposals[index];
-        if proposal.is_finished_in_slack() {
+        let may_post = proposal.awaits_post(self.desk.session.now);
+        if proposal.is_finished_in_slack() || (proposal.message == Delivery::Unsent && !may_post) {
             return Ok(());
         }
-        let key = proposal.issue.clone();
+        let key = proposal.message_key(proposal.seen.reposts);
         let text = wording::message(proposal, &self.desk.session.settings);
         if !proposal.message.shows(&text) {
             let Ok(channel) = &self.slack.channel(self.channel) else { return Ok(()) };
@@ -117,9 +177,9 @@ impl<'d, 's> Threads<'d, 's> {
         if let Some(text) = wording::outcome_note(proposal) {
             proposal.say(Topic::Outcome, text);
         }
-        let issue = proposal.issue.clone();
+        let parent = proposal.message_key(proposal.seen.reposts);
         for (position, note) in proposal.notes.clone().iter().enumerate() {
-            let key = &format!("{issue}/{}", note.topic.name());
+            let key = &format!("{parent}/{}", note.topic.name());
             let reply = Outgoing {
                 channel,
                 thread: Some(*ts),
@@ -144,7 +204,7 @@ impl<'d, 's> Threads<'d, 's> {
     /// Before an analysis: people often explain a rejection long after they made it.
     pub fn read_late_reasons(&mut self) {
         let rejected =
-            self.positions(|each| each.was_turned_down() && each.takes_reason_from_slack());
+            self.positions(|each| each.was_turned_down() && each.decider_in_thread().is_some());
         for index in rejected.into_iter().rev().take(THREADS_PER_JOB) {
             self.read_reason(index);
         }
@@ -167,11 +227,10 @@ impl<'d, 's> Threads<'d, 's> {
                 break;
             }
         }
-        let approvers = &self.desk.settings.approvers;
-        if let Ok(Some(reason)) = vote::reason(&replies, approvers, &mut |id| self.full_member(id))
-        {
-            self.desk.ledger.proposals[index].reason = Some(reason);
-        }
+        let proposal = &mut self.desk.ledger.proposals[index];
+        let reason =
+            proposal.decider_in_thread().and_then(|decider| vote::reason(&replies, decider));
+        proposal.reason = reason.or(proposal.reason.take());
     }
 
     /// A message is out of reach once it is deleted, or its channel is both lost and replaced.

@@ -2,38 +2,22 @@ import type { Issue } from "@paperclipai/plugin-sdk";
 import type { Company } from "../../company.ts";
 import { refused, written } from "../../errors.ts";
 import type { Served, Tracker } from "../../wit.ts";
-import { instant, uuid } from "../rows.ts";
+import { uuid } from "../rows.ts";
 import { runsById } from "./billed-runs.ts";
 import { blockers } from "./blockers.ts";
 import { agentComments } from "./comments.ts";
-import { IS_VISIBLE, toParty, toStatus } from "./fields.ts";
+import { PROPOSAL_ORIGIN, toParty, toStatus } from "./fields.ts";
+import { FILED, toFiled } from "./filed.ts";
 import { readHistory } from "./history.ts";
 import { issuesById, openIssues, visibleIds } from "./issues.ts";
 
-const FILED = `
-  select i.id, i.identifier, i.title, i.description, i.status, i.project_id as "projectId",
-    i.assignee_agent_id as "assigneeAgentId", i.assignee_user_id as "assigneeUserId",
-    i.origin_kind as "originKind", i.origin_id as "originId", i.created_at as "createdAt"
-  from public.issues i where i.company_id = $1 and ${IS_VISIBLE}`;
 const MARKED = `${FILED} and i.origin_kind = $2 order by i.created_at`;
 const FROM_RUN = `${FILED} and i.origin_run_id = $2 and i.created_by_agent_id is not null
   order by i.created_at`;
 
 export function tracker(company: Company): Served<typeof Tracker> {
   const { paperclip, id: companyId } = company;
-  const originKind = `plugin:${paperclip.manifest.id}` as const;
-
-  const toFiled = (issue: Issue): Tracker.FiledIssue => ({
-    id: issue.id,
-    identifier: issue.identifier ?? issue.id,
-    title: issue.title,
-    description: issue.description ?? "",
-    status: toStatus(issue.status),
-    assignee: toParty(issue.assigneeAgentId, issue.assigneeUserId),
-    project: issue.projectId ?? undefined,
-    mark: issue.originKind === originKind ? (issue.originId ?? "") : undefined,
-    createdAt: instant(issue.createdAt),
-  });
+  const originKind = PROPOSAL_ORIGIN;
 
   return {
     openIssues: (runsSince) => openIssues(company, runsSince),

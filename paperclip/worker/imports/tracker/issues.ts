@@ -7,7 +7,7 @@ import { COMPANY, idList, instant, LISTED_IDS, millis, optionalInstant, timeAt }
 import { HAS_A_RESULT, HAS_EXECUTED, IS_LIVE, run, STOPPED_BY_PERSON, toRun } from "../runs.ts";
 import type { RunRow } from "../runs.ts";
 import { COMMENTING_AGENT, HAS_WORDS, IS_BY_A_PERSON, IS_OF_A_FAILED_RUN } from "./comments.ts";
-import { IS_VISIBLE, toParty, toPriority, toStatus } from "./fields.ts";
+import { ANALYSIS_ORIGIN, IS_VISIBLE, toParty, toPriority, toStatus } from "./fields.ts";
 import { treeHolds } from "./holds.ts";
 
 const COUNTS_AS_LAST = `not ${IS_LIVE}
@@ -39,7 +39,8 @@ const selectIssues = (condition: string, runsSince: string) => `
     least(3, coalesce(array_position(runs.successes, true) - 1, cardinality(runs.successes), 0)),
     (select c.status = 'paused' from public.companies c where c.id = $1),
     case when i.project_id in (select p.id from public.projects p
-      where p.company_id = $1 and p.paused_at is not null) then i.project_id end) as issue
+      where p.company_id = $1 and p.paused_at is not null) then i.project_id end,
+    i.origin_kind = '${ANALYSIS_ORIGIN}') as issue
   from unnest(array(
     select i.id from public.issues i where i.company_id = $1 and ${IS_VISIBLE} and ${condition}
     order by i.created_at, i.id)) with ordinality wanted(id, place),
@@ -114,6 +115,7 @@ type IssueRow = [
   failedInARow: number,
   companyIsPaused: boolean,
   pausedProject: string | null,
+  isAnalysis: boolean,
 ];
 
 export async function openIssues(company: Company, runsSince: bigint) {
@@ -158,7 +160,7 @@ function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Track
     assigneeAgentId, assigneeUserId, parent, createdAt, updatedAt, startedAt,
     blockedBy, privatelyBlocked, blockerResolvedAt, assigneeCommentedAt, personCommentedAt,
     approvalPending, reviewer, nextCheckAt, liveRow, lastRow, recentRuns,
-    failedInARow, companyIsPaused, pausedProject,
+    failedInARow, companyIsPaused, pausedProject, isAnalysis,
   ] = row;
   const [liveRun, lastRun] = [liveRow, lastRow].map((run) =>
     run ? { ...toRun(run), issue: id } : undefined,
@@ -191,6 +193,7 @@ function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Track
     failedInARow,
     hold: toHold(companyIsPaused, pausedProject, treeHold),
     awaitsReconciling: haltedAt !== undefined && !hasRunSince(haltedAt),
+    isAnalysis,
     unknownValue:
       unknown("status", status, toStatus(status)) ??
       unknown("priority", priority, toPriority(priority)) ??
