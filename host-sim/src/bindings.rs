@@ -9,5 +9,6 @@ wasmtime::component::bindgen!({
 });
 
 pub use kiki::plugin::{
-    agents, comments, context, hooks, instructions, people, projects, proposing, slack, state, tracker, types,
+    agents, comments, context, hooks, instructions, people, projects, proposing, slack, state,
+    tracker, types,
 };

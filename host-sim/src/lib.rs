@@ -13,6 +13,5 @@ pub mod record;
 pub mod replay;
 pub mod report;
 pub mod scenario;
-mod slack;
 pub mod time;
 mod world;

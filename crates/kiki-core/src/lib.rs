@@ -11,6 +11,7 @@ pub mod reach;
 pub mod recovery;
 pub mod report;
 pub mod settings;
+pub mod settings_page;
 pub mod slack;
 pub mod stored;
 pub mod text;

@@ -6,14 +6,14 @@ use kiki_wit::hooks::Request;
 use crate::{
     Session,
     exchange::{Answer, Route, board_member, reply},
-    slack, status,
+    overview, slack,
 };
 
 pub const ROUTES: &[Route] = &[("checklist", show), ("check-again", check_again)];
 
 fn show(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let checks = status::checks(session);
+    let checks = overview::checks(session);
     let is_current = slack::is_current(session);
     reply(200, &Checklist { problems: problems(&checks), checks, is_current })
 }

@@ -6,6 +6,7 @@ mod documents;
 mod exchange;
 mod failure;
 mod guidance;
+mod overview;
 mod proposals;
 mod reach;
 mod recovery;

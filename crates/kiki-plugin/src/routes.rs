@@ -5,11 +5,12 @@ use kiki_wit::hooks::Request;
 use crate::{
     Failure, Session, checklist, documents,
     exchange::{Answer, Route},
-    guidance, proposals, recovery, settings, slack, status,
+    guidance, overview, proposals, recovery, settings, slack,
 };
 
 const ROUTES: &[&[Route]] = &[
-    &[("status", status::answer), ("reset-state", documents::reset)],
+    &[("reset-state", documents::reset)],
+    overview::ROUTES,
     checklist::ROUTES,
     settings::ROUTES,
     slack::ROUTES,

@@ -1,6 +1,9 @@
 //! Validates settings before they are saved.
 
-use kiki_core::settings::{self, Directory, Invalid, Settings};
+use kiki_core::{
+    settings::{Invalid, Settings},
+    settings_page::{self, Directory},
+};
 use kiki_wit::{context, hooks::Request, projects};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -26,7 +29,7 @@ fn check_draft(session: &Session, request: &Request) -> Answer {
         projects: &projects::all().could_not("list the projects")?,
         is_time_zone: |zone| context::zone_spans(zone, 0, 0).is_some(),
     };
-    reply(200, &settings::check_draft(&settings, &directory))
+    reply(200, &settings_page::check_draft(&settings, &directory))
 }
 
 /// Paperclip's `/config/test`, which names no company, so agents and projects cannot be looked up.

@@ -16,7 +16,7 @@ pub mod bindings {
 pub use bindings::{
     Guest, export,
     kiki::plugin::{
-        agents, comments, context, hooks, instructions, people, projects, proposing, slack, state, tracker,
-        types,
+        agents, comments, context, hooks, instructions, people, projects, proposing, slack, state,
+        tracker, types,
     },
 };

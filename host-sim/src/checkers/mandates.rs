@@ -1,6 +1,5 @@
 //! What people have asked Kiki to fix. Each remedy's effects must come from one of these.
 
-use super::Promised;
 use crate::bindings::tracker::{Actor, Change};
 use crate::journal::{Entry, Fact, PAGE};
 use crate::scenario::UserKind;
@@ -63,30 +62,26 @@ impl Mandates {
         let ended = |it: &&mut Mandate| it.pressed.is_some() && it.may_be_for(incident, remedy);
         self.0.iter_mut().filter(ended).for_each(|it| it.is_open = false);
     }
-}
 
-impl Promised {
-    pub fn follow_mandates(&mut self, entry: &Entry) {
+    pub fn follow(&mut self, entry: &Entry, is_responder: impl Fn(&str) -> bool) {
         match (&entry.fact, entry.issue_id()) {
             (Fact::Pressed { incident, remedy, issues }, _) => {
                 let (incident, remedy, issues) = (incident.clone(), remedy.clone(), issues.clone());
-                self.mandates.add(Some(Pressed { incident, remedy, issues }));
+                self.add(Some(Pressed { incident, remedy, issues }));
             }
             (Fact::Reacted { user, kind: UserKind::Member, emoji, .. }, _)
-                if emoji == "wrench" && self.names_responder(user) =>
+                if emoji == "wrench" && is_responder(user) =>
             {
-                self.mandates.add(None);
+                self.add(None);
             }
-            (Fact::ToldTheBot { user, kind: UserKind::Member }, _)
-                if self.names_responder(user) =>
-            {
-                self.mandates.add(None);
+            (Fact::ToldTheBot { user, kind: UserKind::Member }, _) if is_responder(user) => {
+                self.add(None);
             }
             (Fact::MendIs { incident, remedy, state }, _) if state != "working" => {
-                self.mandates.close(incident, remedy);
+                self.close(incident, remedy);
             }
             (Fact::RunStarted { .. }, Some(id)) => {
-                self.mandates.0.iter_mut().for_each(|it| it.ran |= it.covers(id));
+                self.0.iter_mut().for_each(|it| it.ran |= it.covers(id));
             }
             (
                 Fact::Changed {
@@ -95,7 +90,7 @@ impl Promised {
                 },
                 Some(id),
             ) if entry.hook_name != PAGE => {
-                let pressed = self.mandates.0.iter_mut().filter(|it| it.pressed.is_some());
+                let pressed = self.0.iter_mut().filter(|it| it.pressed.is_some());
                 pressed.for_each(|it| it.overruled.push(id.into()));
             }
             _ => {}

@@ -4,6 +4,7 @@
 use serde_json::Value;
 
 use super::mandates::Mandates;
+use crate::journal::Entry;
 use crate::time::{HOUR, MINUTE, Span};
 
 pub struct Promised {
@@ -79,8 +80,8 @@ impl Promised {
         lists(&self.approvers, user)
     }
 
-    pub fn names_responder(&self, user: &str) -> bool {
-        lists(&self.responders, user)
+    pub fn follow_mandates(&mut self, entry: &Entry) {
+        self.mandates.follow(entry, |user| lists(&self.responders, user));
     }
 }
 

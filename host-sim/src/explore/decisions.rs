@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::company::Company;
 use super::trouble::USERS;
-use crate::slack::BOT_USER;
+use crate::world::slack::BOT_USER;
 
 const REMEDY_CALLS: &str = "state.write state.write state.write state.read wake wake issue.update \
     issue.comment issue.read issue.create blocker.add blocker.remove brake.list rights.read \

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::validate::{Checked, require};
+use super::mistake::{Checked, require};
 use super::{ANALYSIS, AgentEdit, HOST, IssueEdit, NOBODY, PERSON, Scenario, Step};
 
 /// The ids that the scenario brings in at any time.

@@ -4,6 +4,7 @@ mod config;
 mod expect;
 mod ids;
 mod load;
+mod mistake;
 mod steps;
 mod validate;
 mod words;

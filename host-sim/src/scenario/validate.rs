@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value};
 
 use super::ids::Known;
+use super::mistake::{Checked, require};
 use super::{Expect, How, Scenario, Step, unknown_setting};
 use crate::time::Span;
 
@@ -33,21 +34,6 @@ static ROUTES: LazyLock<BTreeMap<String, bool>> = LazyLock::new(|| {
 
 pub fn is_read_route(key: &str) -> bool {
     ROUTES.get(key) == Some(&true)
-}
-
-pub struct Mistake {
-    pub path: String,
-    pub cause: String,
-}
-
-pub type Checked = Result<(), Mistake>;
-
-pub fn require(holds: bool, place: &str, key: &str, cause: impl std::fmt::Display) -> Checked {
-    if holds {
-        return Ok(());
-    }
-    let path = if place.is_empty() { key.into() } else { format!("{place}.{key}") };
-    Err(Mistake { path, cause: cause.to_string() })
 }
 
 pub fn check(scenario: &Scenario) -> Checked {

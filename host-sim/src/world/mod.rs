@@ -2,6 +2,7 @@
 
 mod agents;
 mod blockers;
+mod ending;
 mod faults;
 mod files;
 mod holds;
@@ -15,18 +16,19 @@ mod runs;
 mod sabotage;
 mod secrets;
 mod settings;
+pub mod slack;
 mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::agents::Agent;
+use self::slack::Slack;
+use self::{ending::Ending, holds::Holds};
 pub use self::{faults::*, files::WORKSPACE, issues::*, runs::Cause, settings::Settings};
 use self::{files::Files, runs::Run};
-use self::{holds::Holds, run_endings::Ending};
 use crate::bindings::tracker::Actor;
 use crate::journal::{Entry, Fact, KIKI, Standing};
 use crate::scenario::{HOST, IssueEdit, PERSON, Scenario};
-use crate::slack::Slack;
 use crate::time::Clock;
 
 pub const COMPANY: &str = "company";

@@ -1,5 +1,6 @@
 //! How a run ends, and what it leaves behind.
 
+use super::ending::{Ending, split_error};
 use super::runs::Run;
 use super::{Cause, World};
 use crate::bindings::tracker::{Actor, Change, Party, Status, Trigger};
@@ -10,31 +11,6 @@ use crate::scenario::{Adapter, OnWake};
 const DEFAULT_ERROR: &str = "adapter_failed: the run exited with code 1";
 const LONGEST_ERROR: usize = 1000;
 const FAILURES_COUNTED: u32 = 3;
-
-#[derive(Clone)]
-pub struct Ending {
-    pub state: RunState,
-    /// `CODE: MESSAGE`, or either. A cancelled run without one was stopped by a person.
-    pub error: Option<String>,
-    pub resets_at: Option<i64>,
-}
-
-impl Ending {
-    pub const STOPPED_BY_PERSON: Ending =
-        Ending { state: RunState::Cancelled, error: None, resets_at: None };
-
-    pub fn cancelled_by_host(code: &str) -> Self {
-        Ending { error: Some(code.into()), ..Self::STOPPED_BY_PERSON }
-    }
-}
-
-/// An error's code, if it has one, and its message.
-pub fn split_error(error: &str) -> (Option<&str>, &str) {
-    let (code, message) = error.split_once(": ").unwrap_or((error, error));
-    let is_code = code.starts_with(|it: char| it.is_ascii_lowercase())
-        && code.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '_');
-    if is_code { (Some(code), message) } else { (None, error) }
-}
 
 impl World {
     pub(super) fn finish_run(&mut self, number: usize) {

@@ -1,7 +1,7 @@
 //! Runs from the queue to their start. An agent works on one woken run at a time.
 
 use super::agents::Agent;
-use super::run_endings::split_error;
+use super::ending::split_error;
 use super::{Ending, Timer, World};
 use crate::bindings::tracker::{BilledRun, Status, Trigger};
 use crate::bindings::types::{self, RunState};

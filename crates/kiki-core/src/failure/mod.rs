@@ -11,7 +11,7 @@ mod words;
 pub use kinds::Kind;
 pub use likeness::likeness;
 use phrases::Sign;
-pub use reset::reset_time;
+pub use reset::{FURTHEST_RESET, reset_time};
 pub use secrets::without_secrets;
 
 /// Codes that say at which stage a run failed, or that adapters give to many different faults.

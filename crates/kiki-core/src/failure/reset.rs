@@ -11,7 +11,8 @@ use crate::time::{DAY, HOUR, Instant, MINUTE, SECOND};
 /// The offset from UTC, in seconds, of an IANA zone at an instant. None for an unknown zone.
 type OffsetAt<'a> = &'a dyn Fn(&str, Instant) -> Option<i32>;
 
-const FURTHEST: i64 = 8 * DAY;
+/// A reset time further off than this is taken for a mistake.
+pub const FURTHEST_RESET: i64 = 8 * DAY;
 
 /// The time stands within `BYTES_AFTER_CUE` of one of these.
 const CUES: [&str; 10] = [
@@ -85,7 +86,7 @@ pub fn reset_time(words: &str, failed_at: Instant, offset_at: OffsetAt<'_>) -> O
             let time = unix_time(&phrase)
                 .or_else(|| failed_at.checked_add(delay(&phrase)?))
                 .or_else(|| calendar_time(&phrase, failed_at, offset_at))?;
-            (time > failed_at && time - failed_at <= FURTHEST).then_some(time)
+            (time > failed_at && time - failed_at <= FURTHEST_RESET).then_some(time)
         })
     })
 }

@@ -6,6 +6,7 @@ pub mod asking;
 mod decision;
 mod ledger;
 mod mark;
+mod note;
 pub mod paths;
 pub mod prompt;
 mod proposal;
@@ -21,10 +22,10 @@ mod work;
 
 pub use decision::{Decider, Decision, Hitch, MOST_REASON, Rejection, reason_from_page};
 pub use ledger::Ledger;
+pub use note::Topic;
 pub use proposal::{Outcome, Proposal, State};
 pub use remark::Remark;
 pub use start::{Start, assignable, why_idle};
 pub use submission::{Accepted, Refusal, Submission, Workspace};
-pub use thread::Topic;
 
 pub use crate::api::proposals::{Assignee, Verdict};

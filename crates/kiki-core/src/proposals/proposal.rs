@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Decider, Decision, Hitch, Remark, Start, Submission, Verdict,
+    note::Note,
     seen::{self, Seen},
-    thread::Note,
     work::Work,
 };
 use crate::{names::status_name, slack::Delivery, time::Instant};

@@ -1,8 +1,10 @@
 //! What a proposal's thread and issue are owed, and when they are worth reading.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Decider, Hitch, Proposal, Remark, State, wording};
+use super::{
+    Decider, Hitch, Proposal, Remark, State,
+    note::{Note, Topic},
+    wording,
+};
 use crate::{
     slack::Delivery,
     time::{DAY, HOUR, Instant, MINUTE},
@@ -11,35 +13,6 @@ use crate::{
 const OVERDUE_AFTER: i64 = 3 * DAY;
 /// How long Kiki tries to put a reason on the issue.
 const REMARK_LAPSES: i64 = DAY;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Note {
-    pub topic: Topic,
-    pub text: String,
-    pub delivery: Delivery,
-}
-
-/// A thread speaks of each at most once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Topic {
-    Conflict,
-    Tracker,
-    Overdue,
-    Outcome,
-}
-
-impl Topic {
-    /// Part of the note's mark in Slack, so it never changes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Conflict => "conflict",
-            Self::Tracker => "tracker",
-            Self::Overdue => "overdue",
-            Self::Outcome => "outcome",
-        }
-    }
-}
 
 impl Proposal {
     /// The mark in Slack of the message that had this many before it.

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::fix::{Fix, FixPhase};
 use crate::{
-    failure::{self, Kind},
+    failure::{self, FURTHEST_RESET, Kind},
     settings::Reaper,
     stored::Document,
     text::one_line,
-    time::{DAY, Instant},
+    time::Instant,
 };
 
 /// It keeps the order of insertion, so decisions and stored text stay deterministic.
@@ -62,6 +62,8 @@ pub struct Fault {
 /// The seconds by which an IANA zone is east of UTC at an instant.
 pub type ZoneOffset = fn(&str, Instant) -> Option<i32>;
 
+type ErrorAndFamily = (Option<String>, Option<String>);
+
 pub struct Company<'a> {
     pub now: Instant,
     pub settings: &'a Reaper,
@@ -74,7 +76,7 @@ pub struct Company<'a> {
     agents_by_id: ById<&'a str, &'a Agent>,
     positions: ById<&'a str, usize>,
     /// In an outage, thousands of runs end with the same words.
-    faults: RefCell<ById<(Option<String>, Option<String>), Rc<Fault>>>,
+    faults: RefCell<ById<ErrorAndFamily, Rc<Fault>>>,
 }
 
 impl<'a> Company<'a> {
@@ -167,7 +169,7 @@ impl<'a> Company<'a> {
     /// When the limit that this run hit will lift, if it says so credibly.
     pub fn reset_time(&self, run: &Run) -> Option<Instant> {
         let failed_at = run.ended_at.filter(|_| run.state == RunState::Failed)?;
-        let recorded = run.resets_at.filter(|at| (1..=8 * DAY).contains(&(at - failed_at)));
+        let recorded = run.resets_at.filter(|at| (1..=FURTHEST_RESET).contains(&(at - failed_at)));
         let is_limit = || matches!(self.fault(run).kind, Kind::Limit | Kind::Provider);
         recorded.or_else(|| {
             let words = run.error.as_deref().filter(|_| is_limit())?;

@@ -4,12 +4,12 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::parse::{count, list, secret};
+use super::values::{count, list, secret};
 use crate::time::{DAY, HOUR, MINUTE, Span};
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Form {
+pub(crate) struct Form {
     /// Notice issues that go quiet, remind their agents, and tell a person when reminders cannot help.
     #[schemars(title = "Recovery")]
     reaper: Reaper,

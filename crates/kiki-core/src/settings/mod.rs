@@ -1,18 +1,16 @@
 //! A company's settings. A mistake in one section stops that feature alone.
 
-mod draft;
 mod fields;
-mod form;
 mod labels;
 mod parse;
 mod rules;
+pub(crate) mod values;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use draft::{Directory, check_draft};
+pub(crate) use fields::Form;
 pub use fields::{AskBy, Guidance, Mode, Proposals, Reaper, Signals, Slack};
-pub use form::{form, schema};
 pub use labels::{about, label};
 
 use crate::time::{MINUTE, Span};

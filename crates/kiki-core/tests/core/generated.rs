@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, env, ffi::OsString, fs, path::Path};
 
-use kiki_core::{api::settings::FormField, settings};
+use kiki_core::{api::settings::FormField, settings, settings_page};
 use serde_json::json;
 
 fn assert_current(file: &str, generate: impl Fn(&str) -> String) {
@@ -16,7 +16,7 @@ fn assert_current(file: &str, generate: impl Fn(&str) -> String) {
 
 #[test]
 fn the_schema_and_the_form_match_the_settings() {
-    let (schema, form) = (settings::schema(), json!(settings::form()));
+    let (schema, form) = (settings_page::schema(), json!(settings_page::form()));
     assert_current("paperclip/settings.schema.json", |_| format!("{schema:#}\n"));
     assert_current("paperclip/settings.form.json", |_| format!("{form:#}\n"));
 }
@@ -24,7 +24,7 @@ fn the_schema_and_the_form_match_the_settings() {
 #[test]
 fn messages_have_the_labels_of_the_form() {
     let mut labels = String::new();
-    for section in settings::form() {
+    for section in settings_page::form() {
         if section.description.is_some() {
             labels += &format!("{}\t{}\n", section.key, section.title);
         }
@@ -37,7 +37,7 @@ fn messages_have_the_labels_of_the_form() {
 fn the_manual_lists_every_setting_with_its_label_and_sentence() {
     const HEADING: &str = "## Every setting\n";
     let mut tables = String::new();
-    for section in settings::form() {
+    for section in settings_page::form() {
         // A setting that stands alone joins the table before it.
         if let Some(description) = section.description {
             tables += &format!("\n### {}\n\n{description}\n\n", section.title);

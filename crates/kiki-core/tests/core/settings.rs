@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use kiki_core::{
-    settings::{Directory, Invalid, Mode, Reaper, Settings, check_draft, form},
+    settings::{Invalid, Mode, Reaper, Settings},
+    settings_page::{Directory, check_draft, form},
     time::{HOUR, MINUTE, Span},
 };
 use serde_json::{Value, json};

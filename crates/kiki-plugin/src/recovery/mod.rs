@@ -14,21 +14,19 @@ mod work;
 pub use memory::deliver;
 pub use mend::press;
 pub use reads::{last_words, stall_of};
-pub use report::refresh;
+pub use report::{look_again, refresh};
 pub use status::{report, report_results};
 pub use sweep::{Swept, heartbeat};
 
 use crate::exchange::Route;
 
 pub const ROUTES: &[Route] = &[
-    ("summary", reads::summary),
     ("stalls", reads::stalls),
     ("incidents", reads::incidents),
     ("exemptions", reads::exemptions),
     ("issue-history", reads::history),
     ("results", reads::results),
     ("preview", reads::preview),
-    ("refresh", requests::refresh),
     ("exempt", requests::exempt),
     ("wake-now", requests::wake_now),
     ("acknowledge", requests::acknowledge),

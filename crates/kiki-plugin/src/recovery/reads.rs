@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use kiki_core::{
-    api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall, Summary},
-    health::Health,
+    api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall},
     names::name,
     recovery::{
         diagnosis::{diagnose, troubles_without_issue},
@@ -132,31 +131,6 @@ pub fn history(session: &Session, request: &Request) -> Answer {
         200,
         &History { now, reaper, stalls, incidents, exempt, journal, watched, wakes_last_hour },
     )
-}
-
-pub fn summary(session: &Session, request: &Request) -> Answer {
-    board_member(request)?;
-    let (last, reaper) =
-        (Stored::<LastSweep>::load_or_replace()?, session.settings.reaper.as_ref().ok());
-    let sweep =
-        reaper.map(|it| report::sweep_check(session.now, it, session.settings_saved, &last));
-    let problems = session.settings.errors().into_iter().map(ToString::to_string);
-    let problems =
-        problems.chain(sweep.filter(|it| it.state == Health::Broken).map(|it| it.detail));
-    let is_on = reaper.is_some_and(|reaper| reaper.mode != Mode::Off);
-    let summary = Summary {
-        now: iso(session.now),
-        settings_saved: session.settings_saved,
-        mode: reaper.map(|reaper| reaper.mode),
-        reaper: reaper.cloned(),
-        last_sweep_at: last.swept_at.map(iso),
-        problems: problems.collect(),
-        counts: if is_on { last.counts.clone() } else { Counts::default() },
-        // Their own pages say what is wrong with them.
-        proposals_to_decide: crate::proposals::to_decide(session).unwrap_or(0),
-        conventions_to_review: crate::guidance::to_review(session).unwrap_or(0),
-    };
-    reply(200, &summary)
 }
 
 /// The newest lines whose issues may still be shown, newest first.

@@ -99,3 +99,14 @@ pub fn refresh(session: &Session) -> Result<(), Failure> {
     let survey = Survey::of_everything(session)?;
     renew(&survey, &Work::open(&survey)?).map(drop)
 }
+
+/// Like [`refresh`], with the histories of the first issues read. It sends nothing.
+pub fn look_again(session: &Session) -> Result<(), Failure> {
+    if session.settings.reaper.as_ref()?.mode == Mode::Off {
+        return Ok(());
+    }
+    let survey = Survey::of_everything(session)?;
+    let mut work = Work::open(&survey)?;
+    work.read_due_histories(&survey);
+    renew(&survey, &work).map(drop)
+}

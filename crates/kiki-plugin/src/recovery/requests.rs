@@ -23,7 +23,7 @@ use kiki_wit::{
 use super::{
     memory::{Memory, deliver},
     perform::Hand,
-    reads::{self, last_words},
+    reads::last_words,
     report,
     survey::Survey,
     work::Work,
@@ -54,18 +54,6 @@ fn show_at_once(survey: &Survey) {
     {
         context::log(&failure.message);
     }
-}
-
-/// Diagnoses, with the histories of the first issues read, and sends nothing.
-pub fn refresh(session: &Session, request: &Request) -> Answer {
-    board_member(request)?;
-    if session.settings.reaper.as_ref()?.mode != Mode::Off {
-        let survey = Survey::of_everything(session)?;
-        let mut work = Work::open(&survey)?;
-        work.read_due_histories(&survey);
-        report::renew(&survey, &work)?;
-    }
-    reads::summary(session, request)
 }
 
 pub fn exempt(session: &Session, request: &Request) -> Answer {

@@ -14,8 +14,8 @@ use serde::Serialize;
 
 use crate::{Profile, Zone, convention_id, profile::day::DAY_SECONDS};
 use evidence::{Evidence, History};
-pub use finding::{Area, Finding, Language, Pattern};
-pub use rhythm::{HeatMap, WEEKDAYS};
+pub use finding::{Area, Finding, Language, Pattern, WEEKDAYS};
+pub use rhythm::HeatMap;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

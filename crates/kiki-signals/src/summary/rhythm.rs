@@ -9,9 +9,6 @@ use crate::{
     profile::day::{DAY_SECONDS, REPLY_MINUTES},
 };
 
-pub const WEEKDAYS: [&str; 7] =
-    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-
 /// A few messages, or a few days, show an occasion and no rhythm.
 const MIN_MESSAGES: u64 = 20;
 const MIN_ACTIVE_DAYS: usize = 5;
@@ -48,7 +45,7 @@ impl HeatMap {
         busiest(&self.by_hour())
     }
 
-    /// The index in [`WEEKDAYS`] and its messages.
+    /// The index in [`WEEKDAYS`](crate::WEEKDAYS) and its messages.
     pub fn busiest_day(&self) -> Option<(usize, u32)> {
         busiest(&self.by_day())
     }

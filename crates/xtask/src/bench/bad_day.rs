@@ -35,8 +35,12 @@ struct Trouble {
 pub fn run(sandbox: &Sandbox) -> Result<Vec<Figure>> {
     let Day { with_kiki, without, sweeps_to_brake } = measure(sandbox, "bad-day")?;
     let (ours, theirs) = (with_kiki.total(), without.total());
-    println!("  {:<24}{:>7}{:>16}{:>16}{:>16}", "With Kiki / without", "Issues", "Done alone", "Actions", "Runs");
-    for (ours, theirs) in with_kiki.troubles.iter().zip(&without.troubles).chain([(&ours, &theirs)]) {
+    println!(
+        "  {:<24}{:>7}{:>16}{:>16}{:>16}",
+        "With Kiki / without", "Issues", "Done alone", "Actions", "Runs"
+    );
+    for (ours, theirs) in with_kiki.troubles.iter().zip(&without.troubles).chain([(&ours, &theirs)])
+    {
         let both = |of: fn(&Trouble) -> u32| format!("{} / {}", of(ours), of(theirs));
         let [alone, actions, runs] = [both(|t| t.alone), both(|t| t.actions), both(|t| t.runs)];
         println!("  {:<24}{:>7}{alone:>16}{actions:>16}{runs:>16}", ours.name, ours.issues);

@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::conda_install;
-use super::wasm_target::NAME;
 use crate::process::{Run, cargo, command};
 
-pub fn build(rust_version: &str, sysroot: &Path) -> Result<()> {
+pub fn build(target: &str, rust_version: &str, sysroot: &Path) -> Result<()> {
     let scratch = sysroot.join("scratch");
-    let libraries = sysroot.join("lib/rustlib").join(NAME).join("lib");
+    let libraries = sysroot.join("lib/rustlib").join(target).join("lib");
     let self_contained = libraries.join("self-contained");
     fs::create_dir_all(&scratch)?;
     fs::create_dir_all(&self_contained)?;
@@ -21,7 +20,7 @@ pub fn build(rust_version: &str, sysroot: &Path) -> Result<()> {
     for file in ["libc.a", "crt1-command.o", "crt1-reactor.o"] {
         fs::copy(libc.join(file), self_contained.join(file))?;
     }
-    for file in fs::read_dir(build_std(rust_version, &scratch)?)? {
+    for file in fs::read_dir(build_std(target, rust_version, &scratch)?)? {
         let file = file?;
         if file.path().extension().is_some_and(|kind| kind == "rlib" || kind == "rmeta") {
             fs::copy(file.path(), libraries.join(file.file_name()))?;
@@ -47,18 +46,18 @@ fn fetch_libc(scratch: &Path) -> Result<PathBuf> {
     Ok(unpacked.join("usr/lib/wasm32-wasi"))
 }
 
-fn build_std(rust_version: &str, scratch: &Path) -> Result<PathBuf> {
+fn build_std(target: &str, rust_version: &str, scratch: &Path) -> Result<PathBuf> {
     let source = scratch.join("source");
     conda_install(&source, &format!("rust-src={rust_version}"))?;
-    let target = scratch.join("target");
+    let built = scratch.join("target");
     cargo()
         .current_dir(source.join("lib/rustlib/src/rust/library"))
         .env("RUSTC_BOOTSTRAP", "1")
         .env("__CARGO_DEFAULT_LIB_METADATA", "local")
         .env("CARGO_ENCODED_RUSTFLAGS", "-Zforce-unstable-if-unmarked\x1f-Cembed-bitcode=yes")
-        .args(["build", "--release", "--target", NAME, "--package", "sysroot"])
+        .args(["build", "--release", "--target", target, "--package", "sysroot"])
         .args(["--features", "compiler-builtins-mem", "--target-dir"])
-        .arg(&target)
+        .arg(&built)
         .run_aside()?;
-    Ok(target.join(NAME).join("release/deps"))
+    Ok(built.join(target).join("release/deps"))
 }

@@ -26,7 +26,7 @@ pub fn ensure() -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     let doing = "rustup could not, so building that target's standard library";
-    cache::ensure(&entry, doing, |sysroot| wasm_sysroot::build(version, sysroot))
+    cache::ensure(&entry, doing, |sysroot| wasm_sysroot::build(NAME, version, sysroot))
         .map(Some)
         .with_context(|| format!("run `rustup target add {NAME}`, or install micromamba on Debian"))
 }

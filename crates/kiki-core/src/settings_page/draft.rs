@@ -3,8 +3,13 @@
 use kiki_wit::{agents::Agent, projects::Project};
 use serde_json::Value;
 
-use super::{Invalid, Settings, label, parse};
-use crate::{api::settings::DraftCheck, names, slack::channels_in_use, text::one_line};
+use crate::{
+    api::settings::DraftCheck,
+    names,
+    settings::{Invalid, Settings, label, values},
+    slack::channels_in_use,
+    text::one_line,
+};
 
 const AGENTS: [&str; 4] = [
     "reaper.leadAgentId",
@@ -59,7 +64,7 @@ fn not_a_user_id(draft: &Value, key: &str) -> Option<Invalid> {
         entry.starts_with(['U', 'W'])
             && entry.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
     };
-    let entries = parse::list(value_of(draft, key)).ok()?;
+    let entries = values::list(value_of(draft, key)).ok()?;
     let doubtful = entries.iter().find(|entry| *entry != "*" && !is_id(entry))?;
     let reason = format!("{:?} is not a Slack user id, such as U012AB3CD", one_line(doubtful, 40));
     Some(Invalid::new(key, reason))

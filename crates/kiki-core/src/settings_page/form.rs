@@ -5,8 +5,10 @@ use schemars::{Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, value::RawValue};
 
-use super::fields::Form;
-use crate::api::settings::{Control, FormField, FormSection};
+use crate::{
+    api::settings::{Control, FormField, FormSection},
+    settings::Form,
+};
 
 /// What Paperclip checks a save against. Its validator refuses keywords that it does not know.
 pub fn schema() -> Value {
