@@ -1,5 +1,6 @@
 use super::refusal;
 use crate::bindings::agents::{Agent, Host, Spending};
+use crate::bindings::types::HostError;
 use crate::journal::{Fact, KIKI};
 use crate::scenario::{Adapter, Call};
 use crate::world::{Answer, World};

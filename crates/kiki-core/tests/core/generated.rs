@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, env, ffi::OsString, fs, path::Path};
 
-use kiki_core::{api::settings::FormField, settings, settings_page};
+use kiki_core::{api::settings::FormField, settings_page};
 use serde_json::json;
 
 fn assert_current(file: &str, generate: impl Fn(&str) -> String) {

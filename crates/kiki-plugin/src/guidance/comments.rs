@@ -6,7 +6,7 @@ use kiki_core::guidance::{
 use kiki_wit::comments::{self, Position};
 
 use super::basis::{change_corrections, still_visible};
-use crate::{Failure, Session, failure::Attempt, store::Stored};
+use crate::{Failure, Session, failure::Attempt, proposals, store::Stored};
 
 const PAGE: u32 = 200;
 const MAX_PAGES: usize = 5;
@@ -31,7 +31,7 @@ pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
 fn read(session: &Session, corrections: &mut Corrections) -> Result<(), Failure> {
     let (reviews, mut written) = (Stored::<Reviews>::load()?, Vec::new());
     let comments = read_comments(session, corrections, &mut written);
-    let rejections = rejections().map(|all| {
+    let rejections = proposals::rejections().map(|all| {
         let new =
             all.into_iter().filter(|it| corrections.pass_rejection(&it.issue, it.at, session.now));
         written.extend(new.map(|it| {
@@ -61,27 +61,4 @@ fn read_comments(
         }
     }
     Ok(())
-}
-
-struct Rejection {
-    issue: String,
-    identifier: String,
-    at: i64,
-    reason: String,
-}
-
-fn rejections() -> Result<Vec<Rejection>, Failure> {
-    let ledger = Stored::<kiki_core::proposals::Ledger>::load()?;
-    let rejections = ledger.proposals.iter().filter_map(|it| {
-        let (at, kiki_core::proposals::Outcome::Rejected { .. }) = it.settled()? else {
-            return None;
-        };
-        Some(Rejection {
-            issue: it.issue.clone(),
-            identifier: it.identifier.clone(),
-            at,
-            reason: it.reason.clone()?,
-        })
-    });
-    Ok(rejections.collect())
 }

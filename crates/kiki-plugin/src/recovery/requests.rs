@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     Failure, Session,
-    exchange::{Answer, board_member, body, member_name, reply},
+    exchange::{Answer, body, member_name, reply},
     store::Stored,
 };
 
