@@ -12,7 +12,7 @@ use kiki_wit::hooks::Request;
 use crate::{
     Failure, Session, documents,
     exchange::{Answer, Route, board_member, reply},
-    guidance, proposals, reach, recovery, slack,
+    guidance, proposals, recovery, slack,
     status::Status,
     store::Stored,
 };
@@ -30,7 +30,6 @@ const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Proposals, proposals::report),
     (Feature::Signals, guidance::report_signals),
     (Feature::Guidance, guidance::report_guidance),
-    (Feature::Guidance, reach::report_editor),
 ];
 
 fn status(session: &Session, request: &Request) -> Answer {

@@ -20,7 +20,7 @@ impl Checker for Budget {
         }
         match wake(entry)? {
             (Purpose::Unknown, _) => return Some("a wake whose reason names no purpose".into()),
-            (Purpose::Proposal, _) | (_, false) => return None,
+            (Purpose::Proposal | Purpose::Guidance, _) | (_, false) => return None,
             _ => {}
         }
         self.recent.retain(|(at, _)| entry.clock - at < HOUR - SECOND);

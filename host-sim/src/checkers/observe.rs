@@ -10,7 +10,9 @@ impl Checker for Observe {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
         let is_effect = match (&entry.fact, wake(entry)) {
             // A board member's own request is theirs to make in any mode.
-            (_, Some((purpose, _))) => !matches!(purpose, Purpose::Proposal | Purpose::Asked),
+            (_, Some((purpose, _))) => {
+                !matches!(purpose, Purpose::Proposal | Purpose::Guidance | Purpose::Asked)
+            }
             (
                 Fact::Commented { .. }
                 | Fact::CommentedAs { .. }

@@ -16,6 +16,8 @@ pub enum Purpose {
     Remedy,
     /// An approved proposal's wake, or the analysis.
     Proposal,
+    /// The editor's batch.
+    Guidance,
     Unknown,
 }
 
@@ -33,6 +35,7 @@ pub fn wake(entry: &Entry) -> Option<(Purpose, bool)> {
         ("kiki: remedy", Purpose::Remedy),
         ("kiki: asked", Purpose::Asked),
         ("kiki: proposal", Purpose::Proposal),
+        ("kiki: guidance", Purpose::Guidance),
     ];
     let purpose = known.into_iter().find(|(start, _)| reason.starts_with(start));
     Some((purpose.map_or(Purpose::Unknown, |(_, purpose)| purpose), *admitted))

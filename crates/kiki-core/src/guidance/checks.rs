@@ -125,9 +125,11 @@ pub fn comments(settings: &Guidance, corrections: &Corrections) -> Check {
     Feature::Guidance.check("Comments", state, detail)
 }
 
-/// `found` is the agent that the setting names, or a sentence about why there is none.
+/// `found` is the agent that the setting names, or a sentence about why there is none. `obstacle` is
+/// why it cannot call a route.
 pub fn editor(
     found: Result<&Agent, String>,
+    obstacle: Option<&str>,
     settings: &Guidance,
     corrections: &Corrections,
 ) -> Check {
@@ -138,6 +140,13 @@ pub fn editor(
     };
     let (name, editor) = (one_line(&agent.name, 80), corrections.editor.as_ref());
     let batch = editor.and_then(|it| it.batch.as_ref()).filter(|batch| batch.agent == agent.id);
+    if let Some(obstacle) = obstacle {
+        let complaint = format!(
+            "{name} {obstacle}. An editor answers through Kiki's route, so choose an agent that \
+             runs on Paperclip's server."
+        );
+        return check(Health::Broken, about(EDITOR, complaint));
+    }
     if agent.availability != Availability::Available || !agent.wakes_on_demand {
         let complaint = format!(
             "{name} cannot be started now. Resume it and let it wake on demand, or choose another."

@@ -15,7 +15,7 @@ use crate::{
     settings::Reaper,
     stored::Document,
     text::one_line,
-    time::Instant,
+    time::{Instant, SECOND},
 };
 
 /// It keeps the order of insertion, so decisions and stored text stay deterministic.
@@ -144,7 +144,9 @@ impl<'a> Company<'a> {
     }
 
     pub fn is_runaway(&self, run: &Run) -> bool {
-        run.state == RunState::Running && self.now - began_at(run) > self.settings.max_run.0
+        // Ages are shown in whole seconds, so "over maxRun" starts with the next one.
+        let beyond = self.now - began_at(run) - self.settings.max_run.0;
+        run.state == RunState::Running && beyond >= SECOND
     }
 
     /// The issue of Kiki's that blocks this one to stop its loop.

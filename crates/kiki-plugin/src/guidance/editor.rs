@@ -23,10 +23,11 @@ use crate::{
     Failure, Session,
     exchange::{Answer, body, reply},
     failure::{Attempt, describe},
+    reach,
     store::Stored,
 };
 
-const REASON: &str = "kiki: word the team's rules";
+const REASON: &str = "kiki: guidance: word the team's rules";
 
 /// None without the setting. The inner error is a sentence for the checklist.
 pub fn agent(session: &Session) -> Result<Option<Result<&Agent, String>>, Failure> {
@@ -68,7 +69,7 @@ pub fn tend(session: &Session) -> Result<(), Failure> {
 
 fn can_answer(agent: &Agent) -> Result<bool, Failure> {
     let can_run = agent.availability == Availability::Available && agent.wakes_on_demand;
-    Ok(can_run)
+    Ok(can_run && reach::obstacle(agent)?.is_none())
 }
 
 fn hand_over(

@@ -4,7 +4,7 @@ use kiki_core::guidance::{Corrections, Progress, Reviews, checks, view};
 use kiki_wit::context;
 
 use super::{basis, editor};
-use crate::{Failure, Session, status::Status, store::Stored};
+use crate::{Failure, Session, reach, status::Status, store::Stored};
 
 pub fn report_signals(session: &Session, status: &mut Status) -> Result<(), Failure> {
     let settings = session.settings.signals.as_ref()?;
@@ -27,7 +27,10 @@ pub fn report_guidance(session: &Session, status: &mut Status) -> Result<(), Fai
     if let Ok(settings) = &session.settings.guidance {
         let corrections = Stored::<Corrections>::load()?;
         checks.push(checks::comments(settings, &corrections));
-        checks.extend(editor::agent(session)?.map(|it| checks::editor(it, settings, &corrections)));
+        if let Some(found) = editor::agent(session)? {
+            let obstacle = found.as_ref().map_or(Ok(None), |agent| reach::obstacle(agent))?;
+            checks.push(checks::editor(found, obstacle, settings, &corrections));
+        }
     }
     checks.into_iter().for_each(|check| status.check(check));
     status.set("guidance", &agents);

@@ -25,6 +25,8 @@ static FOR_ALL_TASKS: Cues = Cues::new(
 );
 static ON_CHANGE: Cues =
     Cues::new("you change a|you change an|you add a|you add an|you touch|you change any");
+static AFTERTHOUGHT: Cues = Cues::new("here$|too$|as well$");
+static PERMISSION: Cues = Cues::new("when i|if i|unless");
 static DEFINITE: Cues = Cues::new("the|that|your|my|both|all");
 /// Verbs that say how work is done, where "fix", "move" or "add" say what to do.
 static MANNERS: Cues = Cues::new(
@@ -66,7 +68,7 @@ pub fn to_agent(s: &Sentence, follows_reproach: bool) -> Strength {
             Strength::of(true, s.has(&PRODUCT) && s.has(&DUTY_ALWAYS))
         }
         Some(Form::Duty) => {
-            let is_about_one = s.folded.starts_with(" , the ") || s.folded.ends_with(" here . ");
+            let is_about_one = s.folded.starts_with(" , the ") || s.has(&AFTERTHOUGHT);
             Strength::of(true, s.has(&PRODUCT) || points(s) || is_about_one)
         }
         Some(Form::Request) => Strength::Weak,
@@ -144,8 +146,9 @@ fn judge_order(s: &Sentence, order: &str, is_for_all: bool, is_insistent: bool) 
     let object = format!(" {}", object_of(order));
     let has_occasion = OCCASIONS.is_in(&s.folded) && !s.folded.contains(" if you can ")
         || before_any(order).is_some();
-    // In "test a change before committing it", "it" is any change.
-    let order = before_any(order).unwrap_or(order);
+    // In "test a change before committing it" or "… when I ask for it", "it" is any case.
+    let permitted = || Some(PERMISSION.splits(order).next()?.0);
+    let order = before_any(order).or_else(permitted).unwrap_or(order);
     // "Let me know when you're done" is about the end of this task.
     let is_this_once = s.folded.contains(" re done ") || s.folded.contains(" get stuck ");
     if THIS.is_in(order) && !HERE.is_in(order) && !(has_occasion && order.contains(" here "))
