@@ -8,7 +8,7 @@ pub const TRIGGERS: &str = "必ず|かならず|絶対|常に|毎回|都度|今�
     ダメ|だめ|ないで|ないよう|こと|なりません|ならない|いけません|いけない|必要|べき|控え|避け|\
     遠慮|やめ|ように|際|場合|時は|ときは|前に|後は|たら|すべて|全て|以内|毎週|毎日|毎月|時に|\
     ときに|なしで|直接|認めません|のみ|運用|チーム|うちでは|ください|下さい|ましょう|お願い|\
-    いただ|頂|チャンネル";
+    いただ|頂|チャンネル|専用";
 
 static LABELS: Cues =
     Cues::new("ルール$|方針$|規約$|規則$|決まり$|ポリシー$|原則$|決定事項$|ルール変更$");
@@ -54,7 +54,7 @@ static MUST: Cues = Cues::new(
      必要です$",
 );
 static DONT: Cues = Cues::new(
-    "ないでください|ないで下さい|ないように|はいけません|はいけない|はならない|はなりません|\
+    "ないでください|ないで下さい|ないよう|はいけません|はいけない|はならない|はなりません|\
      控えて|控えま|避けて|避けま|ご遠慮|やめましょう|やめてください|ダメ|はだめ|ないで$|\
      認めません|不可|は ng|ng です",
 );
@@ -103,11 +103,20 @@ static NARRATES: Cues = Cues::new(
 pub fn in_chat(s: &Sentence) -> Strength {
     static UNSURE: Cues =
         Cues::new("か$|かな$|かも|でしょう|と思|お手すき|今回|なるべく|一旦|この件");
+    static WHEN: Cues = Cues::new("ときは|時は|際は");
+    static RESERVED: Cues = Cues::new("専用です|のみ可能|に限ります|限定です");
+    // An offer of help, a step of a set-up, or how a story ended.
+    static IN_PASSING: Cues = Cues::new("私に|僕に|気軽に|インストール|結局");
+    if s.has(&IN_PASSING) && !s.has(&ALWAYS) && !s.has(&FROM_NOW) {
+        return Strength::of(states_rule(s), true);
+    }
     let asks = s.has(&DIRECTS) || s.has(&WISHES);
     let is_etiquette = s.has(&VENUES) && (asks && s.has(&KINDS) || s.has(&DONT) || s.has(&DECIDES));
-    let is_standing_wish = s.has(&WISHES) && s.has(&WORK) && (s.has(&FROM_NOW) || s.has(&ALWAYS));
+    let is_standing = [&FROM_NOW, &ALWAYS, &DONT, &WHEN].into_iter().any(|cues| s.has(cues));
+    let is_standing_wish = s.has(&WISHES) && s.has(&WORK) && is_standing;
+    let is_reserved = s.has(&VENUES) && s.has(&RESERVED);
     let is_required = s.has(&WORK) && s.folded.contains("必須にしました");
-    if (is_etiquette || is_standing_wish || is_required) && !s.has(&UNSURE) {
+    if (is_etiquette || is_standing_wish || is_required || is_reserved) && !s.has(&UNSURE) {
         return Strength::Strong;
     }
     let is_marked = s.is_listed_rule || s.is_labelled(&LABELS) || s.has(&ALWAYS) && asks;

@@ -41,7 +41,7 @@ fn scores(labelled: &str) -> Vec<Score> {
             _ => panic!("no label: {line}"),
         }
     }
-    assert_eq!(scores.len(), 4);
+    assert!(!scores.is_empty());
     for score in &scores {
         let (rules, others) =
             (score.found + score.missed.len(), score.others + score.mistaken.len());
@@ -55,7 +55,8 @@ fn scores(labelled: &str) -> Vec<Score> {
 
 #[test]
 fn the_tuning_lines_are_nearly_all_told_apart() {
-    let scores = scores(include_str!("labelled/tuning.txt"));
+    let tuning = [include_str!("labelled/tuning.txt"), include_str!("labelled/community.txt")];
+    let scores = Vec::from_iter(tuning.into_iter().flat_map(scores));
     for score in &scores {
         println!("missed: {:#?}\nmistaken: {:#?}", score.missed, score.mistaken);
     }

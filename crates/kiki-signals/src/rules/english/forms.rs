@@ -82,8 +82,11 @@ pub fn may_be_act(text: &str) -> bool {
 
 /// Whether it is about one thing at hand: "this", "all the …", "#412".
 pub fn points(s: &Sentence) -> bool {
-    let has_number = s.written.split('#').skip(1).any(|it| it.starts_with(char::is_numeric));
-    has_number || s.has(&POINTING) && !s.has(&HERE)
+    names_by_number(s) || s.has(&POINTING) && !s.has(&HERE)
+}
+
+pub fn names_by_number(s: &Sentence) -> bool {
+    s.written.split('#').skip(1).any(|it| it.starts_with(char::is_numeric))
 }
 
 fn precedes_act(s: &Sentence, cues: &Cues) -> bool {

@@ -3,6 +3,7 @@
 mod chat;
 mod corrections;
 mod forms;
+mod norms;
 mod statements;
 mod words;
 
@@ -20,4 +21,4 @@ pub const TRIGGERS: &str = "always|never|ever|must|mustn't|shall|should|shouldn'
     permitted|acceptable|optional|forbidden|prohibited|banned|limits|mandatory|compulsory|\
     discouraged|through|go in|goes in|belong*|live in|stay in|stays in|the record|this team|\
     around here|this channel|decided|default|please|pls|kindly|we|can't|supposed|\
-    ask|is for|go to|goes to|once|told|again";
+    ask|is for|go to|goes to|once|told|again|preferred|welcome|land|ok|okay|guide";
