@@ -9,14 +9,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { newCompany, operator, paperclip, until } from "./harness/logins.js";
+import { program } from "./harness/programs.js";
 
 const root = join(import.meta.dirname, "../..");
+const simulator = program("host-sim");
 
 async function hostSim(...args) {
-  const cargo = ["run", "--quiet", "--bin", "host-sim", "--"];
-  const [program, ...first] = process.env.HOST_SIM ? [process.env.HOST_SIM] : ["cargo", ...cargo];
   const env = { ...process.env, PAPERCLIP_API_KEY: operator.key };
-  return (await promisify(execFile)(program, [...first, ...args], { cwd: root, env })).stdout;
+  return (await promisify(execFile)(simulator, args, { cwd: root, env })).stdout;
 }
 
 async function recordAndReplay(t, company, ...settings) {

@@ -1,7 +1,7 @@
 // The collector's binary, a client for it, and things for it to read and push to.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -12,21 +12,11 @@ import { json } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { program } from "../harness/programs.js";
 
 export const RULE = "From now on, every migration needs a rollback script.";
 
-// With --workspace, the dependencies are those that the Rust tests have already built.
-const BUILD = "build --workspace --bin kiki-collector --message-format=json-render-diagnostics";
-export const collector = execFileSync(process.env.CARGO ?? "cargo", BUILD.split(" "), {
-  cwd: import.meta.dirname,
-  encoding: "utf8",
-  stdio: ["ignore", "pipe", "inherit"],
-  maxBuffer: Infinity,
-})
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line).executable)
-  .findLast(Boolean);
+export const collector = program("kiki-collector");
 
 export function newFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), "kiki-collector-"));

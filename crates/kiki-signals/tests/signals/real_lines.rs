@@ -42,6 +42,7 @@ fn real_chat() {
         let row: Value = serde_json::from_str(line).unwrap();
         (row["label"].as_str().unwrap().to_owned(), row["text"].as_str().unwrap().to_owned())
     };
+    // The part kept apart misses this aim, as the manual says.
     let [(precision, recall), _apart] =
         measure(&Vec::from_iter(file.lines().map(line)), rules_in_chat);
     assert!(precision >= 0.6 && recall >= 0.4);
@@ -53,6 +54,6 @@ fn corrections_to_agents() {
     let file = std::fs::read_to_string(format!("{FOLDER}/corrections-dev.tsv")).unwrap();
     let lines = file.lines().filter_map(|line| line.split_once('\t'));
     let lines = Vec::from_iter(lines.map(|(label, text)| (label.to_owned(), text.to_owned())));
-    let [(precision, recall), _apart] = measure(&lines, rules_in_comment);
-    assert!(precision >= 0.9 && recall >= 0.7);
+    let parts = measure(&lines, rules_in_comment);
+    assert!(parts.iter().all(|(precision, recall)| *precision >= 0.9 && *recall >= 0.7));
 }
