@@ -20,7 +20,7 @@ export async function measureFleet(huge: Company) {
       small.push(await withIncident(await paperclip.createCompany(`Small ${small.length}`)));
     }
     for (const company of [huge, ...small]) {
-      await company.configure({ reaper: { mode: "act" }, slack: slack.settings });
+      await company.configure({ reaper: { mode: "act" }, slack: await slack.settings(company) });
     }
     // A new worker knows neither which company is slow nor that Slack hangs.
     await paperclip.kiki.killWorker();

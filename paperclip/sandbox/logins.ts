@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { apiAt } from "./api.ts";
 import type { Api } from "./api.ts";
+import { until } from "./wait.ts";
 
 const NAMES = { admin: "Amara Admin", operator: "Omar Operator", viewer: "Vera Viewer" };
 
@@ -16,6 +17,11 @@ export interface Person {
   key: string;
   /** Their session, as a browser context's `addCookies` takes it. */
   cookies: { name: string; value: string; url: string }[];
+}
+
+interface JoinRequest {
+  id: string;
+  status: string;
 }
 
 export type People = Record<Role, Person>;
@@ -54,15 +60,14 @@ async function signUp(url: string, role: Role): Promise<Person> {
 export async function inviteMembers(url: string, people: People, companyId: string) {
   const admin = sessionApi(url, people.admin);
   const company = `/companies/${companyId}`;
+  const request = { requestType: "human" };
   for (const humanRole of ["operator", "viewer"] as const) {
     const invitation = { allowedJoinTypes: "human", humanRole };
     const { token } = await admin<{ token: string }>("POST", `${company}/invites`, invitation);
     const member = sessionApi(url, people[humanRole]);
-    const { id, status } = await member<{ id: string; status: string }>(
-      "POST",
-      `/invites/${token}/accept`,
-      { requestType: "human" },
-    );
+    const accept = () => member<JoinRequest>("POST", `/invites/${token}/accept`, request);
+    // Paperclip takes only so many a minute.
+    const { id, status } = await until("the invitation is accepted", accept, { everyMs: 2_000 });
     if (status !== "approved") await admin("POST", `${company}/join-requests/${id}/approve`);
   }
 }

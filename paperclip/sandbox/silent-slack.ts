@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Company } from "./company.ts";
 
 export async function startSilentSlack() {
   let [calls, open] = [0, 0];
@@ -14,11 +15,11 @@ export async function startSilentSlack() {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     /** Kiki's `slack` settings for it. */
-    settings: {
+    settings: async (company: Company) => ({
       apiUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/api/`,
-      botToken: "xoxb-unanswered",
+      botToken: await company.secret("xoxb-unanswered"),
       alertChannel: "alerts",
-    },
+    }),
     calls: () => calls,
     /** The calls that still wait. */
     open: () => open,

@@ -125,7 +125,8 @@ describe("causes", { concurrency: true }, () => {
     ada.behave("finishes");
     await company.api("POST", `/heartbeat-runs/${run.id}/cancel`);
     await becomes(queued, "done");
-    await onlyPost(/Resolved/);
+    await onlyPost(/Closed.*not moving yet/);
+    assert.equal((await stallOf(hung)).cause, "on-hold");
     assert.deepEqual(await company.wakes(), []);
   });
 

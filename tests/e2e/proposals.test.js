@@ -113,7 +113,7 @@ test("Socket Mode decides without a poll through a disconnect, and a poll covers
   socket.accepting = false;
   socket.cut();
   await until("the status says so", async () =>
-    (await company.status()).problems.some((problem) => problem.startsWith("slack.appToken")),
+    (await company.status()).problems.some((problem) => problem.includes("(slack.appToken)")),
   );
   await react(README, "x");
   assert.equal((await proposal(README)).state, "pending");

@@ -107,9 +107,10 @@ test("a replay gives the causes that need a run's ending or a hold", async (t) =
   const stall = (issue) =>
     replay.status.stalls.find(({ issueId }) => issueId === `ISSUE-${issue.issueNumber}`);
   assert.partialDeepStrictEqual([locked, stopped, held].map(stall), [
-    { cause: "failing", failure: "context", tokens: 750 },
+    { cause: "failing", failure: "context" },
     { cause: "on-hold" },
     { cause: "on-hold" },
   ]);
+  assert.match(text, /"tokens":750/);
   assert.doesNotMatch(text, /Dorothea|Not yet|missing/);
 });

@@ -40,7 +40,7 @@ test("a company's page answers while its job waits for a Slack that hangs", asyn
   const slack = await startSilentSlack();
   t.after(() => slack.stop());
   const company = await newCompany(t);
-  await company.configure({ reaper: { mode: "act" }, slack: slack.settings });
+  await company.configure({ reaper: { mode: "act" }, slack: await slack.settings(company) });
 
   const job = paperclip.kiki.runJob("proposals");
   await until("Kiki waits for Slack", slack.open);

@@ -23,6 +23,7 @@ export async function installProbe(paperclip) {
   };
   const options = ["--bundle", "--format=esm", "--platform=node", "--external:@slack/socket-mode"];
   const source = join(import.meta.dirname, "probe-worker.js");
+  const worker = execFileSync("esbuild", [source, ...options], { maxBuffer: 2 ** 26 }).toString();
   const folder = paperclip.folder({
     "package.json": JSON.stringify({
       name: ID,
@@ -30,7 +31,8 @@ export async function installProbe(paperclip) {
       paperclipPlugin: { manifest: "./manifest.js" },
     }),
     "manifest.js": `export default ${JSON.stringify(probe)};`,
-    "worker.js": execFileSync("esbuild", [source, ...options], { maxBuffer: 2 ** 26 }),
+    // A plugin may mark issues only under its own id.
+    "worker.js": worker.replaceAll('"plugin:kiki', `"plugin:${ID}`),
     "migrations/README.md": "",
   });
   const remove = () => paperclip.api("DELETE", `/plugins/${ID}?purge=true`);

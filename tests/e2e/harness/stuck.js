@@ -24,7 +24,8 @@ function runsEnd(company, issue, count) {
 /** An issue on which a run and both of Paperclip's retries have failed. */
 async function afterFailures(company, name, options) {
   const agent = await company.agent(name, options);
-  const issue = await assign(company, agent);
+  // Paperclip takes a second issue with the same title for the first.
+  const issue = await assign(company, agent, `The work of ${name}`);
   await runsEnd(company, issue, 3);
   agent.behave("finishes");
   return issue;

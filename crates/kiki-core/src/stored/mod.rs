@@ -37,7 +37,9 @@ pub fn encode<T: Document>(data: &T) -> String {
 
 /// Opens a document of this version or of any earlier one.
 pub fn decode<T: Document>(text: &str) -> Result<T, Unreadable> {
-    let Envelope::<&RawValue> { version, data } = serde_json::from_str(text)?;
+    // A newer Kiki may keep its data elsewhere.
+    let Envelope::<Option<&RawValue>> { version, data } = serde_json::from_str(text)?;
+    let data = data.unwrap_or(RawValue::NULL);
     match version {
         0 => Err(Unreadable::Damaged("no such version".into())),
         _ if version > T::VERSION => Err(Unreadable::Newer(version)),

@@ -25,6 +25,7 @@ fn every_fixture_opens_whole() {
             "attempts" => reopened::<Attempts>,
             "mends" => reopened::<Mends>,
             "conventions" => reopened::<guidance::Reviews>,
+            "corrections" => reopened::<guidance::Corrections>,
             "exemptions" => reopened::<recovery::Exemptions>,
             "guidance" => reopened::<guidance::Issued>,
             "incidents" => reopened::<alerts::Noticeboard>,
@@ -66,5 +67,7 @@ fn an_unreadable_document_is_never_taken_for_an_empty_one() {
     for damaged in ["", "null", "{}", r#"{"version":1}"#, r#"{"version":1,"data":{}}"#] {
         assert!(matches!(why(damaged), Unreadable::Damaged(_)), "{damaged}");
     }
-    assert_eq!(why(r#"{"version":99,"data":[]}"#), Unreadable::Newer(99));
+    for newer in [r#"{"version":99,"data":[]}"#, r#"{"version":99}"#] {
+        assert_eq!(why(newer), Unreadable::Newer(99));
+    }
 }

@@ -4,7 +4,7 @@ import type { Company } from "../../company.ts";
 import { written } from "../../errors.ts";
 import type { Served, Tracker } from "../../wit.ts";
 import { uuid } from "../rows.ts";
-import { IS_VISIBLE } from "./fields.ts";
+import { BRAKE_ORIGIN, IS_VISIBLE } from "./fields.ts";
 
 const BRAKES = `
   select i.id, i.origin_id as stops from public.issues i
@@ -17,8 +17,6 @@ type Blockers = Pick<typeof Tracker, "addBlocker" | "removeBlocker" | "createBra
 
 export function blockers(company: Company): Served<Blockers> {
   const { paperclip, id: companyId } = company;
-  // Not the kind that marks a proposal, so that proposals never take a brake for theirs.
-  const originKind = `plugin:${paperclip.manifest.id}:brake` as const;
   return {
     async addBlocker(id, blocker) {
       await written(paperclip.issues.relations.addBlockers(uuid(id), [uuid(blocker)], companyId));
@@ -31,11 +29,11 @@ export function blockers(company: Company): Served<Blockers> {
     },
 
     async createBrake(stops, title, description) {
-      const brake = { title, description, originKind, originId: uuid(stops) };
+      const brake = { title, description, originKind: BRAKE_ORIGIN, originId: uuid(stops) } as const;
       return (await written(paperclip.issues.create({ ...brake, companyId, status: "backlog" })))
         .id;
     },
 
-    brakes: () => company.query<Tracker.Brake>(BRAKES, originKind),
+    brakes: () => company.query<Tracker.Brake>(BRAKES, BRAKE_ORIGIN),
   };
 }

@@ -6,9 +6,10 @@ import { isVisibleIssue } from "../privacy.ts";
 /** Whether issue `i` exists for Kiki. */
 export const IS_VISIBLE = isVisibleIssue("i");
 
-/** The `origin_kind` of a proposal, and of an issue that asks for some. */
+/** The `origin_kind` of a proposal, of an issue that asks for some, and of a brake. */
 export const PROPOSAL_ORIGIN = "plugin:kiki";
 export const ANALYSIS_ORIGIN = "plugin:kiki:analysis";
+export const BRAKE_ORIGIN = "plugin:kiki:brake";
 
 const STATUSES = [
   "backlog",
