@@ -143,8 +143,11 @@ export class Company {
   /** Makes Paperclip do now what it would within a minute: its retries and its own recovery. */
   async hurry() {
     await this.paperclip.sql(
+      // Paperclip cancels a retry that comes before the failed run has let go of its environment.
       `update heartbeat_runs set scheduled_retry_at = now() where company_id = $1
-      and status = 'scheduled_retry' and scheduled_retry_at < now() + interval '5 minutes'`,
+      and status = 'scheduled_retry' and scheduled_retry_at < now() + interval '5 minutes'
+      and not exists (select from environment_leases lease
+        where lease.heartbeat_run_id = retry_of_run_id and lease.released_at is null)`,
       this.id,
     );
     this.paperclip.startOwnSweep();

@@ -31,16 +31,24 @@ export interface Address {
   people?: People;
 }
 
-type Postgres = (url: string) => {
+interface Database {
   unsafe: (sql: string, parameters: unknown[]) => Promise<unknown[]>;
-  end: () => Promise<void>;
-};
+}
+
+/** With Paperclip's own driver. Idle connections close, so they keep no process alive. */
+function connect(port: number) {
+  const require = createRequire(join(fromXtask("KIKI_PAPERCLIP"), "package.json"));
+  const postgres = require("postgres") as (url: string, options: object) => Database;
+  const url = `postgres://paperclip:paperclip@127.0.0.1:${port}/paperclip`;
+  return postgres(url, { max: 3, idle_timeout: 2 });
+}
 
 export class Paperclip {
   readonly address: Address;
   readonly url: string;
   readonly home: string;
   readonly kiki: Plugin;
+  #database?: Database;
 
   constructor(address: Address) {
     this.address = address;
@@ -129,17 +137,8 @@ export class Paperclip {
 
   /** For what the API cannot seed, such as the past or thousands of rows. */
   async sql<Row = unknown>(statement: string, ...parameters: unknown[]): Promise<Row[]> {
-    const postgres = createRequire(join(fromXtask("KIKI_PAPERCLIP"), "package.json"))(
-      "postgres",
-    ) as Postgres;
-    const database = postgres(
-      `postgres://paperclip:paperclip@127.0.0.1:${this.address.databasePort}/paperclip`,
-    );
-    try {
-      return [...(await database.unsafe(statement, parameters))] as Row[];
-    } finally {
-      await database.end();
-    }
+    this.#database ??= connect(this.address.databasePort);
+    return [...(await this.#database.unsafe(statement, parameters))] as Row[];
   }
 
   /** All that the server has printed, the worker's log included. */

@@ -1,5 +1,5 @@
 // For each cause, a person presses the first remedy on Kiki's page, and that same issue finishes.
-// Each cause has a company of its own, and they run side by side.
+// Each cause has a company of its own, and a few run side by side: more would swamp Paperclip.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -9,7 +9,7 @@ import { STUCK } from "./harness/stuck.js";
 
 const PATIENCE = { timeoutMs: 240_000, everyMs: 2_000 };
 
-test("the first remedy gets the work done", { concurrency: true }, async (t) => {
+test("the first remedy gets the work done", { concurrency: 4 }, async (t) => {
   const page = await newTab(t);
   let [tabIsFree, sweeping] = [Promise.resolve()];
   /** Paperclip's page is slow to load, so the causes take turns in one tab. */
@@ -21,10 +21,9 @@ test("the first remedy gets the work done", { concurrency: true }, async (t) => 
 
   async function fix(t, cause) {
     const company = await newCompany(t);
-    const { issue, reaper, meanwhile, cure } = await STUCK[cause](company);
+    const { issue, reaper, cure } = await STUCK[cause](company);
     await company.configure({ reaper: { mode: "act", ...reaper } });
     const incident = await sweepUntil(`there is an incident of ${cause}`, async () => {
-      await meanwhile?.();
       const { items } = await company.route("GET", "/incidents", { cause });
       return items.find(({ issueIds }) => issueIds.includes(issue.id));
     });

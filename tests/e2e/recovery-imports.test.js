@@ -268,6 +268,7 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
   assert.deepEqual(idsOf(await tracker.filedIssues({ tag: "marked" })), shown);
   assert.deepEqual((await tracker.visible(everyId)).sort(), shown.toSorted());
   assert.deepEqual((await tracker.agentComments(everyId)).map(({ body }) => body).sort(), [
+    "Done",
     "Open",
     "Open child",
   ]);

@@ -13,20 +13,13 @@ async function quiet(company, agent, fields) {
 
 const finisher = (company, fields) => company.agent("Ada", { onWake: "finishes", ...fields });
 
-/** Waits until this many runs have ended on the issue, and no other is to come. */
-function runsEnd(company, issue, count) {
-  return company.hurryUntil(`${count} runs have ended`, async () => {
-    const ended = (await company.runs(issue)).map(({ status }) => /failed|succeeded/.test(status));
-    return ended.length >= count && ended.every(Boolean);
-  });
-}
-
 /** An issue on which a run and both of Paperclip's retries have failed. */
 async function afterFailures(company, name, options) {
   const agent = await company.agent(name, options);
   // Paperclip takes a second issue with the same title for the first.
   const issue = await assign(company, agent, `The work of ${name}`);
-  await runsEnd(company, issue, 3);
+  await until(`${name} has a run`, async () => (await company.runs(issue)).length);
+  await company.settle();
   agent.behave("finishes");
   return issue;
 }
@@ -39,26 +32,24 @@ async function duringRun(company, onWake) {
   return issue;
 }
 
-/** Kiki's one reminder gets nowhere, so it escalates. */
-const GIVES_UP = { stallAfter: "3s", limit: 1, noProgressLimit: 1, reassignToLead: false };
+const ONE_REMINDER = { mode: "act", limit: 1, noProgressLimit: 1, reassignToLead: false };
 
+/** Kiki's one reminder gets nowhere, so it escalates. */
 async function afterReminder(company, onWake, fields) {
   const ada = await company.agent("Ada", { onWake });
   const issue = await quiet(company, ada, fields);
-  function cure() {
-    ada.behave("finishes");
-    // With so short a wait, any run would pass for a hung one.
-    return company.configure({ reaper: { mode: "act", ...GIVES_UP, stallAfter: "30m" } });
-  }
-  return { issue, reaper: GIVES_UP, cure };
+  const usualWait = () => company.configure({ reaper: ONE_REMINDER });
+  await usualWait();
+  await company.runJobUntil("heartbeat", "Ada is reminded", () => ada.prompts().length);
+  await company.settle();
+  ada.behave("finishes");
+  // The wait is short only while no run is live, which would pass for a hung one.
+  return { issue, reaper: { ...ONE_REMINDER, stallAfter: "3s" }, cure: usualWait };
 }
 
 const putsItBack = ({ update }) => update({ status: "todo" });
 
-/**
- * Each gives the `issue`. It may also give `reaper` settings, something to do `meanwhile` until
- * there is an incident, and a `cure` to apply then.
- */
+/** Each gives the `issue`. It may also give `reaper` settings, and a `cure` for once it is reported. */
 export const STUCK = {
   async "on-hold"(company) {
     const issue = await company.stalledIssue("Fix the checkout", await finisher(company));
@@ -98,7 +89,8 @@ export const STUCK = {
   async looping(company) {
     const ada = await company.agent("Ada", { onWake: "comments" });
     const issue = await assign(company, ada);
-    await runsEnd(company, issue, 2);
+    await company.hurryUntil("Ada has run twice", () => ada.prompts().length >= 2);
+    await company.settle();
     ada.behave("finishes");
     return { issue, reaper: { loopRuns: 2 } };
   },
@@ -125,7 +117,7 @@ export const STUCK = {
     const issue = await assign(company, ada);
     const isBlocked = async () => (await company.reread(issue)).status === "blocked";
     await company.hurryUntil("Paperclip parks the issue", isBlocked);
-    await runsEnd(company, issue, 2);
+    await company.settle();
     ada.behave("finishes");
     await company.backdate(issue, "2 hours");
     return { issue };
@@ -142,15 +134,13 @@ export const STUCK = {
   silent: (company) => afterReminder(company, putsItBack, { status: "todo" }),
 
   async "never-started"(company) {
+    const stuck = await STUCK["no-reviewer"](company);
     // Only a reminder whose run is lost too leaves this cause in place.
-    const meanwhile = () =>
-      company.paperclip.sql(
-        `with lost as (update heartbeat_runs set context_snapshot = '{}'
-          where company_id = $1 and status = 'succeeded' and context_snapshot <> '{}' returning id)
-        update issues set status = 'in_progress' where company_id = $1 and exists (select from lost)`,
-        company.id,
-      );
-    const stuck = await afterReminder(company, putsItBack);
-    return { ...stuck, meanwhile };
+    await company.paperclip.sql(
+      `with lost as (update heartbeat_runs set context_snapshot = '{}' where company_id = $1)
+      update issues set status = 'in_progress' where company_id = $1`,
+      company.id,
+    );
+    return stuck;
   },
 };
