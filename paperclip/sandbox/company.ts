@@ -159,15 +159,16 @@ export class Company {
     return until(what, checkOrHurry, { timeoutMs: 240_000, everyMs: 1_000 });
   }
 
-  /** Hurries Paperclip until no run of the company is live, queued or waiting to be retried. */
-  async settle() {
+  /** Hurries Paperclip until the company has had this many runs, and none is live or to come. */
+  async settle(atLeast = 0) {
     const isOpen = ({ status }: { status: string }) =>
       ["queued", "running", "scheduled_retry"].includes(status);
     let calm = 0;
-    // Twice in a row, since a retry is scheduled just after its run has ended.
+    // Three times in a row, since a retry or a follow-up comes just after its run has ended.
     await this.hurryUntil("the runs have ended", async () => {
-      calm = (await this.runs()).some(isOpen) ? 0 : calm + 1;
-      return calm >= 2;
+      const runs = await this.runs();
+      calm = runs.length < atLeast || runs.some(isOpen) ? 0 : calm + 1;
+      return calm >= 3;
     });
   }
 

@@ -6,7 +6,7 @@ import { describe, test } from "node:test";
 import { isOlderPaperclip, until } from "./harness/index.js";
 import { newWard } from "./harness/stalls.js";
 
-describe("causes", { concurrency: true }, () => {
+describe("causes", { concurrency: 4 }, () => {
   test("an issue that Paperclip parked is reported, and woken only under recoverParked", async (t) => {
     const { company, watch, sweep, onlyPost, stallOf, becomes } = await newWard(t);
     const ada = await company.agent("Ada", { onWake: "comments" });
@@ -58,9 +58,7 @@ describe("causes", { concurrency: true }, () => {
     });
     const issue = await company.issue("Blocked", { status: "todo", assigneeAgentId: ada.id });
     await becomes(issue, "blocked");
-    await until("Ada's runs have ended", async () =>
-      (await company.runs()).every(({ status }) => !["running", "queued"].includes(status)),
-    );
+    await company.settle();
     await company.backdate(issue, "2 hours");
 
     await watch({ recoverParked: true });

@@ -33,8 +33,7 @@ describe("the default engine", { concurrency: true }, () => {
 
   test("a failed run is retried twice, is posted as a comment, and leaves the issue in progress", async (t) => {
     const { company, ada, issue } = await assigned(t, { onWake: "needsLogin" });
-    await until("Ada has run", async () => (await company.runs()).length);
-    await company.settle();
+    await company.settle(3);
 
     const runs = await company.runs(issue);
     assert.deepEqual(

@@ -10,12 +10,12 @@ import { newWard } from "./harness/stalls.js";
 const assign = (company, title, { id }) =>
   company.issue(title, { status: "todo", assigneeAgentId: id });
 
-describe("failures", { concurrency: true }, () => {
+describe("failures", { concurrency: 4 }, () => {
   test("an expired login is quoted, costs no reminder, and its work goes on once it is fixed", async (t) => {
     const { company, watch, onlyPost, stallOf, sweepUntilDone, kikiComments } = await newWard(t);
     const ada = await company.agent("Ada", { onWake: "needsLogin" });
     const issue = await assign(company, "Needs a login", ada);
-    await company.settle();
+    await company.settle(3);
 
     await watch();
     const post = await onlyPost(/Authentication required/);

@@ -19,7 +19,7 @@ describe("incidents", { concurrency: true }, () => {
         await company.issue(`Of ${name}`, { status: "todo", assigneeAgentId: agents.at(-1).id }),
       );
     }
-    await company.settle();
+    await company.settle(9);
 
     await watch();
     await onlyPost(/The model provider is failing.*429.*3 issues/s);

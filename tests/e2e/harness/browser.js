@@ -54,13 +54,6 @@ export const row = (scope, text) => scope.getByRole("listitem").filter({ hasText
 export const viewLink = (page, name) =>
   page.getByRole("navigation", { name: "Kiki's views" }).getByRole("link", { name });
 
-/** The control nearest to some words in Paperclip's admin form, which names few of them. */
-export const formField = (page, words, control) =>
-  page
-    .locator("div", { hasText: words, has: page.locator(control) })
-    .last()
-    .locator(control);
-
 /** Answers whatever the remedy asks. Returns its id once the page has said that it started. */
 export async function pressFirstRemedy(page, card = page) {
   const remedy = card.locator("[data-remedy]").first();

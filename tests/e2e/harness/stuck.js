@@ -13,15 +13,15 @@ async function quiet(company, agent, fields) {
 
 const finisher = (company, fields) => company.agent("Ada", { onWake: "finishes", ...fields });
 
-/** An issue on which a run and both of Paperclip's retries have failed. */
-async function afterFailures(company, name, options) {
-  const agent = await company.agent(name, options);
+/** The first of these agents' issues, on each of which a run and both of Paperclip's retries failed. */
+async function afterFailures(company, names, options) {
+  const agents = await Promise.all(names.map((name) => company.agent(name, options)));
   // Paperclip takes a second issue with the same title for the first.
-  const issue = await assign(company, agent, `The work of ${name}`);
-  await until(`${name} has a run`, async () => (await company.runs(issue)).length);
-  await company.settle();
-  agent.behave("finishes");
-  return issue;
+  const assigned = agents.map((agent) => assign(company, agent, `The work of ${agent.name}`));
+  const [issue] = await Promise.all(assigned);
+  await company.settle(3 * agents.length);
+  for (const agent of agents) agent.behave("finishes");
+  return { issue };
 }
 
 async function duringRun(company, onWake) {
@@ -59,11 +59,8 @@ export const STUCK = {
     return { issue };
   },
 
-  async "provider-outage"(company) {
-    const fail = (name) => afterFailures(company, name, { onWake: "needsLogin" });
-    const [issue] = await Promise.all(["Ada", "Bob", "Cy"].map(fail));
-    return { issue };
-  },
+  "provider-outage": (company) =>
+    afterFailures(company, ["Ada", "Bob", "Cy"], { onWake: "needsLogin" }),
 
   async "agent-unavailable"(company) {
     const ada = await finisher(company);
@@ -81,16 +78,12 @@ export const STUCK = {
     return { issue: await duringRun(company, "printsForever"), reaper: { maxRun: "5s" } };
   },
 
-  async failing(company) {
-    const tooLong = { onWake: "fails", data: "Prompt is too long" };
-    return { issue: await afterFailures(company, "Ada", tooLong) };
-  },
+  failing: (company) => afterFailures(company, ["Ada"], { onWake: "fails", data: "Prompt is too long" }),
 
   async looping(company) {
     const ada = await company.agent("Ada", { onWake: "comments" });
     const issue = await assign(company, ada);
-    await company.hurryUntil("Ada has run twice", () => ada.prompts().length >= 2);
-    await company.settle();
+    await company.settle(2);
     ada.behave("finishes");
     return { issue, reaper: { loopRuns: 2 } };
   },
@@ -117,7 +110,7 @@ export const STUCK = {
     const issue = await assign(company, ada);
     const isBlocked = async () => (await company.reread(issue)).status === "blocked";
     await company.hurryUntil("Paperclip parks the issue", isBlocked);
-    await company.settle();
+    await company.settle(2);
     ada.behave("finishes");
     await company.backdate(issue, "2 hours");
     return { issue };
