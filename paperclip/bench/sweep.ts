@@ -70,8 +70,10 @@ async function stalledCompany(paperclip: Paperclip, stalls: number) {
     timeoutMs: 900_000,
     everyMs: 0,
   });
+  // The reminders can start every such issue of a small backlog.
+  const lasting = CAUSES.filter((cause) => cause !== "never-started");
   assert.deepEqual(
-    CAUSES.filter((cause) => !(cause in summary.stallsByCause)),
+    lasting.filter((cause) => !(cause in summary.stallsByCause)),
     [],
   );
   return { company, agent };
