@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { toHostError } from "../errors.ts";
 import type { Exports } from "../wit.ts";
+import { collectGarbageSoon } from "./garbage.ts";
 import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
 
 /** Functions by interface and name. */
@@ -21,8 +22,6 @@ export interface BridgeOptions {
 }
 
 const THREADS_KEPT = 3;
-/** V8 is slow to hand back what a large hook took, and ending its thread does that at once. */
-const LARGEST_KEPT_BYTES = 30e6;
 
 export class Bridge {
   readonly #options: Required<BridgeOptions>;
@@ -43,9 +42,9 @@ export class Bridge {
       thread.end();
       throw error;
     });
-    const isKept = this.#idle.length < THREADS_KEPT && outcome.heldBytes < LARGEST_KEPT_BYTES;
-    if (isKept) this.#idle.push(thread);
+    if (this.#idle.length < THREADS_KEPT) this.#idle.push(thread);
     else thread.end();
+    collectGarbageSoon();
     if (outcome.kind === "failed") throw new Error(outcome.message);
     return outcome.value as ReturnType<Exports[Name]>;
   }

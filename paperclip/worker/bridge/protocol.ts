@@ -21,6 +21,6 @@ export type Outcome = { kind: "returned"; value: unknown } | { kind: "failed"; m
 
 export type FromThread =
   | { kind: "import"; from: string; name: string; args: unknown[] }
-  | (Outcome & { heldBytes: number });
+  | Outcome;
 
 export type Answer = { value: unknown } | { error: Types.HostError };

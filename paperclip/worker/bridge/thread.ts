@@ -1,8 +1,8 @@
 /** Runs the component. Its imports are synchronous, so each blocks this thread until the worker answers. */
 
 import { readFileSync } from "node:fs";
-import { getHeapStatistics } from "node:v8";
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import { collectGarbageSoon } from "./garbage.ts";
 import type { Answer, FromThread, Outcome, Start, ThreadData } from "./protocol.ts";
 import { inertWasi } from "./wasi.ts";
 
@@ -41,7 +41,8 @@ function byName(member: (name: string) => unknown): object {
   return new Proxy({}, { get: (_target, name: string) => member(name) });
 }
 
-function runHook({ hook, args }: Start): Outcome {
+/** A fresh instance, good for one hook. */
+function newInstance(): (start: Start) => Outcome {
   const wasi = inertWasi();
   const imports = byName((id) => {
     const from = /^kiki:plugin\/([a-z-]+)/.exec(id)?.[1];
@@ -49,19 +50,24 @@ function runHook({ hook, args }: Start): Outcome {
       from ? (...args: unknown[]) => callImport(from, name, args) : wasi.standIn(id, name),
     );
   });
-  try {
-    return { kind: "returned", value: instantiate(coreModule, imports)[hook](...args) };
-  } catch (error) {
-    const { payload } = error as { payload?: string };
-    return {
-      kind: "failed",
-      message: payload ?? `Kiki crashed: ${wasi.stderr() || String(error)}`,
-    };
-  }
+  const hooks = instantiate(coreModule, imports);
+  return ({ hook, args }) => {
+    try {
+      return { kind: "returned", value: hooks[hook](...args) };
+    } catch (error) {
+      const { payload } = error as { payload?: string };
+      return {
+        kind: "failed",
+        message: payload ?? `Kiki crashed: ${wasi.stderr() || String(error)}`,
+      };
+    }
+  };
 }
 
+// Making an instance takes longer than a small hook, so it is done while nobody waits.
+let runHook = newInstance();
 parentPort?.on("message", (start: Start) => {
-  const outcome = runHook(start);
-  const { used_heap_size, external_memory } = getHeapStatistics();
-  tell({ ...outcome, heldBytes: used_heap_size + external_memory });
+  tell(runHook(start));
+  runHook = newInstance();
+  collectGarbageSoon();
 });

@@ -1,0 +1,20 @@
+/** V8 lets many sweeps' rows and instances pile up before it collects, and then keeps the room. */
+
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const WORTH_COLLECTING_BYTES = 30e6;
+
+// Paperclip starts the worker, so no flag can be given on its command line.
+setFlagsFromString("--expose-gc");
+// Or the space for new objects grows to more than all the rest.
+setFlagsFromString("--semi-space-growth-factor=1");
+const collect = runInNewContext("gc") as () => void;
+
+/** Frees what a large hook left on this thread, once its result is on its way. */
+export function collectGarbageSoon() {
+  setImmediate(() => {
+    const { used_heap_size, external_memory } = getHeapStatistics();
+    if (used_heap_size + external_memory > WORTH_COLLECTING_BYTES) collect();
+  });
+}
