@@ -103,7 +103,9 @@ test("a scripted editor's rule reaches another agent once approved, and its inve
   await say("no, not like that, the other helper");
   await company.runJob("signals");
   const run = await until("Eddie's run has ended", async () =>
-    (await company.runs()).find(({ agentId, status }) => agentId === eddie.id && status === "succeeded"),
+    (await company.runs()).find(
+      ({ agentId, status }) => agentId === eddie.id && status === "succeeded",
+    ),
   );
   const { resultJson } = await company.api("GET", `/heartbeat-runs/${run.id}`);
   assert.match(resultJson.summary, /422.*quote 1 is not in its source.*"suggestions":1/s);

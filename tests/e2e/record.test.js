@@ -88,7 +88,9 @@ test("a replay gives the causes that need a run's ending or a hold", async (t) =
   const company = await newCompany(t);
   const ada = await company.agent("Ada");
   const [locked, stopped, held] = await Promise.all(
-    ["Locked", "Stopped", "Held"].map((title) => company.stalledIssue(title, ada, { status: "in_review" })),
+    ["Locked", "Stopped", "Held"].map((title) =>
+      company.stalledIssue(title, ada, { status: "in_review" }),
+    ),
   );
   await company.seedRun(ada, locked, {
     status: "failed",

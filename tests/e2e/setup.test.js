@@ -152,5 +152,8 @@ test("an operator acts under their name, and a viewer is offered nothing that is
   const exempted = page.waitForResponse("**/issues/exempt");
   await button(row(page, "Fix the checkout"), "Exempt").click();
   await exempted;
-  assert.match(JSON.stringify(await company.route("GET", "/history", { issueId: issue.id })), /Omar Operator/);
+  assert.match(
+    JSON.stringify(await company.route("GET", "/history", { issueId: issue.id })),
+    /Omar Operator/,
+  );
 });

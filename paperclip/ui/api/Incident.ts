@@ -13,7 +13,7 @@ export type Incident = { id: string, headline: string,
  */
 issueIds: Array<string>, issueCount: number, 
 /**
- * The first eight of them.
+ * The first three of them, but eight in the status.
  */
 issues: Array<IssueRef>, rootIssue: IssueRef | null, state: IncidentState, dismissedBy: string | null, snoozedUntil: string | null, 
 /**

@@ -11,6 +11,6 @@ export type Page<T> = { items: Array<T>,
  */
 total: number, 
 /**
- * The `cursor` of the next page.
+ * The `cursor` of the next page, which is the number of items before it.
  */
 next: string | null, };

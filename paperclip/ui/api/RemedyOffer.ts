@@ -5,12 +5,12 @@ export type RemedyOffer = { id: Remedy,
 /**
  * Exactly what it will do.
  */
-label: string, needsPage: boolean, needsText: boolean, needsAgent: boolean, 
+label: string, needsPage: boolean, needsText?: boolean, needsAgent?: boolean, 
 /**
  * Paperclip lets only those who may manage agents do it.
  */
-needsAdmin: boolean, 
+needsAdmin?: boolean, 
 /**
  * A question about a stopped run, which the person answers with `runOutcome`.
  */
-confirm: string | null, };
+confirm?: string, };

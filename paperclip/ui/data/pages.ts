@@ -29,7 +29,7 @@ export function usePages<Item>(
   const previous = () => setTrail({ list, cursors: cursors.slice(0, -1) });
   // The list has shrunk, and this page is past its end.
   if (data?.items.length === 0 && cursors.length > 0) previous();
-  else if (data && data !== shown.data) setShown({ data, skipped: cursors.length * limit });
+  else if (data && data !== shown.data) setShown({ data, skipped: Number(cursors.at(-1) ?? 0) });
 
   const next = shown.data?.next;
   return {

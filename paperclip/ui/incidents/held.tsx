@@ -12,8 +12,6 @@ import { PagedList, RouteList } from "../kit/paged-list.tsx";
 import { StallRow } from "../stalls/stall.tsx";
 import type { Reaper } from "../stalls/stall.tsx";
 
-const NAMED = 3;
-
 interface Props {
   incident: Incident;
   reaper: Reaper;
@@ -31,7 +29,7 @@ export function HeldIssues({ incident, reaper, only }: Props) {
       </div>
     );
   }
-  const named = incident.issues.slice(0, NAMED);
+  const named = incident.issues;
   const more = incident.issueCount - named.length;
   return (
     <div className="kiki-held">

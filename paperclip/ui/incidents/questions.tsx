@@ -14,7 +14,7 @@ const OUTCOMES: Record<RunOutcome, string> = {
 };
 
 export const hasQuestions = ({ needsText, needsAgent, confirm }: RemedyOffer) =>
-  needsText || needsAgent || confirm !== null;
+  [needsText, needsAgent, confirm].some(Boolean);
 
 export function Questions({ incident, offer }: { incident: Incident; offer: RemedyOffer }) {
   const { needsText, needsAgent, confirm } = offer;
@@ -29,7 +29,7 @@ export function Questions({ incident, offer }: { incident: Incident; offer: Reme
         </label>
       )}
       {needsAgent && <AgentChoice except={incident.agentId} />}
-      {confirm !== null && (
+      {confirm && (
         // What the person said of one run is not said of the next.
         <fieldset key={incident.situation}>
           <legend>{confirm}</legend>

@@ -19,8 +19,6 @@ export interface Start {
 
 export type Outcome = { kind: "returned"; value: unknown } | { kind: "failed"; message: string };
 
-export type FromThread =
-  | { kind: "import"; from: string; name: string; args: unknown[] }
-  | Outcome;
+export type FromThread = { kind: "import"; from: string; name: string; args: unknown[] } | Outcome;
 
 export type Answer = { value: unknown } | { error: Types.HostError };

@@ -6,12 +6,19 @@ import { execFileSync } from "node:child_process";
 const BUILD = "build --quiet --workspace --test client --message-format=json-render-diagnostics";
 
 export function program(name) {
-  const messages = execFileSync(process.env.CARGO ?? "cargo", [...BUILD.split(" "), "--bin", name], {
-    cwd: import.meta.dirname,
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "inherit"],
-    maxBuffer: Infinity,
-  });
-  const artifacts = messages.trim().split("\n").map((line) => JSON.parse(line));
+  const messages = execFileSync(
+    process.env.CARGO ?? "cargo",
+    [...BUILD.split(" "), "--bin", name],
+    {
+      cwd: import.meta.dirname,
+      encoding: "utf8",
+      stdio: ["ignore", "pipe", "inherit"],
+      maxBuffer: Infinity,
+    },
+  );
+  const artifacts = messages
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   return artifacts.find(({ target, executable }) => executable && target.name === name).executable;
 }

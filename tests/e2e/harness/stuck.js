@@ -78,7 +78,8 @@ export const STUCK = {
     return { issue: await duringRun(company, "printsForever"), reaper: { maxRun: "5s" } };
   },
 
-  failing: (company) => afterFailures(company, ["Ada"], { onWake: "fails", data: "Prompt is too long" }),
+  failing: (company) =>
+    afterFailures(company, ["Ada"], { onWake: "fails", data: "Prompt is too long" }),
 
   async looping(company) {
     const ada = await company.agent("Ada", { onWake: "comments" });

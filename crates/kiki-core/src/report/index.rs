@@ -17,6 +17,9 @@ use crate::{
 };
 
 const ISSUE_IDS_KEPT: usize = 20;
+const ISSUES_KEPT: usize = 3;
+/// What a page may take for each item of its `limit`.
+const BYTES_FOR_AN_ITEM: usize = 1_950;
 const USUAL_PAGE: usize = 50;
 const LONGEST_PAGE: usize = 200;
 const LONGEST_SEARCH: usize = 200;
@@ -86,6 +89,21 @@ impl Filter {
         Self { key: Some(id.to_owned()), limit: usize::MAX, ..Self::default() }
     }
 
+    /// Ends a page of long items early. The next page goes on from there.
+    pub fn shorten<T: Serialize>(&self, page: &mut Page<T>) {
+        let mut room = self.limit.max(USUAL_PAGE) * BYTES_FOR_AN_ITEM;
+        let overflows = |item: &T| {
+            let bytes = serde_json::to_vec(item).map_or(0, |text| text.len());
+            room = room.saturating_sub(bytes);
+            room == 0
+        };
+        if let Some(fitting) = page.items.iter().position(overflows).map(|it| it.max(1)) {
+            page.items.truncate(fitting);
+            page.next =
+                Some(self.offset + fitting).filter(|it| *it < page.total).map(|it| it.to_string());
+        }
+    }
+
     fn fits(&self, (cause, is_grouped): Class) -> bool {
         self.cause.is_none_or(|wanted| cause == Some(wanted))
             && self.waiting.is_none_or(|wanted| cause.is_some_and(|it| it.is_stuck() != wanted))
@@ -120,7 +138,10 @@ impl Index {
     pub fn refill(&mut self, mode: Mode, report: &Report) -> Vec<(String, String)> {
         let mut incidents = report.incidents.clone();
         incidents.sort_by_key(|incident| incident.state != IncidentState::Open);
-        incidents.iter_mut().for_each(|incident| incident.issue_ids.truncate(ISSUE_IDS_KEPT));
+        for incident in &mut incidents {
+            incident.issue_ids.truncate(ISSUE_IDS_KEPT);
+            incident.issues.truncate(ISSUES_KEPT);
+        }
         let mut writes = Vec::new();
         self.mode = Some(mode);
         self.stalls = self.stalls.refill(&report.stalls, &mut writes);

@@ -1,10 +1,12 @@
 //! What is too large or too varied for a scenario.
 
 use kiki_core::{
+    api::recovery::Page,
     recovery::{
         Cause, Company, Exemptions, Listing, diagnosis::diagnose, incidents::group,
         records::IssueRecords,
     },
+    report::Filter,
     settings::Reaper,
     text::markdown,
     time::DAY,
@@ -154,4 +156,18 @@ fn only_a_providers_errors_make_an_outage() {
 #[test]
 fn a_name_in_a_comment_forms_no_link_or_mention() {
     assert_eq!(markdown("[@CEO](agent://1) <b>"), r"\[\@CEO\](agent://1) \<b\>");
+}
+
+#[test]
+fn a_page_of_long_items_ends_early_and_the_next_goes_on_from_there() {
+    let filter = Filter::parse(|name| (name == "cursor").then_some("50")).unwrap();
+    let shortened = |bytes| {
+        let items = vec!["x".repeat(bytes); 50];
+        let mut page = Page { items, total: 100, next: None };
+        filter.shorten(&mut page);
+        assert!(serde_json::to_string(&page).unwrap().len() < 100_000);
+        (page.items.len(), page.next)
+    };
+    assert_eq!(shortened(1_900), (50, None));
+    assert_eq!(shortened(3_000), (32, Some("82".into())));
 }

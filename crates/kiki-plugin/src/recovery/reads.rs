@@ -59,8 +59,8 @@ pub fn last_words<'a>(issues: impl IntoIterator<Item = &'a String>) -> Result<La
     Ok(LastWords::new(&comments.could_not("read the agents' comments")?))
 }
 
-/// Leaves out what has gone out of sight since the report was saved, and adds the last words.
-fn complete(stalls: &mut Vec<Stall>, incidents: &mut Vec<Incident>) -> Result<(), Failure> {
+/// Leaves out what has gone out of sight since the report was saved.
+fn hide_unseen(stalls: &mut Vec<Stall>, incidents: &mut Vec<Incident>) -> Result<(), Failure> {
     let named = stalls
         .iter()
         .map(|it| &it.issue.issue_id)
@@ -68,7 +68,7 @@ fn complete(stalls: &mut Vec<Stall>, incidents: &mut Vec<Incident>) -> Result<()
     let unseen = out_of_sight(named.cloned())?;
     stalls.retain(|it| !unseen.contains(&it.issue.issue_id));
     incidents.retain(|it| !it.issues_named().any(|id| unseen.contains(id)));
-    add_last_words(stalls, incidents)
+    Ok(())
 }
 
 pub fn add_last_words(stalls: &mut [Stall], incidents: &mut [Incident]) -> Result<(), Failure> {
@@ -89,14 +89,18 @@ fn filter(request: &Request) -> Result<Filter, Failure> {
 pub fn stalls(session: &Session, request: &Request) -> Answer {
     let filter = filter(request)?;
     let mut page = from_report(session, |index, read| index.stalls(&filter, read))?;
-    complete(&mut page.items, &mut Vec::new())?;
+    add_last_words(&mut page.items, &mut [])?;
+    filter.shorten(&mut page);
+    hide_unseen(&mut page.items, &mut Vec::new())?;
     reply(200, &page)
 }
 
 pub fn incidents(session: &Session, request: &Request) -> Answer {
     let filter = filter(request)?;
     let mut page = from_report(session, |index, read| index.incidents(&filter, read))?;
-    complete(&mut Vec::new(), &mut page.items)?;
+    add_last_words(&mut [], &mut page.items)?;
+    filter.shorten(&mut page);
+    hide_unseen(&mut Vec::new(), &mut page.items)?;
     reply(200, &page)
 }
 
@@ -124,7 +128,8 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     if !(journal.is_empty() && exempt.is_empty()) && !out_of_sight([issue.to_owned()])?.is_empty() {
         (journal, exempt) = (Vec::new(), Vec::new());
     }
-    complete(&mut stalls, &mut incidents)?;
+    hide_unseen(&mut stalls, &mut incidents)?;
+    add_last_words(&mut stalls, &mut incidents)?;
     let Counts { watched, wakes_last_hour, .. } = Stored::<LastSweep>::load_or_replace()?.counts;
     let (now, reaper) = (iso(session.now), reaper.clone());
     reply(

@@ -29,7 +29,12 @@ export function blockers(company: Company): Served<Blockers> {
     },
 
     async createBrake(stops, title, description) {
-      const brake = { title, description, originKind: BRAKE_ORIGIN, originId: uuid(stops) } as const;
+      const brake = {
+        title,
+        description,
+        originKind: BRAKE_ORIGIN,
+        originId: uuid(stops),
+      } as const;
       return (await written(paperclip.issues.create({ ...brake, companyId, status: "backlog" })))
         .id;
     },

@@ -1,6 +1,8 @@
 //! Pressing a remedy. While an answer has `calls`, the page makes them in order with the person's
 //! session, stops at the first that fails, and reports to `POST /incidents/mend/page`.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -16,11 +18,19 @@ pub struct RemedyOffer {
     /// Exactly what it will do.
     pub label: String,
     pub needs_page: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    #[ts(as = "Option<bool>", optional)]
     pub needs_text: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    #[ts(as = "Option<bool>", optional)]
     pub needs_agent: bool,
     /// Paperclip lets only those who may manage agents do it.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    #[ts(as = "Option<bool>", optional)]
     pub needs_admin: bool,
     /// A question about a stopped run, which the person answers with `runOutcome`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub confirm: Option<String>,
 }
 

@@ -17,7 +17,7 @@ pub struct Page<T> {
     pub items: Vec<T>,
     /// How many fit `cause` and `q`.
     pub total: usize,
-    /// The `cursor` of the next page.
+    /// The `cursor` of the next page, which is the number of items before it.
     pub next: Option<String>,
 }
 
@@ -94,7 +94,7 @@ pub struct Incident {
     /// The work that it holds up: the first 20, but all in the status.
     pub issue_ids: Vec<String>,
     pub issue_count: usize,
-    /// The first eight of them.
+    /// The first three of them, but eight in the status.
     pub issues: Vec<IssueRef>,
     pub root_issue: Option<IssueRef>,
     pub state: IncidentState,
