@@ -7,9 +7,9 @@ import { isVisibleIssue } from "../privacy.ts";
 export const IS_VISIBLE = isVisibleIssue("i");
 
 /** The `origin_kind` of a proposal, of an issue that asks for some, and of a brake. */
-export const PROPOSAL_ORIGIN = "plugin:kiki";
-export const ANALYSIS_ORIGIN = "plugin:kiki:analysis";
-export const BRAKE_ORIGIN = "plugin:kiki:brake";
+export const PROPOSAL_ORIGIN = "plugin:kiki" as const;
+export const ANALYSIS_ORIGIN = "plugin:kiki:analysis" as const;
+export const BRAKE_ORIGIN = "plugin:kiki:brake" as const;
 
 const STATUSES = [
   "backlog",
