@@ -9,6 +9,11 @@ use crate::scenario::{Call, How, Role};
 use crate::world::{Answer, Cause, Issue, World};
 
 impl Host for World {
+    /// Reads take no time here.
+    fn read_ahead(&mut self, _: i64) -> wasmtime::Result<()> {
+        Ok(())
+    }
+
     fn open_issues(&mut self, runs_since: i64) -> Answer<Vec<tracker::Issue>> {
         self.serve(Call::IssueList, "", |world| {
             let rows = world.open_rows(runs_since);

@@ -14,7 +14,7 @@ const UNATTENDED_MS = 180_000;
 const SWEEP_EVERY_MS = 5_000;
 /** So many sweeps with no live run, and what was last done has had all its effect. */
 const CALM_SWEEPS = 4;
-const LONGEST_WAIT_MS = 300_000;
+const LONGEST_WAIT_MS = 90_000;
 const MOST_VISITS = 3;
 
 export async function measureBadDay(paperclip: Paperclip) {

@@ -1,5 +1,6 @@
 /** What goes wrong on the bad day, and the best that Paperclip's own screens can do about each. */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Script } from "../../sandbox/agents.ts";
 import type { Company } from "../../sandbox/company.ts";
 import { until } from "../../sandbox/wait.ts";
@@ -124,10 +125,18 @@ export const TROUBLES: ((company: Company) => Promise<Trouble>)[] = [
     const ida = await company.agent("Ida");
     const jo = await company.agent("Jo", { onWake: passesItOn, data: ida.id });
     ida.behave(passesItOn, jo.id);
-    const { id: agentId } = await company.agent("Lin", { onWake: "finishes" });
+    const lin = await company.agent("Lin", { onWake: "finishes" });
+    const agentId = lin.id;
     const issue = await assign(company, "Whose is the outage page?", ida);
-    const fixByHand = () =>
+    // The live run can pass the issue on just after the person has. All their tries count as one.
+    const reassign = () =>
       company.api("PATCH", `/issues/${issue.id}`, { assigneeAgentId: agentId });
+    const fixByHand = () =>
+      until("Lin has it", () =>
+        reassign()
+          .then(() => sleep(10_000))
+          .then(() => lin.prompts().length),
+      );
     return { name: "Passed back and forth", issues: [issue], fixByHand, given: { agentId } };
   },
 ];

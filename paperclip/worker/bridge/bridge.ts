@@ -1,6 +1,7 @@
 /** Runs hooks on a few threads and serves their imports. */
 
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { toHostError } from "../errors.ts";
 import type { Exports } from "../wit.ts";
@@ -25,10 +26,12 @@ const THREADS_KEPT = 3;
 
 export class Bridge {
   readonly #options: Required<BridgeOptions>;
+  readonly #modules: ThreadData["modules"];
   readonly #idle: Thread[] = [];
 
   constructor(options: BridgeOptions) {
     this.#options = { computeLimitMs: 20_000, totalLimitMs: 120_000, ...options };
+    this.#modules = compileAllIn(options.component);
   }
 
   /** Runs one hook on a fresh instance. Imports are served in the caller's async context. */
@@ -37,7 +40,7 @@ export class Bridge {
     hook: Name,
     ...args: Parameters<Exports[Name]>
   ): Promise<ReturnType<Exports[Name]>> {
-    const thread = this.#idle.pop() ?? new Thread(this.#options);
+    const thread = this.#idle.pop() ?? new Thread(this.#options, this.#modules);
     const outcome = await this.#serve(thread, imports, { hook, args }).catch((error: unknown) => {
       thread.end();
       throw error;
@@ -72,6 +75,12 @@ export class Bridge {
   }
 }
 
+function compileAllIn(folder: URL) {
+  const files = readdirSync(folder).filter((file) => file.endsWith(".wasm"));
+  const compile = (file: string) => new WebAssembly.Module(readFileSync(new URL(file, folder)));
+  return Object.fromEntries(files.map((file) => [file, compile(file)]));
+}
+
 function stopped(did: string, limitMs: number): Error {
   return new Error(`Kiki ${did} for more than ${limitMs / 1000} s and was stopped.`);
 }
@@ -81,9 +90,14 @@ class Thread {
   readonly #answers = new MessageChannel();
   readonly #answered = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
-  constructor({ thread, component }: BridgeOptions) {
+  constructor({ thread, component }: BridgeOptions, modules: ThreadData["modules"]) {
     const answers = this.#answers.port2;
-    const workerData: ThreadData = { component: component.href, answers, answered: this.#answered };
+    const workerData: ThreadData = {
+      component: component.href,
+      modules,
+      answers,
+      answered: this.#answered,
+    };
     // The thread gets a stdout of its own: the worker's is Paperclip's channel.
     this.#worker = new Worker(thread, { workerData, transferList: [answers], stdout: true });
   }

@@ -3,7 +3,7 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-const WORTH_COLLECTING_BYTES = 30e6;
+const WORTH_COLLECTING_BYTES = 10e6;
 
 // Paperclip starts the worker, so no flag can be given on its command line.
 setFlagsFromString("--expose-gc");
@@ -11,10 +11,17 @@ setFlagsFromString("--expose-gc");
 setFlagsFromString("--semi-space-growth-factor=1");
 const collect = runInNewContext("gc") as () => void;
 
-/** Frees what a large hook left on this thread, once its result is on its way. */
+function heldBytes() {
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  return used_heap_size + external_memory;
+}
+
+let leastBytes = Infinity;
+
+/** Frees what hooks left on this thread, once the last one's result is on its way. */
 export function collectGarbageSoon() {
   setImmediate(() => {
-    const { used_heap_size, external_memory } = getHeapStatistics();
-    if (used_heap_size + external_memory > WORTH_COLLECTING_BYTES) collect();
+    if (heldBytes() - leastBytes > WORTH_COLLECTING_BYTES || leastBytes === Infinity) collect();
+    leastBytes = Math.min(leastBytes, heldBytes());
   });
 }

@@ -6,6 +6,8 @@ import type { Exports, Types } from "../wit.ts";
 export interface ThreadData {
   /** The URL of the folder that jco transpiled the component into. */
   component: string;
+  /** Its core modules by file name, compiled once for all threads. */
+  modules: Record<string, WebAssembly.Module>;
   /** Carries each `Answer`. */
   answers: MessagePort;
   /** Set to 1 once an answer is on the port. */

@@ -1,28 +1,19 @@
 /** Runs the component. Its imports are synchronous, so each blocks this thread until the worker answers. */
 
-import { readFileSync } from "node:fs";
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { collectGarbageSoon } from "./garbage.ts";
 import type { Answer, FromThread, Outcome, Start, ThreadData } from "./protocol.ts";
 import { inertWasi } from "./wasi.ts";
 
 type Instantiate = (
-  coreModule: (file: string) => WebAssembly.Module,
+  coreModule: (file: string) => WebAssembly.Module | undefined,
   imports: object,
 ) => Record<Start["hook"], (...args: unknown[]) => unknown>;
 
-const { component, answers, answered } = workerData as ThreadData;
+const { component, modules, answers, answered } = workerData as ThreadData;
 const { instantiate } = (await import(new URL("kiki.js", component).href)) as {
   instantiate: Instantiate;
 };
-const compiled = new Map<string, WebAssembly.Module>();
-
-function coreModule(file: string): WebAssembly.Module {
-  const module =
-    compiled.get(file) ?? new WebAssembly.Module(readFileSync(new URL(file, component)));
-  compiled.set(file, module);
-  return module;
-}
 
 function tell(message: FromThread) {
   parentPort?.postMessage(message);
@@ -50,7 +41,7 @@ function newInstance(): (start: Start) => Outcome {
       from ? (...args: unknown[]) => callImport(from, name, args) : wasi.standIn(id, name),
     );
   });
-  const hooks = instantiate(coreModule, imports);
+  const hooks = instantiate((file) => modules[file], imports);
   return ({ hook, args }) => {
     try {
       return { kind: "returned", value: hooks[hook](...args) };

@@ -7,6 +7,7 @@ import { instructions } from "./instructions.ts";
 import { people } from "./people.ts";
 import { projects } from "./projects.ts";
 import { proposing } from "./proposing.ts";
+import { withReadAhead } from "./read-ahead.ts";
 import { slack } from "./slack.ts";
 import { state } from "./state.ts";
 import { tracker } from "./tracker/index.ts";
@@ -17,7 +18,7 @@ export function importsFor(company: Company) {
   let read: Promise<Settings> | undefined;
   const settings = () => (read ??= company.paperclip.config.get(company.id));
   return {
-    agents: agents(company),
+    ...withReadAhead(agents(company), tracker(company)),
     comments: comments(company),
     context: context(company, settings),
     instructions: instructions(company),
@@ -26,6 +27,5 @@ export function importsFor(company: Company) {
     proposing: proposing(company),
     slack: slack(company, settings),
     state: state(company),
-    tracker: tracker(company),
   };
 }

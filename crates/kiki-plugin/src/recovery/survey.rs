@@ -81,8 +81,17 @@ impl<'a> Survey<'a> {
     }
 
     fn runs_since(&self) -> Instant {
-        self.session.now - self.settings.loop_window.0
+        runs_since(self.session, self.settings)
     }
+}
+
+fn runs_since(session: &Session, settings: &Reaper) -> Instant {
+    session.now - settings.loop_window.0
+}
+
+/// Lets Paperclip list the company while Kiki loads its documents.
+pub fn read_ahead(session: &Session, settings: &Reaper) {
+    tracker::read_ahead(runs_since(session, settings));
 }
 
 fn zone_offset(zone: &str, at: Instant) -> Option<i32> {

@@ -23,7 +23,7 @@ use super::{
     memory::Memory,
     perform::{perform, remove_idle_brakes},
     report,
-    survey::Survey,
+    survey::{Survey, read_ahead},
     work::Work,
 };
 use crate::{Failure, Session, failure::Attempt, store::Stored};
@@ -63,7 +63,9 @@ pub fn heartbeat(session: &Session, tell: Tell) -> Result<(), Failure> {
 
 /// An error means that the issues or Kiki's documents could not be had. Otherwise, the setbacks.
 fn sweep(session: &Session, last: &mut LastSweep, tell: Tell) -> Result<Vec<Failure>, Failure> {
-    let mut work = Work::new(Memory::load(session.settings.reaper.as_ref()?.mode)?);
+    let settings = session.settings.reaper.as_ref()?;
+    read_ahead(session, settings);
+    let mut work = Work::new(Memory::load(settings.mode)?);
     let mut survey = Survey::of_everything(session)?;
     // What an earlier hook saved and could not deliver.
     let delivered = work.memory.deliver();

@@ -15,7 +15,7 @@ const MARKED = `${FILED} and i.origin_kind = $2 order by i.created_at`;
 const FROM_RUN = `${FILED} and i.origin_run_id = $2 and i.created_by_agent_id is not null
   order by i.created_at`;
 
-export function tracker(company: Company): Served<typeof Tracker> {
+export function tracker(company: Company): Served<Omit<typeof Tracker, "readAhead">> {
   const { paperclip, id: companyId } = company;
   const originKind = PROPOSAL_ORIGIN;
 

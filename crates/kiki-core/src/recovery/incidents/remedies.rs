@@ -55,9 +55,8 @@ fn fitting(incident: &Incident) -> &'static [Remedy] {
     use Remedy::*;
     match &incident.trouble.evidence {
         Evidence::BeingFixed(_) | Evidence::Spending(_) => &[],
-        Evidence::OnHold(Hold::Tree(_))
-        | Evidence::RunawayStopped(_)
-        | Evidence::LoopStopped(_) => &[Release],
+        Evidence::OnHold(Hold::Tree(_)) | Evidence::RunawayStopped(_) => &[Release],
+        Evidence::LoopStopped(_) => &[Release, Answer, Reassign],
         Evidence::OnHold(Hold::RunStopped(_) | Hold::BlockedByPerson(_)) => {
             &[Restart, Answer, Reassign]
         }
@@ -128,6 +127,12 @@ fn label(company: &Company, incident: &Incident, remedy: Remedy, targets: &[Targ
             format!("Ask {agent} to name a reviewer for {all}")
         }
         (Remedy::Restart, _) => format!("Restart {all}"),
+        (Remedy::Answer, Evidence::LoopStopped(_)) => {
+            format!("Answer {agent}, release the brake{and_restart}")
+        }
+        (Remedy::Reassign, Evidence::LoopStopped(_)) => {
+            format!("Release the brake and give {all} to another agent")
+        }
         (Remedy::Answer, _) => format!("Answer {agent}{and_restart}"),
         (Remedy::Resume, _) => format!("Resume {agent}{and_restart}"),
         (Remedy::Reassign, _) => format!("Give {all} to another agent"),

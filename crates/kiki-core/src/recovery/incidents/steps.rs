@@ -109,7 +109,7 @@ fn target<'a>(stall: &Stall<'a>, remedy: Remedy) -> Option<Target<'a>> {
     let wakes = match remedy {
         Remedy::Brake => false,
         Remedy::DropBlocker => drops.len() == issue.blocked_by.len() && !issue.privately_blocked,
-        Remedy::Release if matches!(stall.evidence(), Evidence::LoopStopped(_)) => {
+        _ if matches!(stall.evidence(), Evidence::LoopStopped(_)) => {
             issue.blocked_by.len() == 1 && !issue.privately_blocked
         }
         _ => stall.is_free || (is_overruled && !has_blockers(issue)),

@@ -109,7 +109,7 @@ impl Mend {
             label: self.label.clone(),
             cause: self.cause,
             brakes: self.remedy == Remedy::Brake && !task.by_page,
-            releases: self.remedy == Remedy::Release,
+            releases: self.releases(),
             drops: task.drops.clone(),
             status,
             reassigns: assignee.is_none_or(|holder| holder.id != agent.id),

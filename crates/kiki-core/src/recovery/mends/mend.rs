@@ -138,6 +138,11 @@ impl Requester {
 }
 
 impl Mend {
+    /// Whatever restarts a loop's issue takes its brake off too.
+    pub(super) fn releases(&self) -> bool {
+        self.cause == Cause::Looping && self.remedy != Remedy::Brake
+    }
+
     pub fn is_at_work(&self) -> bool {
         matches!(self.stage, Stage::AwaitingPage(_) | Stage::Working)
     }

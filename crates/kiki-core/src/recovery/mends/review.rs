@@ -210,6 +210,7 @@ impl Watch<'_> {
         match self.mend.remedy {
             Remedy::Brake => is_braked || tree_hold(issue).is_some(),
             Remedy::Release => !is_braked,
+            _ if is_braked && self.mend.releases() => false,
             _ => {
                 is_open(issue.status)
                     && self.task.drops.iter().all(|id| !issue.blocked_by.contains(id))

@@ -167,7 +167,10 @@ pub(super) fn loop_stopped(runs: &RecentRuns) -> Sentences {
             format!("The brake has stopped its loop, after {runs} that cost {cost}.{starter}")
         }
     };
-    person(evidence, "Read its last comments, clarify or reassign it, then release it.")
+    person(
+        evidence,
+        "Read its last comments, then answer its agent, reassign it, or release it as it is.",
+    )
 }
 
 pub(super) fn spending(company: &Company, agent: &str, spending: &Spending) -> Sentences {
