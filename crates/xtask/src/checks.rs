@@ -29,7 +29,7 @@ pub struct Options {
     sandbox: Sandbox,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Check {
     /// rustfmt and Prettier.
     Format,
@@ -55,6 +55,9 @@ pub fn run(options: &Options) -> Result<()> {
         [] => Check::value_variants(),
         named => named,
     };
+    if checks.len() > 1 && checks.contains(&Check::E2e) {
+        options.sandbox.fetch_meanwhile()?;
+    }
     let mut outcomes = Vec::new();
     for &check in checks {
         let name = format!("{check:?}").to_lowercase();

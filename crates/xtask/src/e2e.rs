@@ -25,6 +25,13 @@ impl Sandbox {
         Ok(command)
     }
 
+    /// Installs Paperclip while other work goes on. Whoever needs it waits, or tries again.
+    pub fn fetch_meanwhile(&self) -> Result<()> {
+        let (node, version) = (Node::ensure()?, self.paperclip.clone());
+        std::thread::spawn(move || paperclip::ensure(&node, &version));
+        Ok(())
+    }
+
     /// Keeps servers running for the tests to borrow. It needs no package: the tests bring theirs.
     pub fn pool(&self, node: &Node) -> Result<Command> {
         let mut command = node.command("node");
