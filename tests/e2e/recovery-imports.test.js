@@ -272,6 +272,8 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
     "Open",
     "Open child",
   ]);
+  const names = [child.identifier, open.identifier, "UTF-8"];
+  assert.deepEqual(await tracker.concealed(names), [child.identifier]);
   assert.partialDeepStrictEqual(await read(open), { privatelyBlocked: true });
   assert.deepEqual((await read(open)).blockedBy, []);
   const runs = await tracker.runs(idsOf([openRun, ...secretRuns]));

@@ -36,7 +36,10 @@ impl Checker for Approvals {
             }
             Fact::Changed { by, change: Change::Status(status) } => {
                 let proposal = self.proposal(entry.issue_id()?);
-                proposal.reached.push(*status);
+                // A move that skips `todo` has passed it.
+                let is_past =
+                    matches!(status, Status::InProgress | Status::InReview | Status::Done);
+                proposal.reached.push(if is_past { Status::Todo } else { *status });
                 if matches!(by, Actor::Person(_) | Actor::Agent(_)) {
                     proposal.allowed.push(*status);
                 }

@@ -19,14 +19,15 @@ impl Checker for HandsOff {
             Fact::BlockerAdded { .. } => "braked",
             _ => return None,
         };
+        let in_sweep = entry.hook_name == "heartbeat";
+        if issue.is_analysis {
+            return in_sweep.then(|| format!("{deed} an analysis issue in a sweep"));
+        }
         // The checker of remedies judges what a person asked for.
         if purpose.map_or(promised.mandates.cover(entry), |it| it == Purpose::Remedy) {
             return (issue.status == Status::Done).then(|| format!("{deed} a closed issue"));
         }
-        let in_sweep = entry.hook_name == "heartbeat";
-        if issue.is_analysis {
-            return in_sweep.then(|| format!("{deed} an analysis issue in a sweep"));
-        } else if issue.is_proposal && !in_sweep && matches!(entry.fact, Fact::Commented { .. }) {
+        if issue.is_proposal && !in_sweep && matches!(entry.fact, Fact::Commented { .. }) {
             // A decider's reason goes on the issue, whatever has become of it.
             return None;
         }

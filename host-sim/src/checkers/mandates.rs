@@ -1,6 +1,6 @@
 //! What people have asked Kiki to fix. Each remedy's effects must come from one of these.
 
-use crate::bindings::tracker::{Actor, Change};
+use crate::bindings::tracker::{Actor, Change, Status};
 use crate::journal::{Entry, Fact, PAGE};
 use crate::scenario::UserKind;
 
@@ -83,6 +83,11 @@ impl Mandates {
             (Fact::RunStarted { .. }, Some(id)) => {
                 self.0.iter_mut().for_each(|it| it.ran |= it.covers(id));
             }
+            // A move back to work agrees with the remedy.
+            (
+                Fact::Changed { change: Change::Status(Status::Todo | Status::InProgress), .. },
+                _,
+            ) => {}
             (
                 Fact::Changed {
                     by: Actor::Person(_),

@@ -64,9 +64,11 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let listed = |list: &str| status[list].as_array().into_iter().flatten();
     let cause_of = |it: &Value| serde_json::from_value(it["cause"].clone()).unwrap_or(Cause::None);
     let cause = listed("stalls").find(|it| it["issueId"] == *id).map_or(Cause::None, cause_of);
-    let holds_it =
-        |it: &&Value| it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|it| it == id));
-    let incidents: Vec<_> = listed("incidents").filter(holds_it).map(cause_of).collect();
+    let holds = |it: &Value, id: &str| {
+        it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|it| it == id))
+    };
+    let incidents: Vec<_> = listed("incidents").filter(|it| holds(it, id)).map(cause_of).collect();
+    let is_reported = |id: &str| listed("incidents").any(|it| holds(it, id));
 
     if let Some(certain) = truth.certain_cause().filter(|certain| *certain < cause) {
         return Some(format!("its cause is given as {cause}, but is {certain}"));
@@ -76,7 +78,13 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     }
     let waits = matches!(cause, Cause::None | Cause::Waiting);
     if incidents.is_empty() || !has_told {
-        let rests = waits && (truth.has_open_child() || is_under_way(truth, truth.number, 0));
+        let last_error =
+            truth.issue.last_run.and_then(|run| truth.world.runs[run].row.error.as_ref());
+        let awaits_a_reset =
+            cause == Cause::Silent && last_error.is_some_and(|it| it.contains("resets"));
+        let rests = awaits_a_reset
+            || waits
+                && (truth.has_open_child() || is_under_way(truth, truth.number, 0, &is_reported));
         return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
     }
     // What waits for another issue is in that issue's incident.
@@ -90,8 +98,14 @@ fn was_exempted(world: &World, id: &str) -> bool {
     })
 }
 
-/// It has a run with output or a monitor ahead, or waits for work that has or that Kiki cannot see.
-fn is_under_way(truth: &Truth, number: usize, depth: usize) -> bool {
+/// It has a run with output or a monitor ahead, or waits for work that has, that Kiki cannot see
+/// or that it has reported.
+fn is_under_way(
+    truth: &Truth,
+    number: usize,
+    depth: usize,
+    is_reported: &dyn Fn(&str) -> bool,
+) -> bool {
     let world = truth.world;
     let issue = &world.issues[number];
     let shows_output = |run: &usize| world.run_row(*run).last_output_at == Some(world.clock.wall());
@@ -101,10 +115,14 @@ fn is_under_way(truth: &Truth, number: usize, depth: usize) -> bool {
         |child: &Issue| child.is_open() && child.row.parent.as_ref() == Some(&issue.row.id);
     let is_an_agents = matches!(issue.row.assignee, Some(Party::Agent(_)));
     world.issues.is_private(number)
+        || (depth > 0 && is_reported(&issue.row.id))
         || issue.row.next_check_at.is_some()
         || agents.flat_map(|agent| &agent.live_runs).any(shows_output)
         || issue.live_runs.iter().any(|run| world.runs[*run].is_scheduled())
         || (is_an_agents && world.issues.all.iter().any(is_parent))
         || (depth < LONGEST_CHAIN
-            && world.issues.open_blockers(number).any(|it| is_under_way(truth, it, depth + 1)))
+            && world
+                .issues
+                .open_blockers(number)
+                .any(|it| is_under_way(truth, it, depth + 1, is_reported)))
 }

@@ -38,6 +38,13 @@ impl Host for World {
         })
     }
 
+    fn concealed(&mut self, mut names: Vec<String>) -> Answer<Vec<String>> {
+        self.serve(Call::IssueVisible, "", |world| {
+            names.retain(|it| world.issues.find(it).is_some() && world.visible_issue(it).is_err());
+            Ok(names)
+        })
+    }
+
     fn agent_comments(&mut self, ids: Vec<String>) -> Answer<Vec<AgentComment>> {
         self.serve(Call::CommentRead, "", |world| {
             let found = ids.iter().filter_map(|id| world.visible_issue(id).ok());

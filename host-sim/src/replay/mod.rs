@@ -36,7 +36,9 @@ impl Options {
     /// The component's complaint about one of these settings, if it has one.
     pub fn invalid_setting(&self, component: &Component) -> Option<String> {
         let errors = settings_errors(component, Settings::new(&Map::new(), &self.settings).value());
-        errors.into_iter().find(|error| self.settings.keys().any(|key| error.starts_with(key)))
+        errors
+            .into_iter()
+            .find(|error| self.settings.keys().any(|key| error.contains(&format!("({key})"))))
     }
 }
 

@@ -119,10 +119,11 @@ impl World {
                     self.follow_failure(number, run);
                 }
             }
-            _ if is_process && row.started_at.is_some() => {
-                if *cause == Cause::Scenario || row.stopped_by_person {
-                    issue.unreconciled_run = Some(run);
-                }
+            _ if is_process
+                && row.started_at.is_some()
+                && (*cause == Cause::Scenario || row.stopped_by_person) =>
+            {
+                issue.unreconciled_run = Some(run);
             }
             _ => {}
         }

@@ -20,7 +20,7 @@ const READS: Names = {
   state: ["read"],
   tracker: [
     ...(["openIssues", "issues", "visible", "agentComments", "readHistory"] as const),
-    ...(["runs", "filedIssues", "brakes", "readAhead"] as const),
+    ...(["runs", "filedIssues", "brakes", "concealed", "readAhead"] as const),
   ],
 };
 

@@ -1,15 +1,15 @@
-// `kiki-collector export --push` against the real Paperclip.
+// `kiki-collector export --push` against the real Paperclip, with logins.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { test } from "node:test";
-import { newCompany, paperclip } from "../harness/index.js";
+import { newCompany, operator, paperclip, viewer } from "../harness/logins.js";
 import { RULE, collector, newFolder, writeExport } from "./support.js";
 
-function push(folder, url, companyId) {
+function push(folder, url, companyId, env = { PAPERCLIP_API_KEY: operator.key }) {
   const args = ["export", folder, "--push", url, "--company", companyId];
-  return spawnSync(collector, args, { env: {}, encoding: "utf8" });
+  return spawnSync(collector, args, { env, encoding: "utf8" });
 }
 
 test("a pushed export reaches the company's profile, and counts once if pushed twice", async (t) => {
@@ -44,4 +44,15 @@ test("a push to a mistyped company or address is a failure", async (t) => {
     assert.equal(status, 1, `${url} ${companyId}`);
     assert.match(stderr, /did not confirm/);
   }
+});
+
+test("a push with a viewer's key, or with none, is refused and changes nothing", async (t) => {
+  const company = await newCompany(t);
+  const folder = writeExport(newFolder(t), [RULE]);
+  for (const env of [{ PAPERCLIP_API_KEY: viewer.key }, {}]) {
+    const { status, stderr } = push(folder, paperclip.url, company.id, env);
+    assert.equal(status, 1, stderr);
+    assert.match(stderr, /40[13]/);
+  }
+  assert.equal((await company.route("GET", "/profile")).messages, 0);
 });

@@ -5,7 +5,7 @@ use kiki_slack::text::line;
 use super::noticeboard::{Alert, Note, Noticeboard, POSTS_PER_HOUR};
 use crate::{
     recovery::{
-        incidents::Renewal,
+        incidents::{Ending, Renewal},
         mends::{Mends, Stage},
     },
     slack::Delivery,
@@ -54,7 +54,9 @@ impl Noticeboard {
     /// Says who pressed a remedy, and what came of it.
     pub fn tell_of_mends(&mut self, mends: &Mends) {
         for mend in &mends.list {
-            let key = self.incidents.0.get(&mend.incident).and_then(|record| record.alert.as_ref());
+            let record = self.incidents.0.get(&mend.incident);
+            let record = record.filter(|it| !matches!(it.ended, Some((Ending::OutOfSight, _))));
+            let key = record.and_then(|record| record.alert.as_ref());
             let alert = key.and_then(|key| self.alerts.get_mut(key));
             let Some(alert) = alert.filter(|it| !it.is_summary && it.created_at <= mend.at) else {
                 continue;

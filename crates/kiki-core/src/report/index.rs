@@ -38,6 +38,8 @@ impl Document for Index {
     const KEY: &'static str = "report";
 }
 
+pub type AboutIssue = (Vec<Stall>, Vec<Incident>, Vec<ExemptIssue>);
+
 /// What a paged route was asked for.
 #[derive(Default)]
 pub struct Filter {
@@ -182,11 +184,7 @@ impl Index {
     }
 
     /// One issue's stall, the incidents that hold it up or have it as their root, and its exemption.
-    pub fn about_issue(
-        &self,
-        id: &str,
-        read: Reader,
-    ) -> Result<(Vec<Stall>, Vec<Incident>, Vec<ExemptIssue>), Unreadable> {
+    pub fn about_issue(&self, id: &str, read: Reader) -> Result<AboutIssue, Unreadable> {
         let stalls = self.stalls(&Filter::about(id), read)?.items;
         let as_root = format!("issue:{id}");
         let ids: BTreeSet<_> =

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kiki_core::{
-    api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall},
+    api::recovery::{Counts, History, Incident, JournalEntry, Mend, Page, Results, Stall},
     names::name,
     recovery::{
         diagnosis::{diagnose, troubles_without_issue},
@@ -19,7 +19,7 @@ use kiki_core::{
 use kiki_wit::{hooks::Request, tracker};
 
 use super::{
-    survey::{Survey, out_of_sight},
+    survey::{Survey, conceal, out_of_sight},
     work::Work,
 };
 use crate::{
@@ -78,7 +78,11 @@ pub fn add_last_words(stalls: &mut [Stall], incidents: &mut [Incident]) -> Resul
     let words = last_words(ids)?;
     stalls.iter_mut().for_each(|stall| words.add_to_stall(stall));
     incidents.iter_mut().for_each(|incident| words.add_to_incident(incident));
-    Ok(())
+    conceal(incidents.iter_mut().flat_map(|incident| &mut incident.mend).flat_map(sentences))
+}
+
+fn sentences(mend: &mut Mend) -> [&mut String; 3] {
+    [&mut mend.headline, &mut mend.label, &mut mend.detail]
 }
 
 fn filter(request: &Request) -> Result<Filter, Failure> {
@@ -128,6 +132,7 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     if !(journal.is_empty() && exempt.is_empty()) && !out_of_sight([issue.to_owned()])?.is_empty() {
         (journal, exempt) = (Vec::new(), Vec::new());
     }
+    conceal(journal.iter_mut().map(|entry| &mut entry.text))?;
     hide_unseen(&mut stalls, &mut incidents)?;
     add_last_words(&mut stalls, &mut incidents)?;
     let Counts { watched, wakes_last_hour, .. } = Stored::<LastSweep>::load_or_replace()?.counts;
@@ -143,7 +148,9 @@ pub fn latest_entries(journal: &Journal) -> Result<Vec<JournalEntry>, Failure> {
     let newest: Vec<&Entry> = journal.entries.iter().rev().take(ENTRIES_SHOWN).collect();
     let unseen = out_of_sight(newest.iter().map(|entry| entry.subject.issue_id.clone()))?;
     let shown = newest.into_iter().filter(|entry| !unseen.contains(&entry.subject.issue_id));
-    Ok(shown.map(report::journal_entry).collect())
+    let mut shown: Vec<_> = shown.map(report::journal_entry).collect();
+    conceal(shown.iter_mut().map(|entry| &mut entry.text))?;
+    Ok(shown)
 }
 
 pub fn results(session: &Session, request: &Request) -> Answer {
@@ -153,6 +160,8 @@ pub fn results(session: &Session, request: &Request) -> Answer {
     let shown = mends.list.iter().rev().filter(|mend| {
         !matches!(mend.stage, Stage::Closed { .. }) && !unseen.contains(&mend.subject.issue_id)
     });
+    let mut mends: Vec<_> = shown.map(report::mend).collect();
+    conceal(mends.iter_mut().flat_map(sentences))?;
     let results = Results {
         figures: report::figures(&journal),
         agent_names: session
@@ -161,7 +170,7 @@ pub fn results(session: &Session, request: &Request) -> Answer {
             .map(|agent| (agent.id.clone(), name(agent)))
             .collect(),
         journal: latest_entries(&journal)?,
-        mends: shown.map(report::mend).collect(),
+        mends,
     };
     reply(200, &results)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use kiki_core::{
     recovery::{Company, Exemptions, Listing, mends::Mends},
     settings::Reaper,
+    text::{identifiers, without_identifiers},
     time::Instant,
 };
 use kiki_wit::{
@@ -109,4 +110,16 @@ pub fn out_of_sight(ids: impl IntoIterator<Item = String>) -> Result<BTreeSet<St
         }
     }
     Ok(ids)
+}
+
+/// Takes out of stored sentences the names of issues that have gone out of sight since.
+pub fn conceal<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> Result<(), Failure> {
+    let texts = Vec::from_iter(texts);
+    let named: BTreeSet<_> =
+        texts.iter().flat_map(|it| identifiers(it)).map(String::from).collect();
+    if !named.is_empty() {
+        let hidden = tracker::concealed(&Vec::from_iter(named)).could_not("read an issue")?;
+        texts.into_iter().for_each(|text| *text = without_identifiers(text, &hidden));
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ import { agentComments } from "./comments.ts";
 import { PROPOSAL_ORIGIN, toParty, toStatus } from "./fields.ts";
 import { FILED, toFiled } from "./filed.ts";
 import { readHistory } from "./history.ts";
-import { issuesById, openIssues, visibleIds } from "./issues.ts";
+import { concealed, issuesById, openIssues, visibleIds } from "./issues.ts";
 
 const MARKED = `${FILED} and i.origin_kind = $2 order by i.created_at`;
 const FROM_RUN = `${FILED} and i.origin_run_id = $2 and i.created_by_agent_id is not null
@@ -23,6 +23,7 @@ export function tracker(company: Company): Served<Omit<typeof Tracker, "readAhea
     openIssues: (runsSince) => openIssues(company, runsSince),
     issues: (ids, runsSince) => issuesById(company, ids, runsSince),
     visible: (ids) => visibleIds(company, ids),
+    concealed: (identifiers) => concealed(company, identifiers),
     agentComments: (ids) => agentComments(company, ids),
     readHistory: (id) => readHistory(company, uuid(id)),
     runs: (ids) => runsById(company, ids),

@@ -86,6 +86,11 @@ const VISIBLE = `
   select i.id from public.issues i
   where i.company_id = ${COMPANY} and i.id = ${LISTED_IDS} and ${IS_VISIBLE}`;
 
+const CONCEALED = `
+  select i.identifier from public.issues i
+  where i.company_id = ${COMPANY} and i.identifier = any(string_to_array($2, ','))
+    and ${IS_VISIBLE} is not true`;
+
 const LISTED = selectIssues(`i.id = ${LISTED_IDS}`, "$3");
 
 type IssueRow = [
@@ -130,6 +135,11 @@ export function issuesById(company: Company, ids: string[], runsSince: bigint) {
 
 export async function visibleIds(company: Company, ids: string[]) {
   return (await company.query<{ id: string }>(VISIBLE, idList(ids))).map(({ id }) => id);
+}
+
+export async function concealed(company: Company, identifiers: string[]) {
+  const rows = await company.query<{ identifier: string }>(CONCEALED, identifiers.join());
+  return rows.map(({ identifier }) => identifier);
 }
 
 /** What only the activity log says about an issue. */

@@ -143,9 +143,11 @@ impl IncidentRecords {
         renewal
     }
 
-    /// The issues of open incidents that the company no longer lists.
+    /// The issues that the company no longer lists, of incidents whose message may still change.
     pub fn unlisted_issues(&self, company: &Company) -> Vec<String> {
-        let open = self.0.values().filter(|it| it.ended.is_none() && !it.issue.is_empty());
+        let may_change =
+            |it: &IncidentRecord| matches!(it.ended, None | Some((Ending::Superseded, _)));
+        let open = self.0.values().filter(|it| may_change(it) && !it.issue.is_empty());
         open.filter(|it| company.issue(&it.issue).is_none()).map(|it| it.issue.clone()).collect()
     }
 
