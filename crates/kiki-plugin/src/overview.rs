@@ -76,7 +76,7 @@ fn summary(session: &Session, request: &Request) -> Answer {
         (Stored::<LastSweep>::load_or_replace()?, session.settings.reaper.as_ref().ok());
     let sweep =
         reaper.map(|it| report::sweep_check(session.now, it, session.settings_saved, &last));
-    let problems = session.settings.errors().into_iter().map(ToString::to_string);
+    let problems = session.settings.errors().iter().map(ToString::to_string);
     let problems =
         problems.chain(sweep.filter(|it| it.state == Health::Broken).map(|it| it.detail));
     let is_on = reaper.is_some_and(|reaper| reaper.mode != Mode::Off);

@@ -41,10 +41,10 @@ pub fn change_corrections<T>(
     corrections.save().map(|()| outcome)
 }
 
+type IsShown = Box<dyn Fn(&Origin) -> bool>;
+
 /// Tells which of these origins may still be shown: an issue can become private after it was read.
-pub fn still_visible<'a>(
-    origins: impl Iterator<Item = &'a Origin>,
-) -> Result<Box<dyn Fn(&Origin) -> bool>, Failure> {
+pub fn still_visible<'a>(origins: impl Iterator<Item = &'a Origin>) -> Result<IsShown, Failure> {
     let mut issues = BTreeSet::from_iter(origins.filter_map(Origin::issue).cloned());
     if !issues.is_empty() {
         let visible = tracker::visible(&Vec::from_iter(issues)).could_not("look up issues")?;

@@ -129,7 +129,8 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     let journal = Stored::<Journal>::load()?;
     let entries = journal.entries.iter().rev().filter(|entry| entry.subject.issue_id == issue);
     let mut journal: Vec<_> = entries.map(report::journal_entry).collect();
-    if !(journal.is_empty() && exempt.is_empty()) && !out_of_sight([issue.to_owned()])?.is_empty() {
+    let has_a_past = !journal.is_empty() || !exempt.is_empty();
+    if has_a_past && !out_of_sight([issue.to_owned()])?.is_empty() {
         (journal, exempt) = (Vec::new(), Vec::new());
     }
     conceal(journal.iter_mut().map(|entry| &mut entry.text))?;
