@@ -12,7 +12,8 @@ const assign = (company, title, { id }) =>
 
 describe("failures", { concurrency: 4 }, () => {
   test("an expired login is quoted, costs no reminder, and its work goes on once it is fixed", async (t) => {
-    const { company, watch, onlyPost, stallOf, sweepUntilDone, kikiComments } = await newWard(t);
+    const { company, watch, onlyPost, stallOf, sweepUntil, sweepUntilDone, kikiComments } =
+      await newWard(t);
     const ada = await company.agent("Ada", { onWake: "needsLogin" });
     const issue = await assign(company, "Needs a login", ada);
     await company.settle(3);
@@ -27,7 +28,10 @@ describe("failures", { concurrency: 4 }, () => {
     assert.deepEqual(await company.wakes(), []);
 
     ada.behave("finishes");
-    await watch({ stallAfter: "2s" });
+    await watch({ stallAfter: "5s" });
+    await sweepUntil("Kiki probes", async () => (await company.wakes()).length);
+    // With so short a wait, a slow run would pass for a hung one.
+    await watch();
     await sweepUntilDone(issue);
     assert.equal((await onlyPost(/Resolved/)).ts, post.ts);
     assert.deepEqual(

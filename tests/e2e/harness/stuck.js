@@ -41,10 +41,11 @@ async function afterReminder(company, onWake, fields) {
   const usualWait = () => company.configure({ reaper: ONE_REMINDER });
   await usualWait();
   await company.runJobUntil("heartbeat", "Ada is reminded", () => ada.prompts().length);
-  await company.settle();
-  ada.behave("finishes");
+  // Paperclip follows up once on a review.
+  await company.settle(fields.status === "in_review" ? 2 : 1);
+  const cure = () => usualWait().then(() => ada.behave("finishes"));
   // The wait is short only while no run is live, which would pass for a hung one.
-  return { issue, reaper: { ...ONE_REMINDER, stallAfter: "3s" }, cure: usualWait };
+  return { issue, reaper: { ...ONE_REMINDER, stallAfter: "3s" }, cure };
 }
 
 const putsItBack = ({ update }) => update({ status: "todo" });
