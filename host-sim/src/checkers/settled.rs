@@ -80,8 +80,8 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     if incidents.is_empty() || !has_told {
         let last_error =
             truth.issue.last_run.and_then(|run| truth.world.runs[run].row.error.as_ref());
-        let awaits_a_reset =
-            cause == Cause::Silent && last_error.is_some_and(|it| it.contains("resets"));
+        let awaits_a_reset = matches!(cause, Cause::Silent | Cause::NoReviewer)
+            && last_error.is_some_and(|it| it.contains("resets"));
         let rests = awaits_a_reset
             || waits
                 && (truth.has_open_child() || is_under_way(truth, truth.number, 0, &is_reported));
@@ -89,6 +89,9 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     }
     // What waits for another issue is in that issue's incident.
     let is_named = waits || cause == Cause::DeadBlocker || incidents.contains(&cause);
+    // An agent has one incident, named for its worst trouble.
+    let is_named = is_named
+        || (cause == Cause::NotAdmitted && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
     (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
 }
 

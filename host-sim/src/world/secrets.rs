@@ -31,5 +31,7 @@ impl World {
 
 fn says(issue: &Issue, word: &str) -> bool {
     let comments = issue.agent_comments.iter().map(|comment| &comment.body);
-    comments.chain([&issue.row.title, &issue.description]).any(|text| names(text, word))
+    comments
+        .chain([&issue.row.id, &issue.row.title, &issue.description])
+        .any(|text| names(text, word))
 }

@@ -147,8 +147,9 @@ impl IncidentRecords {
     pub fn unlisted_issues(&self, company: &Company) -> Vec<String> {
         let may_change =
             |it: &IncidentRecord| matches!(it.ended, None | Some((Ending::Superseded, _)));
-        let open = self.0.values().filter(|it| may_change(it) && !it.issue.is_empty());
-        open.filter(|it| company.issue(&it.issue).is_none()).map(|it| it.issue.clone()).collect()
+        let open = self.0.iter().filter(|(_, it)| may_change(it));
+        let named = open.flat_map(|(id, record)| issues_named(id, record));
+        named.filter(|it| company.issue(it).is_none()).map(str::to_owned).collect()
     }
 
     /// Ends the incidents that were not found. `out_of_sight` are issues that Kiki may no longer see.
@@ -163,11 +164,13 @@ impl IncidentRecords {
         let found: ById<&str, ()> = incidents.iter().map(|it| (it.id.as_str(), ())).collect();
         let causes: ById<&str, Cause> =
             stalls.iter().map(|it| (&*it.issue.id, it.cause())).collect();
-        for (_, record) in self.0.iter_mut().filter(|(id, _)| !found.contains_key(id.as_str())) {
+        for (id, record) in self.0.iter_mut().filter(|(id, _)| !found.contains_key(id.as_str())) {
             let issue = &record.issue;
             let may_reopen = issues.issues.get(issue).is_some_and(|it| it.may_reopen(company));
             let ending = match causes.get(issue.as_str()) {
-                _ if out_of_sight.contains(issue) => Ending::OutOfSight,
+                _ if issues_named(id, record).any(|it| out_of_sight.contains(it)) => {
+                    Ending::OutOfSight
+                }
                 _ if company.exemptions.0.contains_key(issue) => Ending::Exempted,
                 Some(cause) if cause.hides(record.cause) => Ending::Superseded,
                 _ if may_reopen && record.ended.is_none() => continue,
@@ -190,4 +193,9 @@ impl IncidentRecords {
         let too_old = ages.get(ENDED_KEPT).map_or(DAY, |age| (*age).clamp(1, DAY));
         self.0.retain(|_, record| age(record).is_none_or(|age| age < too_old));
     }
+}
+
+/// Its first issue, and its root.
+fn issues_named<'a>(id: &'a str, record: &'a IncidentRecord) -> impl Iterator<Item = &'a str> {
+    [record.issue.as_str()].into_iter().chain(id.strip_prefix("issue:")).filter(|it| !it.is_empty())
 }
