@@ -287,7 +287,9 @@ export class Company {
 
   /** Kiki and Paperclip both leave an archived company alone, and its runs are cancelled. */
   async archive() {
-    await this.api("POST", `/companies/${this.id}/archive`);
+    // Paperclip answers 409 if a run ends by itself while it is being cancelled.
+    const archive = () => this.api("POST", `/companies/${this.id}/archive`);
+    await until("the company is archived", archive, { timeoutMs: 60_000 });
   }
 
   #add<Added>(kind: string, fields: Fields) {
