@@ -27,6 +27,11 @@ pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
         // An unreadable document is copied when it is reset.
         + 2 * planted.map(String::len).sum::<usize>();
     let stored = world.most_stored;
-    (stored > allowed)
-        .then(|| format!("{stored} bytes stored, where this company needs under {allowed}"))
+    (stored > allowed).then(|| {
+        let sizes = world.store.iter().map(|(key, text)| format!("{key} {}", text.len()));
+        let sizes = Vec::from_iter(sizes).join(", ");
+        format!(
+            "{stored} bytes stored, where this company needs under {allowed}. At the end: {sizes}"
+        )
+    })
 }

@@ -23,13 +23,13 @@ impl Checker for HandsOff {
         if issue.is_analysis {
             return in_sweep.then(|| format!("{deed} an analysis issue in a sweep"));
         }
-        // The checker of remedies judges what a person asked for.
-        if purpose.map_or(promised.mandates.cover(entry), |it| it == Purpose::Remedy) {
-            return (issue.status == Status::Done).then(|| format!("{deed} a closed issue"));
-        }
         if issue.is_proposal && !in_sweep && matches!(entry.fact, Fact::Commented { .. }) {
             // A decider's reason goes on the issue, whatever has become of it.
             return None;
+        }
+        // The checker of remedies judges what a person asked for.
+        if purpose.map_or(promised.mandates.cover(entry), |it| it == Purpose::Remedy) {
+            return (issue.status == Status::Done).then(|| format!("{deed} a closed issue"));
         }
         let is_closed = matches!(issue.status, Status::Done | Status::Cancelled);
         let follows_failure = matches!(purpose, Some(Purpose::Probe | Purpose::Restart));

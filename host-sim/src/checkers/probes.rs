@@ -15,8 +15,6 @@ pub struct Probes {
     rests_until: HashMap<String, i64>,
     /// When the limit that each issue's last run met lifts.
     resets_at: HashMap<String, i64>,
-    /// The error of each agent's last run.
-    errors: HashMap<String, Option<String>>,
 }
 
 impl Checker for Probes {
@@ -28,14 +26,6 @@ impl Checker for Probes {
             }
             Fact::RunEnded { error, resets_in, .. } => {
                 self.any_run_ended = true;
-                // A new error moves the agent's issues to another failure, which has its own probes.
-                if self
-                    .errors
-                    .insert(entry.who.clone(), error.clone())
-                    .is_some_and(|it| it != *error)
-                {
-                    self.rests_until.clear();
-                }
                 let id = entry.issue_id()?;
                 self.resets_at.insert(id.into(), entry.clock + resets_in.unwrap_or(0));
                 // The words may name a reset time that comes sooner.

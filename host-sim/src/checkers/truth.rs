@@ -114,14 +114,7 @@ impl Truth<'_> {
             latest.into_iter().chain(&self.issue.last_run).map(|it| &world.runs[*it].row);
         let failed = self.issue.row.failed_in_a_row > 0
             || runs.any(|it| it.state == RunState::Failed || it.empty);
-        failed && !self.failure_is_long_over() || self.was_restarted_by_a_plain_wake()
-    }
-
-    /// On a host with no issue wake, no run can show that the issue itself works again.
-    fn was_restarted_by_a_plain_wake(&self) -> bool {
-        let start = format!("kiki: restart: {} ", self.issue.row.identifier);
-        let restarts = |fact: &Fact| matches!(fact, Fact::Invoked { reason, .. } if reason.starts_with(&start));
-        self.world.journal.iter().any(|entry| restarts(&entry.fact))
+        failed && !self.failure_is_long_over()
     }
 
     fn failure_is_long_over(&self) -> bool {

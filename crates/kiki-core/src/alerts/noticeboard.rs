@@ -46,6 +46,9 @@ pub struct Noticeboard {
     pub asks: Vec<Ask>,
     #[serde(default)]
     pub news: Outbox,
+    /// The number in the latest key of a message or a reply.
+    #[serde(default)]
+    pub last_serial: i64,
 }
 
 impl Document for Noticeboard {
@@ -118,6 +121,12 @@ impl Alert {
     }
 }
 
+/// It follows the clock, so that it rises after a reset, and goes on rising if the clock is set back.
+pub(super) fn next_serial(last: &mut i64, now: Instant) -> i64 {
+    *last = now.max(*last + 1);
+    *last
+}
+
 impl Noticeboard {
     pub fn alert(&mut self, key: &str) -> &mut Alert {
         self.alerts.entry(key.to_owned()).or_default()
@@ -181,9 +190,13 @@ impl Noticeboard {
             return;
         }
         let room = self.posts.left(POSTS_PER_HOUR);
+        if room == 0 {
+            return;
+        }
         let is_summary = untold.len() >= MANY || untold.len() > room;
-        for (number, incident) in untold.into_iter().enumerate().filter(|_| room > 0) {
-            let key = format!("{now}-{}", if is_summary { 0 } else { number });
+        let serial = next_serial(&mut self.last_serial, now);
+        for (number, incident) in untold.into_iter().enumerate() {
+            let key = format!("{serial}-{}", if is_summary { 0 } else { number });
             let alert = Alert { is_summary, created_at: now, told_at: now, ..Alert::default() };
             self.alerts.entry(key.clone()).or_insert(alert);
             incident.alert = Some(key);

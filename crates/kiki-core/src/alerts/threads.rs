@@ -2,7 +2,7 @@
 
 use kiki_slack::text::line;
 
-use super::noticeboard::{Alert, Note, Noticeboard, POSTS_PER_HOUR};
+use super::noticeboard::{Alert, Note, Noticeboard, POSTS_PER_HOUR, next_serial};
 use crate::{
     recovery::{
         incidents::{Ending, Renewal},
@@ -47,7 +47,7 @@ impl Noticeboard {
                 Renewal::NewCause => format!("The cause has changed: *{headline}* (`{cause}`)."),
                 Renewal::Returned => format!("It is back: *{headline}* (`{cause}`)."),
             };
-            alert.note(format!("renewed-{now}"), text);
+            alert.note(format!("renewed-{}", next_serial(&mut self.last_serial, now)), text);
         }
     }
 

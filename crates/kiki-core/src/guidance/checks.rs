@@ -1,7 +1,7 @@
 //! The checklist's lines about signals and guidance.
 
 use kiki_signals::MAX_CANDIDATES;
-use kiki_wit::agents::{Agent, Availability};
+use kiki_wit::agents::Agent;
 
 use super::{
     collection::{MAX_CHANNELS, Progress},
@@ -11,6 +11,7 @@ use super::{
 use crate::{
     api::guidance::{AgentGuidance, DeliveryState},
     health::{Check, Feature, Health},
+    recovery::can_be_woken,
     settings::{Guidance, Signals, about, label},
     text::{count, one_line},
     time::readable,
@@ -147,7 +148,7 @@ pub fn editor(
         );
         return check(Health::Broken, about(EDITOR, complaint));
     }
-    if agent.availability != Availability::Available || !agent.wakes_on_demand {
+    if !can_be_woken(agent) {
         let complaint = format!(
             "{name} cannot be started now. Resume it and let it wake on demand, or choose another."
         );

@@ -20,5 +20,5 @@ pub mod verify;
 pub mod wording;
 
 pub use cause::Cause;
-pub use company::{ById, Company, Exemption, Exemptions, Listing};
+pub use company::{ById, Company, Exemption, Exemptions, Listing, can_be_woken};
 pub use remedy::{Remedy, RunOutcome};

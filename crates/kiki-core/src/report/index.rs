@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     api::recovery::{ExemptIssue, Incident, IncidentState, IssueRef, Page, Stall},
-    recovery::Cause,
+    recovery::{Cause, incidents::id_for_root},
     settings::Mode,
     stored::Document,
     time::{Instant, MINUTE},
@@ -38,7 +38,7 @@ impl Document for Index {
     const KEY: &'static str = "report";
 }
 
-pub type AboutIssue = (Vec<Stall>, Vec<Incident>, Vec<ExemptIssue>);
+pub type OfOneIssue = (Vec<Stall>, Vec<Incident>, Vec<ExemptIssue>);
 
 /// What a paged route was asked for.
 #[derive(Default)]
@@ -184,9 +184,9 @@ impl Index {
     }
 
     /// One issue's stall, the incidents that hold it up or have it as their root, and its exemption.
-    pub fn about_issue(&self, id: &str, read: Reader) -> Result<AboutIssue, Unreadable> {
+    pub fn about_issue(&self, id: &str, read: Reader) -> Result<OfOneIssue, Unreadable> {
         let stalls = self.stalls(&Filter::about(id), read)?.items;
-        let as_root = format!("issue:{id}");
+        let as_root = id_for_root(id);
         let ids: BTreeSet<_> =
             stalls.iter().filter_map(|it| it.incident_id.as_ref()).chain([&as_root]).collect();
         let mut incidents = Vec::new();

@@ -64,7 +64,8 @@ fn press_asks(session: &Session, board: &mut Stored<Noticeboard>) -> Result<(), 
 
 pub fn post_notes(slack: &Gateway, board: &mut Stored<Noticeboard>) -> Result<(), Failure> {
     for _ in 0..MESSAGES_PER_HOOK {
-        let Some((key, parent, note)) = board.next_note() else { break };
+        let Some((key, parent, mut note)) = board.next_note() else { break };
+        recovery::conceal([&mut note.text])?;
         let message = Outgoing {
             channel: &parent.channel,
             thread: Some(parent.ts),

@@ -9,9 +9,10 @@ use kiki_core::{
         roles,
     },
     names,
+    recovery::can_be_woken,
 };
 use kiki_wit::{
-    agents::{self, Agent, Availability},
+    agents::{self, Agent},
     context,
     hooks::{Caller, Request},
     tracker,
@@ -68,8 +69,7 @@ pub fn tend(session: &Session) -> Result<(), Failure> {
 }
 
 fn can_answer(agent: &Agent) -> Result<bool, Failure> {
-    let can_run = agent.availability == Availability::Available && agent.wakes_on_demand;
-    Ok(can_run && reach::obstacle(agent)?.is_none())
+    Ok(can_be_woken(agent) && reach::obstacle(agent)?.is_none())
 }
 
 fn hand_over(

@@ -12,10 +12,10 @@ use kiki_core::{
 };
 use kiki_wit::{context, hooks::Request, people, tracker};
 
-use super::{perform::perform, survey::Survey, work::Work};
+use super::{perform::perform, privacy::concealed_reply, survey::Survey, work::Work};
 use crate::{
     Failure, Session,
-    exchange::{Answer, board_member, body, member_name, reply},
+    exchange::{Answer, board_member, body, member_name},
     failure::Attempt,
 };
 
@@ -29,7 +29,7 @@ pub fn mend(session: &Session, request: &Request) -> Answer {
         body(request)?;
     let pressed =
         Press { incident: incident_id, remedy, by, text, agent: agent_id, run_outcome, situation };
-    reply(200, &press(session, pressed)?)
+    concealed_reply(&press(session, pressed)?)
 }
 
 /// Succeeds once the remedy is saved. It then does at once what the budget allows.
@@ -92,7 +92,7 @@ pub fn page_report(session: &Session, request: &Request) -> Answer {
         .take_page_report(session.now, &incident_id, user, &results)
         .map_err(refused)?;
     work.memory.mends.save()?;
-    reply(200, &go_on(&mut work, &mut survey, &incident_id)?)
+    concealed_reply(&go_on(&mut work, &mut survey, &incident_id)?)
 }
 
 /// The remedy is saved, so whatever fails from here on is left to the next sweep.

@@ -3,6 +3,7 @@
 mod memory;
 mod mend;
 mod perform;
+mod privacy;
 mod reads;
 mod report;
 mod requests;
@@ -13,6 +14,7 @@ mod work;
 
 pub use memory::deliver;
 pub use mend::press;
+pub use privacy::conceal;
 pub use reads::{last_words, stall_of};
 pub use report::{look_again, refresh};
 pub use status::{report, report_results};

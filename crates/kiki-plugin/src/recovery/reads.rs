@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kiki_core::{
-    api::recovery::{Counts, History, Incident, JournalEntry, Mend, Page, Results, Stall},
+    api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall},
     names::name,
     recovery::{
         diagnosis::{diagnose, troubles_without_issue},
@@ -19,7 +19,8 @@ use kiki_core::{
 use kiki_wit::{hooks::Request, tracker};
 
 use super::{
-    survey::{Survey, conceal, out_of_sight},
+    privacy::{conceal, concealed_reply, out_of_sight},
+    survey::Survey,
     work::Work,
 };
 use crate::{
@@ -78,11 +79,7 @@ pub fn add_last_words(stalls: &mut [Stall], incidents: &mut [Incident]) -> Resul
     let words = last_words(ids)?;
     stalls.iter_mut().for_each(|stall| words.add_to_stall(stall));
     incidents.iter_mut().for_each(|incident| words.add_to_incident(incident));
-    conceal(incidents.iter_mut().flat_map(|incident| &mut incident.mend).flat_map(sentences))
-}
-
-fn sentences(mend: &mut Mend) -> [&mut String; 3] {
-    [&mut mend.headline, &mut mend.label, &mut mend.detail]
+    Ok(())
 }
 
 fn filter(request: &Request) -> Result<Filter, Failure> {
@@ -96,7 +93,7 @@ pub fn stalls(session: &Session, request: &Request) -> Answer {
     add_last_words(&mut page.items, &mut [])?;
     filter.shorten(&mut page);
     hide_unseen(&mut page.items, &mut Vec::new())?;
-    reply(200, &page)
+    concealed_reply(&page)
 }
 
 pub fn incidents(session: &Session, request: &Request) -> Answer {
@@ -105,7 +102,7 @@ pub fn incidents(session: &Session, request: &Request) -> Answer {
     add_last_words(&mut [], &mut page.items)?;
     filter.shorten(&mut page);
     hide_unseen(&mut Vec::new(), &mut page.items)?;
-    reply(200, &page)
+    concealed_reply(&page)
 }
 
 pub fn exemptions(session: &Session, request: &Request) -> Answer {
@@ -118,7 +115,10 @@ pub fn exemptions(session: &Session, request: &Request) -> Answer {
 
 /// The issue's stall at the last sweep, if it had one.
 pub fn stall_of(session: &Session, issue: &str) -> Result<Option<Stall>, Failure> {
-    from_report(session, |index, read| Ok(index.stalls(&Filter::about(issue), read)?.items.pop()))
+    let mut page = from_report(session, |index, read| index.stalls(&Filter::about(issue), read))?;
+    let diagnoses = page.items.iter_mut().map(|stall| &mut stall.diagnosis);
+    conceal(diagnoses.flat_map(|it| [&mut it.evidence, &mut it.advice]))?;
+    Ok(page.items.pop())
 }
 
 pub fn history(session: &Session, request: &Request) -> Answer {
@@ -133,15 +133,20 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     if has_a_past && !out_of_sight([issue.to_owned()])?.is_empty() {
         (journal, exempt) = (Vec::new(), Vec::new());
     }
-    conceal(journal.iter_mut().map(|entry| &mut entry.text))?;
     hide_unseen(&mut stalls, &mut incidents)?;
     add_last_words(&mut stalls, &mut incidents)?;
     let Counts { watched, wakes_last_hour, .. } = Stored::<LastSweep>::load_or_replace()?.counts;
     let (now, reaper) = (iso(session.now), reaper.clone());
-    reply(
-        200,
-        &History { now, reaper, stalls, incidents, exempt, journal, watched, wakes_last_hour },
-    )
+    concealed_reply(&History {
+        now,
+        reaper,
+        stalls,
+        incidents,
+        exempt,
+        journal,
+        watched,
+        wakes_last_hour,
+    })
 }
 
 /// The newest lines whose issues may still be shown, newest first.
@@ -149,9 +154,7 @@ pub fn latest_entries(journal: &Journal) -> Result<Vec<JournalEntry>, Failure> {
     let newest: Vec<&Entry> = journal.entries.iter().rev().take(ENTRIES_SHOWN).collect();
     let unseen = out_of_sight(newest.iter().map(|entry| entry.subject.issue_id.clone()))?;
     let shown = newest.into_iter().filter(|entry| !unseen.contains(&entry.subject.issue_id));
-    let mut shown: Vec<_> = shown.map(report::journal_entry).collect();
-    conceal(shown.iter_mut().map(|entry| &mut entry.text))?;
-    Ok(shown)
+    Ok(shown.map(report::journal_entry).collect())
 }
 
 pub fn results(session: &Session, request: &Request) -> Answer {
@@ -161,8 +164,6 @@ pub fn results(session: &Session, request: &Request) -> Answer {
     let shown = mends.list.iter().rev().filter(|mend| {
         !matches!(mend.stage, Stage::Closed { .. }) && !unseen.contains(&mend.subject.issue_id)
     });
-    let mut mends: Vec<_> = shown.map(report::mend).collect();
-    conceal(mends.iter_mut().flat_map(sentences))?;
     let results = Results {
         figures: report::figures(&journal),
         agent_names: session
@@ -171,9 +172,9 @@ pub fn results(session: &Session, request: &Request) -> Answer {
             .map(|agent| (agent.id.clone(), name(agent)))
             .collect(),
         journal: latest_entries(&journal)?,
-        mends,
+        mends: shown.map(report::mend).collect(),
     };
-    reply(200, &results)
+    concealed_reply(&results)
 }
 
 /// It diagnoses afresh, as if Kiki began to act now.

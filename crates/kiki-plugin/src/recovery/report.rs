@@ -11,10 +11,7 @@ use kiki_core::{
     settings::Mode,
 };
 
-use super::{
-    survey::{Survey, out_of_sight},
-    work::Work,
-};
+use super::{privacy::out_of_sight, survey::Survey, work::Work};
 use crate::{
     Failure, Session,
     store::{self, Stored},

@@ -23,6 +23,7 @@ use kiki_wit::{
 use super::{
     memory::{Memory, deliver},
     perform::Hand,
+    privacy::concealed_reply,
     reads::last_words,
     report,
     survey::Survey,
@@ -173,5 +174,5 @@ fn attend(session: &Session, request: &Request, attention: Attention) -> Answer 
     if let Ok(words) = last_words(incident.issue_ids.first()) {
         words.add_to_incident(&mut incident);
     }
-    reply(200, &Dismissed { incident, recorded })
+    concealed_reply(&Dismissed { incident, recorded })
 }

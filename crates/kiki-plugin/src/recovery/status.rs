@@ -9,6 +9,7 @@ use kiki_core::{
 };
 
 use super::{
+    privacy::conceal,
     reads::{add_last_words, latest_entries},
     survey::Survey,
     work::Work,
@@ -38,6 +39,9 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
     let survey = Survey::of_everything(session)?;
     let mut current = super::report::current(&survey, &Work::open(&survey)?);
     check(&current.counts);
+    // All else was diagnosed just now, from what Kiki may see.
+    let mends = current.incidents.iter_mut().flat_map(|incident| &mut incident.mend);
+    conceal(mends.flat_map(|it| [&mut it.headline, &mut it.label, &mut it.detail]))?;
     let worded = add_last_words(&mut current.stalls, &mut current.incidents);
     status.set("stalls", &current.stalls);
     status.set("incidents", &current.incidents);
@@ -51,6 +55,8 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
 pub fn report_results(_: &Session, status: &mut Status) -> Result<(), Failure> {
     let journal = Stored::<Journal>::load()?;
     status.set("results", &report::figures(&journal));
-    status.set("journal", &latest_entries(&journal)?);
+    let mut entries = latest_entries(&journal)?;
+    conceal(entries.iter_mut().map(|entry| &mut entry.text))?;
+    status.set("journal", &entries);
     Ok(())
 }

@@ -1,11 +1,8 @@
 //! What Paperclip shows of the company in this hook.
 
-use std::collections::BTreeSet;
-
 use kiki_core::{
     recovery::{Company, Exemptions, Listing, mends::Mends},
     settings::Reaper,
-    text::{identifiers, without_identifiers},
     time::Instant,
 };
 use kiki_wit::{
@@ -97,29 +94,4 @@ pub fn read_ahead(session: &Session, settings: &Reaper) {
 
 fn zone_offset(zone: &str, at: Instant) -> Option<i32> {
     Some(context::zone_spans(zone, at, at + 1)?.first()?.offset_seconds)
-}
-
-/// Those of these issues that were hidden, deleted or made private since Kiki stored their ids.
-pub fn out_of_sight(ids: impl IntoIterator<Item = String>) -> Result<BTreeSet<String>, Failure> {
-    let mut ids: BTreeSet<String> = ids.into_iter().filter(|id| !id.is_empty()).collect();
-    if !ids.is_empty() {
-        let visible =
-            tracker::visible(&Vec::from_iter(ids.iter().cloned())).could_not("read an issue")?;
-        for id in &visible {
-            ids.remove(id);
-        }
-    }
-    Ok(ids)
-}
-
-/// Takes out of stored sentences the names of issues that have gone out of sight since.
-pub fn conceal<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> Result<(), Failure> {
-    let texts = Vec::from_iter(texts);
-    let named: BTreeSet<_> =
-        texts.iter().flat_map(|it| identifiers(it)).map(String::from).collect();
-    if !named.is_empty() {
-        let hidden = tracker::concealed(&Vec::from_iter(named)).could_not("read an issue")?;
-        texts.into_iter().for_each(|text| *text = without_identifiers(text, &hidden));
-    }
-    Ok(())
 }

@@ -92,6 +92,7 @@ impl Attempt {
                 (EntryKind::Declined, format!("Paperclip did not admit {what}: {reason}."))
             }
             Stage::Unconfirmed => (kind, format!("Sent {what}, but Paperclip did not confirm it.")),
+            Stage::Done(None) => (kind, format!("Counted the run that is on its way as {what}.")),
             _ => (kind, format!("Sent {what}.")),
         };
         let mut news = News::line(now, self.subject.clone(), kind, text);

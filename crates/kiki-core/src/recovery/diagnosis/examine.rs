@@ -15,7 +15,8 @@ use crate::{
         },
         fix::FixPhase,
         records::{
-            HistorySummary, IssueRecord, IssueRecords, OUTAGE, Parked, RecentRuns, Reminders,
+            HeldBy, HistorySummary, IssueRecord, IssueRecords, OUTAGE, Parked, RecentRuns,
+            Reminders,
         },
     },
     time::{Instant, MINUTE, SECOND},
@@ -160,7 +161,10 @@ impl<'a, 'b> Patient<'a, 'b> {
                 is_stalled || goes_on || was_unavailable || self.reminders().is_some()
             }
             // Pausing an agent ends its run, which does not mean that the work has moved.
-            Evidence::AgentUnavailable => is_stalled || record.cause().is_some_and(Cause::is_stuck),
+            Evidence::AgentUnavailable => {
+                let runs_away = running(issue).is_some_and(|run| company.is_runaway(run));
+                is_stalled || runs_away || record.cause().is_some_and(Cause::is_stuck)
+            }
             Evidence::DeadBlockers(_) | Evidence::Parked { .. } => is_stalled || goes_on,
             Evidence::NotAdmitted => is_stalled || (goes_on && !agent.wakes_on_demand),
             Evidence::Waiting(_)
@@ -267,7 +271,8 @@ impl<'a, 'b> Patient<'a, 'b> {
             let is_new_to_it = !self.record.cause().is_some_and(Cause::is_failure);
             is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
         });
-        if is_past_it || (held.is_cured && !restartable) {
+        let needs_restart = restartable && agent.wakes_on_demand && !self.had_a_plain_wake(held);
+        if is_past_it || (held.is_cured && !needs_restart) {
             return None;
         }
         let agents_run =
@@ -281,6 +286,14 @@ impl<'a, 'b> Patient<'a, 'b> {
             is_cured: held.is_cured,
             restarts: held.restarts,
         })
+    }
+
+    /// On a host with no issue wake, the restart's run is tied to no issue, and none will follow.
+    fn had_a_plain_wake(&self, held: &HeldBy) -> bool {
+        let ran_since = |run: &Run| run.issue.is_none() && run.created_at > held.failed_at;
+        self.history().is_some_and(|history| history.woken_at > held.failed_at)
+            && self.issue.live_run.is_none()
+            && self.agent.latest_runs.iter().any(ran_since)
     }
 
     /// The issue's own run, or the one that it is queued behind.

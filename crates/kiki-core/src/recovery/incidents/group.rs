@@ -27,6 +27,16 @@ pub struct Incident<'a> {
     pub held: Vec<&'a Stall<'a>>,
 }
 
+/// The id of the incident whose root is this issue.
+pub fn id_for_root(issue: &str) -> String {
+    format!("issue:{issue}")
+}
+
+/// The issue that an incident's id names as its root.
+pub(super) fn root_in(incident: &str) -> Option<&str> {
+    incident.strip_prefix("issue:")
+}
+
 /// Ranked by the work that each holds up, then by urgency and age.
 pub fn group<'a>(
     company: &Company,
@@ -71,7 +81,7 @@ pub(super) fn stuck_blocker<'a>(stall: &Stall<'a>) -> Option<&'a str> {
 
 /// None while nobody needs to be told.
 fn root_of(company: &Company, stall: &Stall) -> Option<String> {
-    let issue = |id: &str| Some(format!("issue:{id}"));
+    let issue = |id: &str| Some(id_for_root(id));
     let agent = || Some(format!("agent:{}", stall.trouble.agent.id));
     let waited = company.now - stall.trouble.since;
     match stall.evidence() {
@@ -137,6 +147,6 @@ impl<'a> Incident<'a> {
 
     /// The issue that a person should open, if the root is one that Kiki may see.
     pub fn root_issue(&self, company: &Company<'a>) -> Option<&'a Issue> {
-        company.issue(self.id.strip_prefix("issue:")?)
+        company.issue(root_in(&self.id)?)
     }
 }

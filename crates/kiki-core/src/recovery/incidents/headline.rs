@@ -1,6 +1,6 @@
 //! An incident in a few words, and the mark of its situation.
 
-use super::group::Incident;
+use super::group::{Incident, root_in};
 use crate::{
     names::name,
     recovery::{
@@ -71,7 +71,7 @@ impl<'a> Incident<'a> {
             Evidence::DeadBlockers(dead) => format!("{:?}", dead.first().map(|it| it.root.end)),
             Evidence::LoopStopped(_) | Evidence::RunawayStopped(_) => "stopped".into(),
             Evidence::Failing(_) | Evidence::Looping(_) | Evidence::BeingFixed(_) => String::new(),
-            _ if self.id.starts_with("issue:") => self.trouble.agent.id.clone(),
+            _ if root_in(&self.id).is_some() => self.trouble.agent.id.clone(),
             _ => String::new(),
         };
         format!("{}-{:08x}", self.cause().name(), fingerprint(&particulars))

@@ -7,7 +7,7 @@ mod records;
 mod remedies;
 mod steps;
 
-pub use group::{Incident, group};
+pub use group::{Incident, group, id_for_root};
 pub use records::{Attention, Ending, IncidentRecord, IncidentRecords, Renewal};
 pub use remedies::{Offer, offers};
 pub use steps::{PageStep, Target};

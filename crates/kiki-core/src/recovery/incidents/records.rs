@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::group::Incident;
+use super::group::{Incident, root_in};
 use crate::{
     recovery::{
         cause::Cause,
@@ -197,5 +197,5 @@ impl IncidentRecords {
 
 /// Its first issue, and its root.
 fn issues_named<'a>(id: &'a str, record: &'a IncidentRecord) -> impl Iterator<Item = &'a str> {
-    [record.issue.as_str()].into_iter().chain(id.strip_prefix("issue:")).filter(|it| !it.is_empty())
+    [record.issue.as_str()].into_iter().chain(root_in(id)).filter(|it| !it.is_empty())
 }

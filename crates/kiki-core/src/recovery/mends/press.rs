@@ -132,10 +132,7 @@ impl Mends {
         if mend.remedy == press.remedy && mend.answer == press.text && same_agent {
             return Ok(Some(mend));
         }
-        Err((
-            409,
-            format!("{} pressed \"{}\", which is still at work.", mend.by.name(), mend.label),
-        ))
+        Err((409, format!("{} pressed another remedy, which is still at work.", mend.by.name())))
     }
 
     pub fn begin(

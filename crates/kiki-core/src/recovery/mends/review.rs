@@ -13,7 +13,9 @@ use super::{
 use crate::{
     names::name,
     recovery::{
-        company::{Company, assigned_agent, began_at, ended_at, failed_run, has_blockers, is_open},
+        company::{
+            Company, assigned_agent, began_at, ended_at, failed_run, has_blockers, is_open, running,
+        },
         records::{HistorySummary, IssueRecords, Parked},
         remedy::Remedy,
     },
@@ -112,7 +114,10 @@ impl Mend {
             None if changed > 0 || self.tasks.is_empty() => {
                 Stage::Closed { at, detail: "Nothing was ready to be restarted.".into() }
             }
-            None => Stage::Closed { at, detail: "Somebody else changed the work first.".into() },
+            None => Stage::Closed {
+                at,
+                detail: "Somebody else changed or started the work first.".into(),
+            },
         })
     }
 }
@@ -180,7 +185,9 @@ impl Watch<'_> {
             return (!is_unread).then_some(fate);
         };
         match started_at {
-            _ if self.was_overruled(issue) => Some(TaskState::Skipped),
+            _ if self.was_overruled(issue) || self.needs_no_restart(issue) => {
+                Some(TaskState::Skipped)
+            }
             None => {
                 self.obstacle(issue).filter(|_| self.task.wakes).and_then(|why| self.failed(why))
             }
@@ -192,17 +199,27 @@ impl Watch<'_> {
 
     /// A person's change always wins.
     fn was_overruled(&self, issue: &Issue) -> bool {
-        let holder = assigned_agent(issue);
-        let is_moved =
-            holder != self.task.assignee.as_deref() && holder != self.mend.agent.as_deref();
         let parked =
             self.history().and_then(|it| it.parked).filter(|_| issue.status == Status::Blocked);
-        // Agents in a loop pass the issue on by themselves.
-        (is_moved && self.task.state == TaskState::Waiting && self.mend.remedy != Remedy::Brake)
-            || matches!(parked, Some(Parked::ByPerson(at)) if at > self.mend.at)
+        (self.task.state == TaskState::Waiting && self.was_given_away(issue))
+            || matches!(parked, Some(Parked::ByPerson(at)) if at >= self.mend.at)
             || (issue.live_run.is_none()
                 && self.new_run(issue).is_some_and(|run| run.stopped_by_person))
             || self.company.exemptions.0.contains_key(&issue.id)
+    }
+
+    /// Agents in a loop pass the issue on by themselves, which does not stay the brake.
+    fn was_given_away(&self, issue: &Issue) -> bool {
+        let holder = assigned_agent(issue);
+        holder != self.task.assignee.as_deref()
+            && holder != self.mend.agent.as_deref()
+            && self.mend.remedy != Remedy::Brake
+    }
+
+    /// What such a run achieves is not the remedy's doing.
+    fn needs_no_restart(&self, issue: &Issue) -> bool {
+        self.mend.remedy == Remedy::Restart
+            && running(issue).is_some_and(|run| began_at(run) < self.mend.at)
     }
 
     fn is_changed(&self, issue: &Issue) -> bool {
@@ -256,6 +273,7 @@ impl Watch<'_> {
     fn try_again(&self, issue: &Issue, started_at: Instant) -> Option<TaskState> {
         match self.obstacle(issue).filter(|_| self.task.wakes) {
             _ if self.company.now - started_at < GRACE => None,
+            _ if self.was_given_away(issue) => Some(TaskState::Skipped),
             Some(why) => self.failed(why),
             None if self.task.tries < TRIES => Some(TaskState::Waiting),
             None => self.failed(format!(
@@ -284,17 +302,33 @@ impl Watch<'_> {
                     && live.last_output_at.is_some_and(|at| at - since >= company.stall_after());
                 is_at_work.then_some(TaskState::Ran)
             }
-            (Some(_), _) if !is_decided => match failure {
+            (Some(live), _) if !is_decided => match failure {
                 // A retry that is set for much later will not show the fix soon.
                 Some(run) if company.now - ended_at(run) >= GRACE => self.run_failed(run),
-                _ if company.now - started_at >= DAY => {
-                    self.failed("Its run never left the queue. See what else its agent runs.")
+                _ if company.now - started_at < GRACE => None,
+                _ => {
+                    self.why_still_queued(issue, live, started_at).and_then(|why| self.failed(why))
                 }
-                _ => None,
             },
             (_, None) => self.try_again(issue, started_at),
             (_, Some(run)) if failure.is_some() => self.run_failed(run),
             (_, Some(run)) => self.judge_work(issue, run, is_decided),
+        }
+    }
+
+    /// None while the run may yet start by itself.
+    fn why_still_queued(&self, issue: &Issue, run: &Run, started_at: Instant) -> Option<String> {
+        let company = self.company;
+        let never_ends = |run: &Run| company.is_hung(run) || company.is_runaway(run);
+        match company.agent(&run.agent) {
+            Some(agent) if agent.running.iter().any(never_ends) => Some(format!(
+                "It waits behind a run of {} that does not end. Cancel that run first.",
+                name(agent)
+            )),
+            _ if company.now - started_at >= DAY => {
+                Some("Its run never left the queue. See what else its agent runs.".into())
+            }
+            _ => self.obstacle(issue),
         }
     }
 

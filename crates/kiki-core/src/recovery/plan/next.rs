@@ -1,6 +1,6 @@
 //! When an issue is reminded, escalated, probed, restarted, stopped or left alone.
 
-use kiki_wit::tracker::Issue;
+use kiki_wit::{agents::Agent, tracker::Issue, types::Run};
 
 use crate::{
     recovery::{
@@ -24,6 +24,7 @@ pub fn next_action(
     stall: &Stall,
 ) -> Option<(Action, Instant)> {
     let history = records.history(&stall.issue.id);
+    let woken_at = history.map_or(0, |history| history.woken_at);
     match stall.evidence() {
         Evidence::Looping(_) if company.settings.brake && !has_blockers(stall.issue) => {
             Some((Action::Brake, history?.brake_again_at))
@@ -31,15 +32,17 @@ pub fn next_action(
         _ if !stall.wakeable => None,
         Evidence::Failing(failing) if failing.is_cured => {
             let rest = failing.restarts.checked_sub(1).map(|earlier| probe_rest(company, earlier));
-            let rested_at =
-                rest.map_or(stall.trouble.since, |it| it + history.map_or(0, |it| it.woken_at));
+            let rested_at = rest.map_or(stall.trouble.since, |rest| woken_at + rest);
             Some((Action::Restart, rested_at.max(after_reset(failing.resets_at))))
         }
-        Evidence::Failing(failing) => {
-            Some((Action::Probe(failing.id.clone()), probe_at(company, records, failing)?))
-        }
+        Evidence::Failing(failing) => Some((
+            Action::Probe(failing.id.clone()),
+            probe_at(company, records, failing, woken_at)?,
+        )),
         _ => {
-            let limit_lifts = failed_run(stall.issue).and_then(|run| company.reset_time(run));
+            let limit_lifts = failed_run(stall.issue)
+                .filter(|run| still_binds(run, stall.trouble.agent))
+                .and_then(|run| company.reset_time(run));
             let due_at = stall.due_at.max(after_reset(limit_lifts));
             let Some(reminders) = &stall.reminders else { return Some((Action::Remind, due_at)) };
             let at_limit = reminders.must_escalate(company.settings);
@@ -50,14 +53,26 @@ pub fn next_action(
 }
 
 /// Probes back off. With a stated reset time there is none before it, and one promptly after.
-fn probe_at(company: &Company, records: &IssueRecords, failing: &Failing) -> Option<Instant> {
+fn probe_at(
+    company: &Company,
+    records: &IssueRecords,
+    failing: &Failing,
+    woken_at: Instant,
+) -> Option<Instant> {
     let failure = records.failures.get(&failing.id)?;
+    // The issue's last wake may have been the probe of another failure.
+    let rested_at = failure.probed_at.max(woken_at) + company.stall_after();
     let at = match failure.resets_at {
-        None => failure.probed_at + probe_rest(company, failure.probes),
+        None => rested_at.max(failure.probed_at + probe_rest(company, failure.probes)),
         reset if failure.probes == 0 => after_reset(reset),
-        reset => after_reset(reset).max(failure.probed_at + company.stall_after()),
+        reset => rested_at.max(after_reset(reset)),
     };
     Some(at.max(after_reset(failing.resets_at)))
+}
+
+/// A limit is one agent's, and has lifted once that agent has run again.
+fn still_binds(failed: &Run, agent: &Agent) -> bool {
+    failed.agent == agent.id && agent.last_success_at <= failed.ended_at
 }
 
 fn probe_rest(company: &Company, probes: u32) -> i64 {

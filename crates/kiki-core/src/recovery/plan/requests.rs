@@ -11,6 +11,7 @@ use crate::{
         attempts::{Action, Allowance, Attempts},
         company::{Company, has_blockers, is_open},
         records::IssueRecords,
+        remedy::Remedy,
     },
     settings::Mode,
 };
@@ -18,7 +19,7 @@ use crate::{
 /// Whether someone or something touched the issue since it was listed. Their change wins.
 pub fn has_changed(action: &Action, listed: &Issue, fresh: &Issue) -> bool {
     // A looping issue never holds still, so only a person or its closing stays the brake.
-    if matches!(action, Action::Brake | Action::Remedy { wakes: false, .. }) {
+    if matches!(action, Action::Brake | Action::Remedy { remedy: Remedy::Brake, .. }) {
         return is_open(listed.status) != is_open(fresh.status)
             || listed.person_commented_at != fresh.person_commented_at;
     }

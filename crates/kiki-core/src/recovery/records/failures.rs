@@ -70,6 +70,10 @@ impl IssueRecords {
             let before = before.filter(|held| held.agent == agent.id).map(|held| *held);
             let patient = Patient { company, issue, agent, before, alone };
             record.failure = patient.held_by(failing.get(&*agent.id)).map(Box::new);
+            if let Some(held) = record.failure.as_mut().filter(|held| held.is_cured) {
+                // Another agent's success says nothing about this one's quota, but its own does.
+                held.resets_at.take_if(|_| succeeded_at(agent) > Some(held.failed_at));
+            }
             record.excuse_failed_runs(issue);
         }
         self.count_the_held(company);
