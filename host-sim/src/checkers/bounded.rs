@@ -6,6 +6,8 @@ use crate::world::World;
 
 const BASE: usize = 96 << 10;
 const PER_ISSUE_OR_AGENT: usize = 3 << 10;
+/// The saved report keeps its former chunks beside the present ones.
+const REPORTED_PER_ISSUE: usize = 3 << 10;
 const PER_PROPOSAL: usize = 12 << 10;
 /// Settled ones beyond this many must have been evicted.
 const MOST_SETTLED_PROPOSALS: usize = 50;
@@ -22,6 +24,7 @@ pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
     let planted = scenario.steps.iter().flat_map(|step| &step.store).flat_map(|it| it.values());
     let allowed = BASE
         + PER_ISSUE_OR_AGENT * (world.most_listed + world.agents.len())
+        + REPORTED_PER_ISSUE * world.most_listed
         + PER_PROPOSAL * (waiting.len() + settled.len().min(MOST_SETTLED_PROPOSALS))
         + if has_profile { PROFILE } else { 0 }
         // An unreadable document is copied when it is reset.

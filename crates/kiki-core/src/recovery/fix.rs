@@ -37,6 +37,13 @@ pub enum FixPhase {
 }
 
 impl Fix {
+    pub fn failed_at(&self) -> Option<Instant> {
+        match self.phase {
+            FixPhase::Failed(at) => Some(at),
+            _ => None,
+        }
+    }
+
     pub fn is_at_work(&self) -> bool {
         matches!(self.phase, FixPhase::Due { .. } | FixPhase::UnderWay)
     }

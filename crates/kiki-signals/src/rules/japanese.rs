@@ -8,7 +8,7 @@ pub const TRIGGERS: &str = "必ず|かならず|絶対|常に|毎回|都度|今�
     ダメ|だめ|ないで|ないよう|こと|なりません|ならない|いけません|いけない|必要|べき|控え|避け|\
     遠慮|やめ|ように|際|場合|時は|ときは|前に|後は|たら|すべて|全て|以内|毎週|毎日|毎月|時に|\
     ときに|なしで|直接|認めません|のみ|運用|チーム|うちでは|ください|下さい|ましょう|お願い|\
-    いただ|頂|チャンネル|専用";
+    いただ|頂|チャンネル|専用|どうぞ|受け付";
 
 static LABELS: Cues =
     Cues::new("ルール$|方針$|規約$|規則$|決まり$|ポリシー$|原則$|決定事項$|ルール変更$");
@@ -47,7 +47,7 @@ static DIRECTS: Cues = Cues::new(
 static STANDING: Cues = Cues::new(
     "ること$|すこと$|くこと$|うこと$|むこと$|ないこと$|ようにしてください|ようにしましょう|\
      ようにお願い|ことにしました|ことにします|ことにしましょう|ことになりました|\
-     ことになっています|ことに決まりました|ことに決めました|のみとします|運用にします|運用とします",
+     ことになっています|ことに決まりました|ことに決めました|のみとします|運用にし|運用とし|運用です",
 );
 static MUST: Cues = Cues::new(
     "なければなりません|なければならない|なければいけ|なくてはいけ|ないといけ|必要があります$|\
@@ -55,7 +55,7 @@ static MUST: Cues = Cues::new(
 );
 static DONT: Cues = Cues::new(
     "ないでください|ないで下さい|ないよう|はいけません|はいけない|はならない|はなりません|\
-     控えて|控えま|避けて|避けま|ご遠慮|やめましょう|やめてください|ダメ|はだめ|ないで$|\
+     控えて|控えま|お控え|避けて|避けま|ご遠慮|やめましょう|やめてください|ダメ|はだめ|ないで$|\
      認めません|不可|は ng|ng です",
 );
 static DECLARES: Cues = Cues::new(
@@ -80,6 +80,12 @@ static WORK: Cues = Cues::new(
      勤怠|週報|日報|作業|タスク|x",
 );
 
+/// What a team has a process for.
+static PROCESS: Cues = Cues::new(
+    "デプロイ|マージ|レビュ|コミット|プッシュ|push|ブランチ|pr|pull request|プルリク|チケット|issue|\
+     タスク|リリース|本番|承認|個人情報|報告|相談",
+);
+
 /// Requests that are softened into a wish.
 static WISHES: Cues = Cues::new(
     "いただけると|頂けると|もらえると|いただきたい|頂きたい|いただければ|頂ければ|てほしい|て欲しい",
@@ -90,7 +96,7 @@ static VENUES: Cues = Cues::new(
      投稿|質問は|議論は|宣伝|告知は",
 );
 static KINDS: Cues = Cues::new(
-    "質問|議論|話題|相談|報告|連絡|宣伝|告知|情報|アイディア|アイデア|要望|雑談|など|関する|ときに|\
+    "質問|議論|話題|相談|報告|連絡|宣伝|告知|情報|アイディア|アイデア|要望|雑談|返信|続きは|話は|など|関する|ときに|\
      ときは|場合は|際は|今後|原則|ルール",
 );
 static DECIDES: Cues =
@@ -101,30 +107,59 @@ static NARRATES: Cues = Cues::new(
 );
 
 pub fn in_chat(s: &Sentence) -> Strength {
-    static UNSURE: Cues =
-        Cues::new("か$|かな$|かも|でしょう|と思|お手すき|今回|なるべく|一旦|この件");
-    static WHEN: Cues = Cues::new("ときは|時は|際は");
-    static RESERVED: Cues = Cues::new("専用です|のみ可能|に限ります|限定です");
-    // An offer of help, a step of a set-up, or how a story ended.
-    static IN_PASSING: Cues = Cues::new("私に|僕に|気軽に|インストール|結局");
+    // An offer of help, a step of a set-up, a call to an event, or how a story ended.
+    static IN_PASSING: Cues = Cues::new(
+        "私に|僕に|気軽に|インストール|結局|ご覧|教えて|参加する|参加され|懇親会|あれば|ありましたら",
+    );
     if s.has(&IN_PASSING) && !s.has(&ALWAYS) && !s.has(&FROM_NOW) {
         return Strength::of(states_rule(s), true);
     }
-    let asks = s.has(&DIRECTS) || s.has(&WISHES);
-    let is_etiquette = s.has(&VENUES) && (asks && s.has(&KINDS) || s.has(&DONT) || s.has(&DECIDES));
-    let is_standing = [&FROM_NOW, &ALWAYS, &DONT, &WHEN].into_iter().any(|cues| s.has(cues));
-    let is_standing_wish = s.has(&WISHES) && s.has(&WORK) && is_standing;
-    let is_reserved = s.has(&VENUES) && s.has(&RESERVED);
-    let is_required = s.has(&WORK) && s.folded.contains("必須にしました");
-    if (is_etiquette || is_standing_wish || is_required || is_reserved) && !s.has(&UNSURE) {
+    if states_norm(s) {
         return Strength::Strong;
     }
+    let asks = s.has(&DIRECTS) || s.has(&WISHES);
     let is_marked = s.is_listed_rule || s.is_labelled(&LABELS) || s.has(&ALWAYS) && asks;
     let is_necessity = s.has(&MUST) && !s.has(&SCOPE) && !s.has(&ALWAYS) && s.words > 14;
     let is_story =
         s.has(&NARRATES) && !(asks && s.has(&FROM_NOW)) && !s.has(&STANDING) || s.words > 30;
     let is_story = is_story || s.has(&DECIDES) && s.has(&NARRATES);
-    Strength::of(states_rule(s), !is_marked && (is_story || is_necessity))
+    let is_finished = s.folded.ends_with("ようにしました . ");
+    let is_doubtful = is_story || is_necessity || is_finished || explains_a_program(s);
+    Strength::of(states_rule(s), !is_marked && is_doubtful)
+}
+
+/// Where things are said, and how the team's own work is done.
+fn states_norm(s: &Sentence) -> bool {
+    static UNSURE: Cues =
+        Cues::new("か$|かな$|かも|でしょう|と思|お手すき|今回|なるべく|一旦|この件");
+    // These only soften a request or a decision.
+    static POLITE: Cues = Cues::new(
+        "お願いできますか|いただけますか|もらえますか|いただけませんか|ことにしたいと思|ようにしたいと思",
+    );
+    static SENDS: Cues =
+        Cues::new("どうぞ$|受け付けます|で行うこと|お願いできますか|いただけますか");
+    static WHEN: Cues = Cues::new("ときは|時は|際は");
+    static RESERVED: Cues = Cues::new("専用です|のみ可能|に限ります|限定です|禁止と");
+    static DONE: Cues = Cues::new("作ったら|終わったら|終えたら|見つけたら");
+    let is_venue = s.has(&VENUES) || s.written.contains('#');
+    let asks = s.has(&DIRECTS) || s.has(&WISHES) || s.has(&SENDS);
+    let is_placed = asks && (s.has(&KINDS) || s.has(&DONE));
+    let is_etiquette =
+        is_venue && (is_placed || s.has(&DONT) || s.has(&DECIDES) || s.has(&RESERVED));
+    let is_standing = [&FROM_NOW, &ALWAYS, &DONT, &WHEN].into_iter().any(|cues| s.has(cues));
+    let is_standing_wish = s.has(&WISHES) && s.has(&WORK) && is_standing;
+    let is_routine = s.has(&PROCESS) && (asks && s.has(&DONE) || s.has(&DONT) && !s.has(&ONE_OFF));
+    let is_required = s.has(&WORK) && s.folded.contains("必須にしました");
+    (is_etiquette || is_standing_wish || is_routine && !s.has(&AT_HAND) || is_required)
+        && (!s.has(&UNSURE) || s.has(&POLITE))
+}
+
+fn explains_a_program(s: &Sentence) -> bool {
+    static PROGRAM: Cues = Cues::new(
+        "関数|型|値|パッケージ|ライブラリ|バージョン|キャッシュ|コンパイ|パスで|メモリ|インスタンス|引数",
+    );
+    let is_decided = [&PROCESS, &FROM_NOW, &DECLARES, &OURS, &STANDING].iter().any(|it| s.has(it));
+    s.has(&PROGRAM) && !is_decided
 }
 
 /// To an agent, people use the plain request: "勝手にしないで", "pnpmを使って".

@@ -37,9 +37,9 @@ pub struct Found {
 /// The rules that a Slack message states.
 pub fn rules_in_chat(text: &str) -> Vec<Found> {
     let plain = plain(text);
-    let mut setting = None;
+    let (mut setting, is_help) = (None, Setting::is_help(&plain));
     let judged = sentences(&plain).filter_map(|sentence| {
-        let strength = Some(in_chat(&sentence)).filter(|it| *it > Strength::None)?;
+        let strength = Some(in_chat(&sentence, is_help)).filter(|it| *it > Strength::None)?;
         let setting = setting.get_or_insert_with(|| Setting::of_chat(text, &plain));
         found(sentence.written, strength.min(setting.allows(&sentence)))
     });
@@ -88,7 +88,7 @@ fn strongest(mut rules: Vec<Found>) -> Vec<Found> {
     rules
 }
 
-fn in_chat(sentence: &Sentence) -> Strength {
+fn in_chat(sentence: &Sentence, is_help: bool) -> Strength {
     if sentence.is_question() {
         Strength::None
     } else if sentence.has_hangul {
@@ -98,7 +98,7 @@ fn in_chat(sentence: &Sentence) -> Strength {
     } else if french::is_french(sentence) {
         Strength::of(french::states_rule(sentence), false)
     } else {
-        english::in_chat(sentence)
+        english::in_chat(sentence, is_help)
     }
 }
 

@@ -5,6 +5,9 @@ use crate::text::{Cues, Script, fold, list_item};
 /// Words that may open a clause without changing what it is.
 const FILLERS: &str = "please pls plz kindly and but so also just then ok okay hey hi folks guys \
     btw fyi oh now yeah yes nope ugh et mais donc alors aussi svp stp surtout";
+/// What opens the reason for a request.
+const REASONS: &str = ", I |, i |, it |, it's |, that is |, that's |, this is |, otherwise |\
+    , somebody |, someone | so that | so others | so we | so people | because ";
 
 static ERRORS: Cues = Cues::new(
     "^error^|^fatal^|^warning^|^warn^|^panic^|^failed^|^err^|traceback|panicked at|\
@@ -161,6 +164,12 @@ impl<'a> Sentence<'a> {
         let parts = self.written.split_once([':', ',', '：', '、', '—', '–']);
         let said = parts.filter(|(opening, _)| Sentence::new(opening, false).only_repeats());
         said.map_or(self.written, |(_, said)| said.trim_start())
+    }
+
+    /// The sentence up to its reason, which may speak of the speaker or of one case.
+    pub fn without_reason(&self) -> Option<Self> {
+        let end = REASONS.split('|').filter_map(|reason| self.written.find(reason)).min()?;
+        Some(Self::new(&self.written[..end], self.is_listed_rule))
     }
 
     /// Each clause as a folded sentence of its own.

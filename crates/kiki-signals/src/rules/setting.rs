@@ -9,6 +9,8 @@ use crate::text::{Cues, Piece, list_item, pieces};
 /// A message with more is a document or an essay.
 const MAX_CHARS: usize = 1000;
 const MAX_LIST_ITEMS: usize = 10;
+/// A message with more explains something.
+const MAX_BRIEF_CHARS: usize = 300;
 
 static LAUGHTER: Cues = Cues::new("lol|lmao|rofl|haha*|hehe*|mdr|ptdr|ㅋㅋ|笑^|ww|www|w$");
 static KIDDING: Cues = Cues::new("jk|kidding|blague|je plaisante|농담|冗談");
@@ -55,6 +57,11 @@ impl Setting {
         let is_long = plain.chars().nth(MAX_CHARS).is_some();
         let has_long_list = plain.lines().filter_map(list_item).nth(MAX_LIST_ITEMS).is_some();
         Self { is_document: is_long || has_long_list, ..Self::default() }
+    }
+
+    /// Whether it is likely to be help: a reply to one person, or a long explanation.
+    pub fn is_help(plain: &str) -> bool {
+        plain.starts_with("[person]") || plain.chars().nth(MAX_BRIEF_CHARS).is_some()
     }
 
     /// The most that a sentence of this message can be.

@@ -63,6 +63,13 @@ fn the_tuning_lines_are_nearly_all_told_apart() {
     assert!(scores.iter().all(|score| score.precision() >= 0.95 && score.recall() >= 0.9));
 }
 
+/// Some of these can be told apart only by knowing the product that they speak of.
+#[test]
+fn most_rules_in_replies_are_told_from_help() {
+    let scores = scores(include_str!("labelled/replies.txt"));
+    assert!(scores.iter().all(|score| score.precision() >= 0.8 && score.recall() >= 0.8));
+}
+
 #[test]
 fn each_rule_of_a_list_is_its_own_convention() {
     let mut found =

@@ -13,7 +13,6 @@ use crate::{
         company::{
             Company, began_at, can_be_woken, ended_at, failed_run, has_blockers, heard_at, running,
         },
-        fix::FixPhase,
         records::{
             HeldBy, HistorySummary, IssueRecord, IssueRecords, OUTAGE, Parked, RecentRuns,
             Reminders,
@@ -88,7 +87,7 @@ impl<'a, 'b> Patient<'a, 'b> {
         }
         let (would_help, due_at) = match &evidence {
             Evidence::Failing(_) => (restartable && !issue.awaits_reconciling, due_at),
-            _ if self.is_unfixed() => (false, due_at),
+            _ if self.is_unfixed() && self.fix_failed_at().is_some() => (false, due_at),
             // Paperclip has only just given up on an issue that it parks.
             Evidence::Parked { by_paperclip } => (
                 *by_paperclip && company.settings.recover_parked,
@@ -103,6 +102,7 @@ impl<'a, 'b> Patient<'a, 'b> {
             trouble: Trouble { agent, since: self.since(&evidence), evidence },
             due_at,
             is_free,
+            is_unfixed: self.is_unfixed(),
             wakeable: would_help && can_be_woken(agent),
             examined: history.is_some_and(|history| history.read_at > 0),
             cost_cents: history.map_or(0, |history| history.cost_cents),
@@ -124,9 +124,13 @@ impl<'a, 'b> Patient<'a, 'b> {
 
     /// A remedy failed on it, and neither its agent nor a person has been heard from since.
     fn is_unfixed(&self) -> bool {
-        let phase = self.company.fixes.get(&self.issue.id).map(|fix| &fix.phase);
-        let heard_at = self.history().map_or(0, |it| it.response_at.max(it.person_at));
-        matches!(phase, Some(FixPhase::Failed(at)) if heard_at <= *at)
+        let heard_at = self.history().map_or(0, |it| it.response_at.max(it.progress_at));
+        self.fix_failed_at().or(self.history().and_then(|it| it.fix_failed_at)) >= Some(heard_at)
+    }
+
+    /// Only for a day, in which the next move is left to the person who pressed.
+    fn fix_failed_at(&self) -> Option<Instant> {
+        self.company.fixes.get(&self.issue.id)?.failed_at()
     }
 
     fn is_parked_by_paperclip(&self) -> bool {

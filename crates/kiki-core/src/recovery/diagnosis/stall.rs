@@ -126,6 +126,8 @@ pub struct Stall<'a> {
     pub due_at: Instant,
     /// It waits on nobody, and nobody but Paperclip blocked it: it can run once its cause is gone.
     pub is_free: bool,
+    /// A remedy failed on it, and nobody has been heard from since.
+    pub is_unfixed: bool,
     /// A wake of Kiki's own is the right thing, once any live run has ended.
     pub wakeable: bool,
     /// Its history has been read, so the cause is more than a first guess.
@@ -150,6 +152,7 @@ impl<'a> Stall<'a> {
     /// Whether reminders may still cure it without a person.
     pub fn is_curable(&self) -> bool {
         self.wakeable
+            && !self.is_unfixed
             && !self.cause().is_failure()
             && !self.reminders.as_ref().is_some_and(Reminders::needs_a_person)
     }

@@ -10,7 +10,10 @@ use super::{
     record::IssueRecord,
 };
 use crate::{
-    recovery::company::{ById, Company, has_blockers},
+    recovery::{
+        company::{ById, Company, has_blockers},
+        fix::Fix,
+    },
     time::{DAY, Instant},
 };
 
@@ -56,6 +59,9 @@ impl IssueRecord {
         }
         if let Some(fix) = company.fixes.get(&issue.id).filter(|fix| fix.press.uses_page) {
             self.history.get_or_insert_default().pressed_at = fix.press.at;
+        }
+        if let Some(at) = company.fixes.get(&issue.id).and_then(Fix::failed_at) {
+            self.history.get_or_insert_default().fix_failed_at = Some(at);
         }
         if let Some(history) = &mut self.history {
             history.observe(company, issue);

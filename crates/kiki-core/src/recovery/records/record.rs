@@ -89,6 +89,9 @@ pub struct HistorySummary {
     /// When a remedy was last pressed for which the page makes calls in a person's name.
     #[serde(skip_serializing_if = "is_unset")]
     pub pressed_at: Instant,
+    /// When a remedy last failed on it.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub fix_failed_at: Option<Instant>,
     /// The earliest time for another try at the brake.
     #[serde(skip_serializing_if = "is_unset")]
     pub brake_again_at: Instant,

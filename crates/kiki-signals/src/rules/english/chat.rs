@@ -3,7 +3,8 @@
 
 use super::{
     forms::*,
-    norms::{HELPS, PROCESS, states_norm},
+    general::{is_expectation, is_general},
+    norms::{HELPS, PROCESS, is_of_the_team, states_norm},
     words::*,
 };
 use crate::rules::{sentence::Sentence, strength::Strength};
@@ -29,21 +30,23 @@ static EXPLAINS: Cues = Cues::new(
      argument*|parameter*|return*|call$|method*|implement*|memory|syntax|extension*|\
      kernel|driver*|they|them|really|too much|a lot|some|something|somewhere|stuff",
 );
+static OUR_WAY: Cues = Cues::new(
+    "we use|we agreed|we decided|our|rule|policy|convention|norm|you should never|new code",
+);
 /// What will happen by itself.
 static FORECASTS: Cues =
     Cues::new("we will support|we will have|should be much|never need|be valid|be easy");
 
-pub fn in_chat(s: &Sentence) -> Strength {
+/// `is_help`: its message is a reply to one person, or a long explanation.
+pub fn in_chat(s: &Sentence, is_help: bool) -> Strength {
     let form = form_of(s);
-    let is_norm = || {
-        let is_open = s.words >= 3 && !is_unsure(s) && !s.has(&ONE_OFF) && !s.has(&PAST);
-        is_open && (!s.has(&SPEAKER) || s.has(&SPEAKER_ASKS)) && states_norm(s)
-    };
     let is_doubtful = match form {
         Some(Form::Announced) => s.has(&FORECASTS) && !s.has(&PROCESS),
-        _ if is_norm() => return Strength::of(true, s.words > MAX_WORDS + 10),
+        _ if is_norm(s) || s.without_reason().is_some_and(|it| is_norm(&it)) => {
+            s.words > MAX_WORDS + 10
+        }
         None => return Strength::None,
-        _ if s.words > MAX_WORDS => true,
+        _ if s.words > MAX_WORDS || is_tip(s, is_help) => true,
         Some(Form::Universal | Form::Practice) => {
             !s.has(&PROCESS) && (explains(s) || s.has(&FORECASTS))
         }
@@ -51,6 +54,18 @@ pub fn in_chat(s: &Sentence) -> Strength {
         Some(Form::Duty) => is_doubtful_duty(s),
     };
     Strength::of(true, is_doubtful)
+}
+
+fn is_norm(s: &Sentence) -> bool {
+    let is_open = s.words >= 3 && !is_unsure(s) && !s.has(&ONE_OFF) && !s.has(&PAST);
+    is_open && (!s.has(&SPEAKER) || s.has(&SPEAKER_ASKS)) && (states_norm(s) || is_general(s))
+}
+
+/// Said in passing, and neither about the team's own work nor insisted on.
+fn is_tip(s: &Sentence, is_help: bool) -> bool {
+    let is_in_passing = is_help || s.written.starts_with(char::is_lowercase);
+    let is_insisted = s.is_polite() || s.is_repeat || s.has(&REMINDS) || s.has(&OUR_WAY);
+    is_in_passing && !is_insisted && !is_of_the_team(s)
 }
 
 fn explains(s: &Sentence) -> bool {
@@ -62,11 +77,13 @@ fn is_doubtful_duty(s: &Sentence) -> bool {
     // "We need to …" and "we should …" plan or propose.
     static PLANS: Cues = Cues::new("we need|we should|we have to|we must|we also|we really");
     static PEOPLE: Cues = Cues::new("everyone|everybody|anyone|nobody|no one|whoever|team*|staff");
-    let is_expectation = !s.has(&MUST) && !s.has(&BANS) && !s.has(&EVERYONE) && !s.has(&PROCESS);
+    let is_loose = !s.has(&MUST) && !s.has(&BANS) && !s.has(&EVERYONE) && !s.has(&PROCESS);
+    let expects = s.folded.split_once(" should").is_some_and(|(_, after)| is_expectation(after));
     s.has(&ADVICE)
         || s.has(&PLANS)
         || explains(s)
-        || is_expectation
+        || is_loose
+        || expects && !s.has(&EVERYONE)
         || s.has(&FORECASTS)
         || !s.has(&WORK) && !s.has(&PROCESS) && !s.has(&BANS) && !s.has(&PEOPLE)
 }

@@ -1,6 +1,6 @@
 //! The ways in which English chat says how people work together, mostly in passing.
 
-use super::{forms::*, words::*};
+use super::{forms::*, general::is_expectation, words::*};
 use crate::rules::sentence::{Sentence, first_word, last_clause};
 use crate::text::Cues;
 
@@ -12,19 +12,20 @@ pub static PROCESS: Cues = Cues::new(
      applicant*|candidate*|tests|test cases|documentation|questions|discussion*|decision*|\
      agenda items|work items|status|reports|announcements|translations|licens*|process|\
      branches|hotfix*|incident*|migration*|secret*|credential*|on call|\
-     outage*|rollout|launch|sprint*|schema changes",
+     outage*|rollout|launch|sprint*|schema changes|work item|action item*|freeze|milestone*|\
+     upstream|prod|production|to main|to master|force push*|pushing|ci|postmortem*",
 );
 /// Where things are said or filed.
 static VENUES: Cues = Cues::new(
-    "channel*|thread*|mailing list*|dev list|the list|pastebin*|paste site|gist|jira|bugzilla|\
-     phabricator|launchpad|tracker|forum*|dm|dms|pm|private message*|privately|in private|\
-     in public|publicly|off topic|on topic|offtopic|in english|template*|steps to reproduce",
+    "channel*|in thread*|in a thread|the thread|use threads|mailing list*|dev list|the list|pastebin*|paste site|gist|jira|bugzilla|\
+     phabricator|launchpad|tracker|forum*|dm|dms|pm|private message*|direct message*|privately|in private|\
+     in public|publicly|off topic|on topic|offtopic|in english|template*|steps to reproduce|exact error",
 );
 static ETIQUETTE: Cues = Cues::new(
     "use|ask|post|provide|file|report|keep|send|put|raise|open|submit|include|follow|discuss|\
      direct|take|write|sign|squash|mention|paste|ping|tag|stay|create|reply|dm|pm|message|spam|\
      flood|cross|stick|prefix|reference|link|attach|avoid|refrain|limit|rebase|assign|repeat|\
-     update|leave|search|add|check with|comment|close",
+     update|leave|search|tell|add|check with|comment|close",
 );
 static CLASSES: Cues = Cues::new(
     "questions|prs|pull requests|commits|commit messages|tickets|issues|bugs|patches|changes|\
@@ -61,11 +62,11 @@ pub fn states_norm(s: &Sentence) -> bool {
         || is_terse(s)
 }
 
-fn is_of_the_team(s: &Sentence) -> bool {
+pub fn is_of_the_team(s: &Sentence) -> bool {
     s.has(&PROCESS) || names_venue(s)
 }
 
-fn names_venue(s: &Sentence) -> bool {
+pub fn names_venue(s: &Sentence) -> bool {
     s.has(&VENUES) || s.written.split('#').skip(1).any(|it| it.starts_with(char::is_alphabetic))
 }
 
@@ -92,7 +93,8 @@ fn is_standing_order(s: &Sentence) -> bool {
 
 /// "Please don't share keys here, it is public": the reason may point at things, the ban may not.
 fn is_ban(s: &Sentence) -> bool {
-    static BANNING: Cues = Cues::with("^stop|not ok to|not okay to|not acceptable to", &[&DONT]);
+    static BANNING: Cues = Cues::with("not ok to|not okay to|not acceptable to", &[&DONT]);
+    static STOPPING: Cues = Cues::new("^stop|please stop|^no");
     static ONE: Cues = Cues::new("this|that|these|those|it|me|my|the|them");
     let bans = |(before, act): (&str, &str)| {
         let act = act.split(" who ").next().unwrap_or(act);
@@ -101,7 +103,12 @@ fn is_ban(s: &Sentence) -> bool {
         let is_here = s.is_polite() && act.ends_with(" here . ");
         is_act && (is_conduct || is_here) && !ONE.is_in(act) && !before.contains(" we ")
     };
-    !names_by_number(s) && s.clauses().any(|clause| BANNING.splits(&clause).any(bans))
+    let stops = |(_, act): (&str, &str)| {
+        let is_conduct = PROCESS.is_in(act) && s.is_polite() || VENUES.is_in(act);
+        first_word(act).ends_with("ing") && is_conduct
+    };
+    let forbids = |it: String| BANNING.splits(&it).any(bans) || STOPPING.splits(&it).any(stops);
+    !names_by_number(s) && s.clauses().any(forbids)
 }
 
 /// "Feature requests belong on the forum", "fixes land in trunk first".
@@ -139,7 +146,9 @@ fn is_named_custom(s: &Sentence) -> bool {
 /// "One PR per ticket", "no wildcard imports please", "English only here".
 fn is_terse(s: &Sentence) -> bool {
     static ONE_EACH: Cues = Cues::new("^one|want one");
-    let is_one_each = s.has(&ONE_EACH) && s.folded.contains(" per ") && s.has(&PROCESS);
+    let is_one_each = s.has(&ONE_EACH)
+        && (s.folded.contains(" per ") && s.has(&PROCESS)
+            || s.folded.contains(" at a time ") && s.is_polite());
     let is_refusal = s.folded.starts_with(" , no ") && !s.folded.starts_with(" , no , ");
     let restricts = is_refusal && !s.has(&NO_NEWS) || s.folded.contains(" english only ");
     s.words <= 8 && (is_one_each || restricts && s.is_polite())
@@ -149,7 +158,11 @@ fn is_terse(s: &Sentence) -> bool {
 fn is_etiquette(s: &Sentence) -> bool {
     static OPENINGS: Cues =
         Cues::new("^let us|^let's|^don't|^dont|^do not|^try to|^try not to|^remember to|^always");
-    static JUST_ASK: Cues = Cues::new("don't ask to ask|don't ask if|^ask your question*");
+    static JUST_ASK: Cues = Cues::new(
+        "^just ask^|to ask to ask|don't ask to ask|don't ask if|^ask your question*|state your question|\
+         state your actual|state your problem|repeat your question|speak english|watch your language|\
+         use a pastebin|use pastebin|don't flood|don't spam|do not spam|don't shout",
+    );
     let is_asked = s.is_polite() || s.is_repeat || s.has(&REMINDS) || s.has(&DONT);
     let is_request = |clause: String| {
         // "Looks good but please make sure …"
@@ -198,7 +211,7 @@ fn is_duty_of_process(s: &Sentence) -> bool {
         let is_standing = is_any || s.has(&STANDING);
         let is_process =
             PROCESS.is_in(subject) || PROCESS.is_in(after) && subject.contains(" who ");
-        is_process && is_standing && !PARTY.is_in(subject) && !GUESSES.opens(after) && !points(s)
+        is_process && is_standing && !PARTY.is_in(subject) && !is_expectation(after) && !points(s)
     })
 }
 
@@ -220,14 +233,18 @@ fn is_custom(s: &Sentence) -> bool {
         "we usually|we generally|we normally|we typically|we don't|we do not|we never|we only|\
          we always|we prefer to|we try to|we require|we follow|we use",
     );
-    static PURPOSE: Cues = Cues::new("channel is for|channel is only|channel is not for");
+    static REFUSES: Cues =
+        Cues::new("^we cannot accept|^we can't accept|^we won't accept|^we will not accept");
+    static PURPOSE: Cues =
+        Cues::new("channel is for|channel is about|channel is only|channel is not for");
     let practises = WE.splits(&s.folded).any(|(before, after)| {
         let names_act = opens_with_act(after)
             || after.starts_with(" backport ")
             || VENUES.is_in(after) && first_word(after) != "have";
         last_clause(before) == " , " && names_act && (PROCESS.is_in(after) || VENUES.is_in(after))
     });
-    practises && !points(s) || s.has(&PURPOSE)
+    let corrects = s.has(&DONT) && s.folded.contains(" , we use ");
+    (practises || corrects || s.has(&REFUSES)) && !points(s) || s.has(&PURPOSE)
 }
 
 /// "You cannot assign tickets until you are a committer."

@@ -112,7 +112,7 @@ pub static GUESSES: Cues = Cues::new(
      be ok*|be back|be done|be fixed|be ready|be able|be up|be down|be working|be running|\
      be broken|be tired|be confused|be exhausted|be happy|be wrong|be live|be green now|be having|\
      be getting|be flaky|be there|be visible|be enough|work|see|try|read$|watch|admit|say|\
-     check out|look|now|help|love",
+     check out|look|now|help|love|disappear|go away|go back|show up|appear",
 );
 pub static BANS: Cues = Cues::new(
     "not allowed|isn't allowed|aren't allowed|no longer allowed|not permitted|is forbidden|\

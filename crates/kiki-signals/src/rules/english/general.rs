@@ -1,0 +1,106 @@
+//! Norms by their parts: something is directed, for every case, in the team's own work.
+
+use super::{
+    forms::{may_be_act, names_by_number, object_of, opens_with_act},
+    norms::{HELPS, PROCESS, is_of_the_team, names_venue},
+    statements::is_plural,
+    words::*,
+};
+use crate::rules::sentence::{Sentence, first_word, last_clause};
+use crate::text::Cues;
+
+/// What makes a sentence hold for every case.
+static ANY_CASE: Cues = Cues::new(
+    "^if a|^if an|^when a|^when an|^once a|^whenever|^if you can't make|^if you cannot attend|\
+     anyone who|everyone who|whoever|next time|in general|for future|as a general|each week|\
+     every week|for anything|^always|^never|we normally|we usually|we generally|before pushing|\
+     before merging|before committing|before submitting|before opening|to work on a|for every|\
+     for each|^anything|but anything|when asking|when reporting|when filing|^if you postpone|\
+     ^if you close|^if you fix|^if you review|^people should|^everyone|in the pr title|\
+     in the commit message",
+);
+static DUTIES: Cues = Cues::new(
+    "should|shouldn't|must|have to|has to|need to|needs to|are expected to|is expected to",
+);
+static WISHES: Cues = Cues::new(
+    "we want|we expect|we require|we ask|we normally expect|we usually expect|\
+     we generally expect|we generally want|we need a|it's better to create|it is better to create",
+);
+static IS_DONE: Cues = Cues::new("are|get|will not be|won't be|are only|are not|are never");
+static HANDLED: Cues = Cues::new(
+    "closed|merged|reviewed|deferred|postponed|accepted|rejected|made|approved|reverted|squashed|\
+     backported|assigned|tracked|discussed|ignored",
+);
+/// When or where it is done.
+static TERMS: Cues =
+    Cues::new("after|without|unless|until|only|not|won't|aren't|never|on the list|by the freeze");
+static NEAR_THE_WORK: Cues =
+    Cues::new("to the wiki$|changes|make the meeting|the agenda|for help|postponed");
+static THIS_CASE: Cues = Cues::new("this|these|those|me|my|that$|that one|here's");
+
+pub fn is_general(s: &Sentence) -> bool {
+    let is_for_any_case = s.has(&ANY_CASE) && directs(s);
+    let is_about_work = is_of_the_team(s) || s.has(&ANY_CASE) && s.has(&NEAR_THE_WORK);
+    is_about_work
+        && !(names_by_number(s) || s.has(&HELPS))
+        && (says_where(s) || !s.has(&THIS_CASE) && (is_for_any_case || speaks_of_a_kind(s)))
+}
+
+/// After "should": "be green", "be fewer", but not "be reviewed" or "be small".
+pub fn is_expectation(after: &str) -> bool {
+    static DEMANDED: Cues = Cues::new(
+        "small|short|atomic|focused|clear|descriptive|public|self|backward*|in|on|at|under|up to|\
+         as|no|part|present|separate|sent|made|kept|written|done|run|built|put|set|cut|split|held",
+    );
+    let state = after.strip_prefix(" be").filter(|it| it.starts_with(' '));
+    let is_demanded = |state: &str| {
+        let word = first_word(state);
+        word.ends_with("ed") || word.ends_with("ly") || DEMANDED.opens(state)
+    };
+    GUESSES.opens(after) || state.is_some_and(|state| !is_demanded(state))
+}
+
+fn directs(s: &Sentence) -> bool {
+    static OPENINGS: Cues = Cues::new(
+        "^always|^never|^next time|^next time please|^don't|^do not|^in general|^make sure to",
+    );
+    let orders = |clause: String| {
+        let opened = OPENINGS.splits(&clause).last().map(|(_, after)| after);
+        let order = opened.unwrap_or(&clause[2..]);
+        let is_verb = opens_with_act(order) || opened.is_some() && may_be_act(order);
+        is_verb && !object_of(order).starts_with('.')
+    };
+    let binds = DUTIES
+        .splits(&s.folded)
+        .any(|(before, after)| !before.ends_with(" we ") && !is_expectation(after));
+    binds || s.has(&WISHES) || s.clauses().any(orders)
+}
+
+/// "Questions about the app should go to …", "stale PRs are closed after a month".
+fn speaks_of_a_kind(s: &Sentence) -> bool {
+    let binds = |(before, after)| is_kind(last_clause(before)) && !is_expectation(after);
+    let is_done = |(before, after): (&str, &str)| {
+        HANDLED.opens(after) && is_kind(last_clause(before)) && s.has(&TERMS)
+    };
+    DUTIES.splits(&s.folded).any(binds) || IS_DONE.splits(&s.folded).any(is_done)
+}
+
+/// A bare plural of the team's work, with at most two words before it.
+fn is_kind(subject: &str) -> bool {
+    static SOME: Cues =
+        Cues::new("the|some|two|three|both|few|many|most|other|our|your|their|we|you|they|it");
+    static KINDS: Cues = Cues::with("fixes|changes|requests|people", &[&PROCESS]);
+    let words = subject.split(' ').skip(2).take(3).map(|word| format!(" {word} "));
+    let mut opening = words.take_while(|word| !SOME.is_in(word));
+    opening.any(|word| is_plural(word.trim()) && KINDS.is_in(&word))
+}
+
+/// "That should be discussed on the list", "please keep it in the channel": one case teaches all.
+fn says_where(s: &Sentence) -> bool {
+    static BELONGS: Cues = Cues::new(
+        "should be discussed|must be discussed|should be asked|should be reported|keep it in|\
+         keep it on|keep this in|keep this on|wrong channel|not the right channel|not the place for|\
+         the official channel",
+    );
+    s.has(&BELONGS) && names_venue(s)
+}
