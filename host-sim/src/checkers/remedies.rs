@@ -74,9 +74,9 @@ impl Checker for Remedies {
 impl Remedies {
     /// False if every mandate on the issue has had this deed.
     fn spend(&mut self, promised: &Promised, issue: &str, deed: Deed) -> bool {
-        promised
-            .mandates
-            .on(issue)
-            .any(|(number, _)| self.done.insert((number, issue.into(), deed)))
+        // A mandate from Slack covers every issue, so it is spent last.
+        let mut mandates = Vec::from_iter(promised.mandates.on(issue));
+        mandates.sort_by_key(|(_, mandate)| mandate.pressed.is_none());
+        mandates.into_iter().any(|(number, _)| self.done.insert((number, issue.into(), deed)))
     }
 }

@@ -8,6 +8,9 @@ const FILLERS: &str = "please pls plz kindly and but so also just then ok okay h
 /// What opens the reason for a request.
 const REASONS: &str = ", I |, i |, it |, it's |, that is |, that's |, this is |, otherwise |\
     , somebody |, someone | so that | so others | so we | so people | because ";
+/// What leads from a remark to its point.
+const TURNS: &str = " but |: | - |; |, just |recommend to |recommend that |suggest that |\
+    remind everyone that |remember that |note that |request is that ";
 
 static ERRORS: Cues = Cues::new(
     "^error^|^fatal^|^warning^|^warn^|^panic^|^failed^|^err^|traceback|panicked at|\
@@ -166,10 +169,14 @@ impl<'a> Sentence<'a> {
         said.map_or(self.written, |(_, said)| said.trim_start())
     }
 
-    /// The sentence up to its reason, which may speak of the speaker or of one case.
-    pub fn without_reason(&self) -> Option<Self> {
-        let end = REASONS.split('|').filter_map(|reason| self.written.find(reason)).min()?;
-        Some(Self::new(&self.written[..end], self.is_listed_rule))
+    /// What is left without its reason, or without the remarks that lead up to it. Either may speak
+    /// of the speaker or of one case, though the rest is a rule.
+    pub fn parts(&self) -> impl Iterator<Item = Self> {
+        let written = self.written;
+        let reason = REASONS.split('|').filter_map(|reason| written.find(reason)).min();
+        let turns = TURNS.split('|').filter_map(move |turn| Some(written.split_once(turn)?.1));
+        let parts = reason.map(|start| &written[..start]).into_iter().chain(turns);
+        parts.map(|part| Self::new(part, false))
     }
 
     /// Each clause as a folded sentence of its own.

@@ -25,6 +25,7 @@ use crate::{
 const SAME_ACT: i64 = 10 * SECOND;
 /// A restarted run that lasts this long has got past the failure.
 const PAST_THE_FAILURE: i64 = 5 * MINUTE;
+const RESTARTS: u32 = 2;
 
 /// A watched issue with what is known about it.
 pub(super) struct Patient<'a, 'b> {
@@ -275,7 +276,7 @@ impl<'a, 'b> Patient<'a, 'b> {
             let is_new_to_it = !self.record.cause().is_some_and(Cause::is_failure);
             is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
         });
-        let needs_restart = restartable && agent.wakes_on_demand && !self.had_a_plain_wake(held);
+        let needs_restart = restartable && agent.wakes_on_demand && !self.restarts_brought_no_run(held);
         if is_past_it || (held.is_cured && !needs_restart) {
             return None;
         }
@@ -292,12 +293,12 @@ impl<'a, 'b> Patient<'a, 'b> {
         })
     }
 
-    /// On a host with no issue wake, the restart's run is tied to no issue, and none will follow.
-    fn had_a_plain_wake(&self, held: &HeldBy) -> bool {
-        let ran_since = |run: &Run| run.issue.is_none() && run.created_at > held.failed_at;
-        self.history().is_some_and(|history| history.woken_at > held.failed_at)
+    /// They were declined, or were plain wakes, whose runs are tied to no issue. Reminders, which
+    /// have a limit, take over.
+    fn restarts_brought_no_run(&self, held: &HeldBy) -> bool {
+        held.restarts >= RESTARTS
+            && self.history().is_some_and(|history| history.woken_at > held.failed_at)
             && self.issue.live_run.is_none()
-            && self.agent.latest_runs.iter().any(ran_since)
     }
 
     /// The issue's own run, or the one that it is queued behind.

@@ -42,7 +42,7 @@ pub fn in_chat(s: &Sentence, is_help: bool) -> Strength {
     let form = form_of(s);
     let is_doubtful = match form {
         Some(Form::Announced) => s.has(&FORECASTS) && !s.has(&PROCESS),
-        _ if is_norm(s) || s.without_reason().is_some_and(|it| is_norm(&it)) => {
+        _ if is_norm(s) || !is_unsure(s) && s.parts().any(|part| is_norm(&part)) => {
             s.words > MAX_WORDS + 10
         }
         None => return Strength::None,

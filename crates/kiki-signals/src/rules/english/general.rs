@@ -17,7 +17,8 @@ static ANY_CASE: Cues = Cues::new(
      before merging|before committing|before submitting|before opening|to work on a|for every|\
      for each|^anything|but anything|when asking|when reporting|when filing|^if you postpone|\
      ^if you close|^if you fix|^if you review|^people should|^everyone|in the pr title|\
-     in the commit message",
+     in the commit message|should always|should never|^if you are going to use|\
+     ^if you want to make a|^let's not add any|everything else",
 );
 static DUTIES: Cues = Cues::new(
     "should|shouldn't|must|have to|has to|need to|needs to|are expected to|is expected to",
@@ -41,9 +42,30 @@ static THIS_CASE: Cues = Cues::new("this|these|those|me|my|that$|that one|here's
 pub fn is_general(s: &Sentence) -> bool {
     let is_for_any_case = s.has(&ANY_CASE) && directs(s);
     let is_about_work = is_of_the_team(s) || s.has(&ANY_CASE) && s.has(&NEAR_THE_WORK);
-    is_about_work
+    states_a_way(s) || is_about_work
         && !(names_by_number(s) || s.has(&HELPS))
         && (says_where(s) || !s.has(&THIS_CASE) && (is_for_any_case || speaks_of_a_kind(s)))
+}
+
+/// "The list is the right place for …", "it is required to sign …", "we do not allow …".
+fn states_a_way(s: &Sentence) -> bool {
+    static PLACES: Cues = Cues::new(
+        "right place for|right place to|official place|best place to|best place for|proper place|\
+         correct place|appropriate place|preferred way|preferred channel|official way",
+    );
+    static DEMANDS: Cues = Cues::new(
+        "it is required|it's required|it is important|it's important|it is recommended|\
+         it's recommended|it is mandatory|it is expected|we follow|we are following|we try to avoid|\
+         we do not allow|we don't allow|we don't want|we do not want|we keep|we are using the|\
+         ^follow the|^let's try to keep|^let's keep",
+    );
+    static CUSTOMS: Cues = Cues::new(
+        "commits|commit messages|prs|pull requests|each pr|every pr|per pr|patches|tickets|\
+         convention*|style guide|guidelines|lazy consensus|imports|queries|on the dev list|\
+         on the mailing list|on the list",
+    );
+    let demands = |(_, what): (&str, &str)| CUSTOMS.is_in(what) && !THIS_CASE.is_in(what);
+    s.has(&PLACES) && is_of_the_team(s) || DEMANDS.splits(&s.folded).any(demands)
 }
 
 /// After "should": "be green", "be fewer", but not "be reviewed" or "be small".
@@ -62,7 +84,7 @@ pub fn is_expectation(after: &str) -> bool {
 
 fn directs(s: &Sentence) -> bool {
     static OPENINGS: Cues = Cues::new(
-        "^always|^never|^next time|^next time please|^don't|^do not|^in general|^make sure to",
+        "^always|^never|^next time|^next time please|^don't|^do not|^in general|^make sure to|^let's not",
     );
     let orders = |clause: String| {
         let opened = OPENINGS.splits(&clause).last().map(|(_, after)| after);
@@ -72,7 +94,7 @@ fn directs(s: &Sentence) -> bool {
     };
     let binds = DUTIES
         .splits(&s.folded)
-        .any(|(before, after)| !before.ends_with(" we ") && !is_expectation(after));
+        .any(|(before, after)| (!before.ends_with(" we ") || ALWAYS.is_in(&format!(" ,{after}"))) && !is_expectation(after));
     binds || s.has(&WISHES) || s.clauses().any(orders)
 }
 
