@@ -143,7 +143,7 @@ fn states_norm(s: &Sentence) -> bool {
     static DONE: Cues = Cues::new("作ったら|終わったら|終えたら|見つけたら");
     let is_venue = s.has(&VENUES) || s.written.contains('#');
     let asks = s.has(&DIRECTS) || s.has(&WISHES) || s.has(&SENDS);
-    let is_placed = asks && (s.has(&KINDS) || s.has(&DONE));
+    let is_placed = asks && (s.has(&KINDS) || s.has(&DONE)) || sends_elsewhere(s);
     let is_etiquette =
         is_venue && (is_placed || s.has(&DONT) || s.has(&DECIDES) || s.has(&RESERVED));
     let is_standing = [&FROM_NOW, &ALWAYS, &DONT, &WHEN].into_iter().any(|cues| s.has(cues));
@@ -152,6 +152,12 @@ fn states_norm(s: &Sentence) -> bool {
     let is_required = s.has(&WORK) && s.folded.contains("必須にしました");
     (is_etiquette || is_standing_wish || is_routine && !s.has(&AT_HAND) || is_required)
         && (!s.has(&UNSURE) || s.has(&POLITE))
+}
+
+/// "#random でお願いします", also as a question.
+pub fn sends_elsewhere(s: &Sentence) -> bool {
+    static SENDS: Cues = Cues::new("でお願い|へお願い|にお願い|に移して|に移動して|へ移動して");
+    s.written.contains('#') && s.has(&SENDS)
 }
 
 fn explains_a_program(s: &Sentence) -> bool {

@@ -90,7 +90,7 @@ fn strongest(mut rules: Vec<Found>) -> Vec<Found> {
 
 fn in_chat(sentence: &Sentence, is_help: bool) -> Strength {
     if sentence.is_question() {
-        Strength::None
+        Strength::of(japanese::sends_elsewhere(sentence), false)
     } else if sentence.has_hangul {
         Strength::of(korean::states_rule(sentence), false)
     } else if sentence.has_japanese {

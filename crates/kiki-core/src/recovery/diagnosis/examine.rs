@@ -276,7 +276,8 @@ impl<'a, 'b> Patient<'a, 'b> {
             let is_new_to_it = !self.record.cause().is_some_and(Cause::is_failure);
             is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
         });
-        let needs_restart = restartable && agent.wakes_on_demand && !self.restarts_brought_no_run(held);
+        let needs_restart =
+            restartable && agent.wakes_on_demand && !self.restarts_brought_no_run(held);
         if is_past_it || (held.is_cured && !needs_restart) {
             return None;
         }

@@ -42,9 +42,13 @@ static THIS_CASE: Cues = Cues::new("this|these|those|me|my|that$|that one|here's
 pub fn is_general(s: &Sentence) -> bool {
     let is_for_any_case = s.has(&ANY_CASE) && directs(s);
     let is_about_work = is_of_the_team(s) || s.has(&ANY_CASE) && s.has(&NEAR_THE_WORK);
-    states_a_way(s) || is_about_work
-        && !(names_by_number(s) || s.has(&HELPS))
-        && (says_where(s) || !s.has(&THIS_CASE) && (is_for_any_case || speaks_of_a_kind(s)))
+    states_a_way(s)
+        || sets_a_format(s)
+        || routes(s)
+        || refrains(s)
+        || is_about_work
+            && !(names_by_number(s) || s.has(&HELPS))
+            && (says_where(s) || !s.has(&THIS_CASE) && (is_for_any_case || speaks_of_a_kind(s)))
 }
 
 /// "The list is the right place for …", "it is required to sign …", "we do not allow …".
@@ -66,6 +70,38 @@ fn states_a_way(s: &Sentence) -> bool {
     );
     let demands = |(_, what): (&str, &str)| CUSTOMS.is_in(what) && !THIS_CASE.is_in(what);
     s.has(&PLACES) && is_of_the_team(s) || DEMANDS.splits(&s.folded).any(demands)
+}
+
+/// "Make sure the commit message names the ticket": these are written anew for every change.
+fn sets_a_format(s: &Sentence) -> bool {
+    static PARTS: Cues = Cues::new(
+        "pr title*|title of the pr|title of your pr|commit message*|commit title*|name the pr|\
+         name your pr|branch name*",
+    );
+    static DEMANDS: Cues = Cues::new("make sure|ensure|should|must|has to|needs to|follow|prefix");
+    static SIGNING: Cues = Cues::new("^sign the commit*|^sign your commit*|^sign off your");
+    s.has(&PARTS) && s.has(&DEMANDS) || s.has(&SIGNING)
+}
+
+/// "For questions about hosting, please go to …"
+fn routes(s: &Sentence) -> bool {
+    static TOPICS: Cues = Cues::new(
+        "^for chat*|^for discussi*|^for questions|^for support|^for bug*|^for issues|\
+         ^for technical|^for general|^for anything",
+    );
+    static SENDS: Cues = Cues::new("^go to|^use|^head to|^head over|^ask in|^ask on|^post in");
+    s.has(&TOPICS) && s.has(&SENDS)
+}
+
+/// "We don't use release candidates", "we shouldn't cut a build unless …".
+fn refrains(s: &Sentence) -> bool {
+    static UNUSED: Cues = Cues::new("^we don't use|^we do not use|^we never use");
+    static ONE: Cues = Cues::new("the|that|this|those|it|them|any|a|an");
+    static OUGHT_NOT: Cues = Cues::new("shouldn't|should not|must not");
+    static UNLESS: Cues = Cues::new("unless|without|if there|until");
+    let is_ours = |(before, _)| last_clause(before).starts_with(" , we ");
+    UNUSED.splits(&s.folded).any(|(_, what)| !ONE.opens(what))
+        || s.has(&UNLESS) && OUGHT_NOT.splits(&s.folded).any(is_ours) && !s.has(&THIS_CASE)
 }
 
 /// After "should": "be green", "be fewer", but not "be reviewed" or "be small".
@@ -92,9 +128,9 @@ fn directs(s: &Sentence) -> bool {
         let is_verb = opens_with_act(order) || opened.is_some() && may_be_act(order);
         is_verb && !object_of(order).starts_with('.')
     };
-    let binds = DUTIES
-        .splits(&s.folded)
-        .any(|(before, after)| (!before.ends_with(" we ") || ALWAYS.is_in(&format!(" ,{after}"))) && !is_expectation(after));
+    let binds = DUTIES.splits(&s.folded).any(|(before, after)| {
+        (!before.ends_with(" we ") || ALWAYS.is_in(&format!(" ,{after}"))) && !is_expectation(after)
+    });
     binds || s.has(&WISHES) || s.clauses().any(orders)
 }
 

@@ -24,4 +24,4 @@ pub const TRIGGERS: &str = "always|never|ever|must|mustn't|shall|should|shouldn'
     around here|this channel|decided|default|please|pls|kindly|we|can't|supposed|\
     ask|is for|go to|goes to|once|told|again|preferred|welcome|land|ok|okay|guide|just|next time|closed|get|\
     will not|won't|made|patient|at a time|pastebin|official|place|way|important|recommend*|\
-    follow";
+    follow|sign";

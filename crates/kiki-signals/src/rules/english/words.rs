@@ -40,7 +40,8 @@ pub static HEDGES: Cues = Cues::new(
      apparently|seems|guess|what if|in theory|supposedly|said|says|saying|told|according to|\
      used to|last job|old job|previous company|thanks for|thank you for|thanks to|kudos|congrat*|\
      sorry|as always|like always|keeps|getting x|as they say|love how|funny|docs say|complain*|\
-     note to self|their rule|their policy|vendor's|never change^|isn't mandatory|not mandatory",
+     note to self|their rule|their policy|many projects|other projects|\
+     vendor's|never change^|isn't mandatory|not mandatory",
 );
 pub static QUESTIONS: Cues = Cues::new(
     "^should we|^should i|^do we|^do you|^does|^did|^can we|^could we|^shall we|^is it|^is there|\
