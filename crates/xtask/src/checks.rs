@@ -12,14 +12,13 @@ use crate::setup::node::Node;
 use crate::{component, package, root};
 
 const LARGEST_COMPONENT_BYTES: u64 = 4_000_000;
-const QUICK: &[Check] =
-    &[Check::Format, Check::Tsc, Check::Clippy, Check::Size, Check::Rust, Check::Worker];
+const QUICK: &[Check] = &[Check::Format, Check::Tsc, Check::Clippy, Check::Rust];
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The checks to run [default: all]
     checks: Vec<Check>,
-    /// Run only the checks that take seconds: format, tsc, clippy, size, rust and worker.
+    /// Run only format, tsc, clippy, and the Rust tests but for the explorer's.
     #[arg(long, conflicts_with = "checks")]
     quick: bool,
     /// Also run the Rust tests that read data from outside the checkout.
@@ -57,6 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
     };
     if checks.len() > 1 && checks.contains(&Check::E2e) {
         options.sandbox.fetch_meanwhile()?;
+        component::build_meanwhile()?;
     }
     let mut outcomes = Vec::new();
     for &check in checks {
@@ -99,6 +99,8 @@ impl Check {
             Self::Rust => cargo()
                 .args(["test", "--workspace", "--locked", "--no-fail-fast", "--"])
                 .args(options.include_ignored.then_some("--include-ignored"))
+                .args(options.quick.then_some("--skip=explore::"))
+                .envs(options.quick.then_some((component::DRAFT, "1")))
                 .run(),
             Self::Worker => worker_tests(&Node::ensure()?),
             Self::E2e => options.sandbox.tests(&Node::ensure()?, &[])?.run(),

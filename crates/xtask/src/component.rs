@@ -10,6 +10,8 @@ use crate::process::{Run, cargo};
 use crate::setup::wasm_target;
 
 pub const PLUGIN: &str = "kiki-plugin";
+/// With this variable set, the component is larger and is rebuilt several times faster.
+pub const DRAFT: &str = "KIKI_DRAFT";
 
 pub struct Built {
     pub wasm: PathBuf,
@@ -23,10 +25,19 @@ pub fn build() -> Result<PathBuf> {
     Ok(build_package(PLUGIN)?.wasm)
 }
 
+/// Linking keeps only one core busy, so other work can go on. Whoever needs the component waits
+/// for it, and sees any error.
+pub fn build_meanwhile() -> Result<()> {
+    wasm_target::ensure()?;
+    std::thread::spawn(build);
+    Ok(())
+}
+
 /// Like [`build`], for any component in the workspace.
 pub fn build_package(package: &str) -> Result<Built> {
+    let profile = if std::env::var_os(DRAFT).is_some() { "component-draft" } else { "component" };
     let messages = cargo_for_wasm("build")?
-        .args(["--package", package, "--profile", "component"])
+        .args(["--package", package, "--profile", profile])
         .args(["--quiet", "--message-format", "json-render-diagnostics"])
         .read()?;
     let artifacts: Vec<Value> =

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use host_sim::replay::{Options, replay};
 use host_sim::report::Report;
 use host_sim::scenario::ScenarioFile;
+use rayon::prelude::*;
 
 use crate::{COMPONENT, repository};
 
@@ -54,7 +55,7 @@ fn every_scenario_passes_with_its_accepted_timeline() {
     assert!(!chosen.is_empty(), "no scenario's path contains {filter:?}");
     std::sync::LazyLock::force(&COMPONENT);
     let failed: Vec<_> =
-        chosen.iter().filter(|stem| catch_unwind(|| check(stem)).is_err()).collect();
+        chosen.par_iter().filter(|stem| catch_unwind(|| check(stem)).is_err()).collect();
     assert!(failed.is_empty(), "{} of {} failed: {failed:#?}", failed.len(), chosen.len());
 }
 
