@@ -56,7 +56,6 @@ pub fn run(options: &Options) -> Result<()> {
     };
     if checks.len() > 1 && checks.contains(&Check::E2e) {
         options.sandbox.fetch_meanwhile()?;
-        component::build_meanwhile()?;
     }
     let mut outcomes = Vec::new();
     for &check in checks {

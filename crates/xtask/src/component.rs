@@ -25,14 +25,6 @@ pub fn build() -> Result<PathBuf> {
     Ok(build_package(PLUGIN)?.wasm)
 }
 
-/// Linking keeps only one core busy, so other work can go on. Whoever needs the component waits
-/// for it, and sees any error.
-pub fn build_meanwhile() -> Result<()> {
-    wasm_target::ensure()?;
-    std::thread::spawn(build);
-    Ok(())
-}
-
 /// Like [`build`], for any component in the workspace.
 pub fn build_package(package: &str) -> Result<Built> {
     let profile = if std::env::var_os(DRAFT).is_some() { "component-draft" } else { "component" };

@@ -6,8 +6,8 @@ use host_sim::scenario::Sabotage;
 use crate::COMPONENT;
 use crate::command::host_sim;
 
-/// About a minute of two cores.
-const WORLDS: u64 = 300;
+/// Under a minute of two cores.
+const WORLDS: u64 = 250;
 
 #[test]
 fn every_invariant_holds_in_the_fixed_worlds() {

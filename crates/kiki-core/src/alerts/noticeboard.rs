@@ -47,8 +47,8 @@ pub struct Noticeboard {
     #[serde(default)]
     pub news: Outbox,
     /// The number in the latest key of a message or a reply.
-    #[serde(default)]
-    pub last_serial: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_serial: Option<i64>,
 }
 
 impl Document for Noticeboard {
@@ -122,9 +122,8 @@ impl Alert {
 }
 
 /// It follows the clock, so that it rises after a reset, and goes on rising if the clock is set back.
-pub(super) fn next_serial(last: &mut i64, now: Instant) -> i64 {
-    *last = now.max(*last + 1);
-    *last
+pub(super) fn next_serial(last: &mut Option<i64>, now: Instant) -> i64 {
+    *last.insert(last.map_or(now, |last| now.max(last + 1)))
 }
 
 impl Noticeboard {
