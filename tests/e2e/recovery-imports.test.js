@@ -272,8 +272,11 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
     "Open",
     "Open child",
   ]);
-  const names = [child.identifier, open.identifier, "UTF-8"];
-  assert.deepEqual(await tracker.concealed(names), [child.identifier]);
+  const deleted = await company.issue("Deleted");
+  await company.api("DELETE", `/issues/${deleted.id}`);
+  const hidden = [child.identifier, deleted.identifier];
+  const names = [...hidden, open.identifier, `${open.identifier}000`, "UTF-8"];
+  assert.deepEqual((await tracker.concealed(names)).sort(), hidden.toSorted());
   assert.partialDeepStrictEqual(await read(open), { privatelyBlocked: true });
   assert.deepEqual((await read(open)).blockedBy, []);
   const runs = await tracker.runs(idsOf([openRun, ...secretRuns]));

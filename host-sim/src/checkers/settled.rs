@@ -78,13 +78,12 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     }
     let waits = matches!(cause, Cause::None | Cause::Waiting);
     if incidents.is_empty() || !has_told {
-        let last_error =
-            truth.issue.last_run.and_then(|run| truth.world.runs[run].row.error.as_ref());
-        let awaits_a_reset = matches!(cause, Cause::Silent | Cause::NoReviewer)
-            && last_error.is_some_and(|it| it.contains("resets"));
-        let rests = awaits_a_reset
-            || waits
-                && (truth.has_open_child() || is_under_way(truth, truth.number, 0, &is_reported));
+        let is_held_up = || is_under_way(truth, truth.number, 0, &is_reported);
+        let rests = match cause {
+            Cause::Silent | Cause::NoReviewer => awaits_a_reset(truth.world, truth.issue),
+            Cause::DeadBlocker => waits_behind_a_reset(truth.world, truth.number),
+            _ => waits && (truth.has_open_child() || is_held_up()),
+        };
         return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
     }
     // What waits for another issue is in that issue's incident.
@@ -93,6 +92,18 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let is_named = is_named
         || (cause == Cause::NotAdmitted && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
     (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
+}
+
+/// One run has met a limit, and its reminder waits for the time that the error names.
+fn awaits_a_reset(world: &World, issue: &Issue) -> bool {
+    let last_run = issue.last_run.map(|run| &world.runs[run].row);
+    let own = last_run.filter(|run| issue.agent() == Some(&run.agent));
+    own.and_then(|run| run.error.as_ref()).is_some_and(|error| error.contains("resets"))
+}
+
+fn waits_behind_a_reset(world: &World, number: usize) -> bool {
+    let chain = world.issues.with_blockers(vec![number]);
+    chain.into_iter().any(|it| it != number && awaits_a_reset(world, &world.issues[it]))
 }
 
 fn was_exempted(world: &World, id: &str) -> bool {

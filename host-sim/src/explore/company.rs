@@ -108,7 +108,10 @@ impl Company {
         let sweeps_per_hour = (HOUR / self.heartbeat).max(1);
         let least_per_hour = 2 * wakes * sweeps_per_hour / LONGEST_QUEUE + 1;
         let per_hour = least_per_hour * self.dice.pick(&[1, 2, 4, 8]);
-        (reaper["wakesPerSweep"], reaper["wakesPerHour"]) = (per_sweep.into(), per_hour.into());
+        // In a slow world, a failure that never ends has a probe in every sweep.
+        let probes = if self.heartbeat >= 2 * HOUR { self.agents.len() as i64 } else { 0 };
+        reaper["wakesPerSweep"] = (per_sweep + probes).into();
+        reaper["wakesPerHour"] = (per_hour + 2 * probes).into();
         // Up to half of the budget may be kept for new stalls and for people.
         2 * (wakes / per_sweep).max(wakes * sweeps_per_hour / per_hour)
     }

@@ -40,7 +40,7 @@ impl Host for World {
 
     fn concealed(&mut self, mut names: Vec<String>) -> Answer<Vec<String>> {
         self.serve(Call::IssueVisible, "", |world| {
-            names.retain(|it| world.issues.find(it).is_some() && world.visible_issue(it).is_err());
+            names.retain(|it| world.issues.ever_had(it) && world.visible_issue(it).is_err());
             Ok(names)
         })
     }

@@ -32,6 +32,8 @@ impl World {
             if self.issues[number].events.len() == logged {
                 self.log_change(number, &by, Change::Other);
             }
+        } else if edit.status == Some(Status::Done) {
+            self.release_dependents(number);
         }
         if edit.private.is_some() || self.has_secrets() {
             self.update_secrets();

@@ -1,6 +1,6 @@
 //! What Paperclip does with a request for a run. The refusals are in its own words.
 
-use super::{Cause, World};
+use super::{Cause, Ending, World};
 use crate::bindings::agents::Availability;
 use crate::bindings::tracker::{Hold, Trigger};
 use crate::bindings::types::{HostError, RunState};
@@ -32,6 +32,12 @@ impl World {
         }
         if !self.admits(&agent)? || hold.is_some() || issue.unreconciled_run.is_some() {
             return Ok(None);
+        }
+        for run in self.issues[number].live_runs.clone() {
+            let row = &self.runs[run].row;
+            if row.agent != agent && row.state != RunState::Running {
+                self.end_run(run, &Ending::cancelled_by_host("lock_released_on_reassignment"));
+            }
         }
         let live = self.live_run(number);
         Ok(Some(live.unwrap_or_else(|| self.add_run(&agent, Some(number), cause, 0))))

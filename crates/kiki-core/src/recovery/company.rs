@@ -157,8 +157,9 @@ impl<'a> Company<'a> {
 
     /// Whether the hold on the issue's tree is the brake on a runaway.
     pub fn is_held_by_brake(&self, issue: &Issue) -> bool {
-        let phase = self.fixes.get(&issue.id).map(|fix| &fix.phase);
-        matches!((&issue.hold, phase), (Some(tracker::Hold::Tree(hold)), Some(FixPhase::TreeHeld(id))) if hold.id == *id)
+        let Some(tracker::Hold::Tree(hold)) = &issue.hold else { return false };
+        let phase = self.fixes.get(&hold.root).map(|fix| &fix.phase);
+        matches!(phase, Some(FixPhase::TreeHeld(id)) if hold.id == *id)
     }
 
     /// `run` failed, or succeeded without doing anything.

@@ -86,10 +86,13 @@ const VISIBLE = `
   select i.id from public.issues i
   where i.company_id = ${COMPANY} and i.id = ${LISTED_IDS} and ${IS_VISIBLE}`;
 
+// A deleted issue counts too, because it may have been private.
 const CONCEALED = `
-  select i.identifier from public.issues i
-  where i.company_id = ${COMPANY} and i.identifier = any(string_to_array($2, ','))
-    and ${IS_VISIBLE} is not true`;
+  select name as identifier from unnest(string_to_array($2, ',')) name, public.companies c
+  where c.id = $1 and starts_with(name, c.issue_prefix || '-')
+    and substring(name, '[0-9]+$')::numeric <= c.issue_counter
+    and not exists (select from public.issues i
+      where i.company_id = ${COMPANY} and i.identifier = name and ${IS_VISIBLE})`;
 
 const LISTED = selectIssues(`i.id = ${LISTED_IDS}`, "$3");
 

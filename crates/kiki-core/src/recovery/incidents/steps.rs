@@ -131,6 +131,8 @@ fn target<'a>(stall: &Stall<'a>, remedy: Remedy) -> Option<Target<'a>> {
     page.extend(match (remedy, stall.evidence()) {
         (Remedy::Brake, Evidence::Runaway(_)) => Some(PageStep::HoldTree { issue: id() }),
         (Remedy::CancelRun, _) => running(issue).map(|_| PageStep::Interrupt { issue: id() }),
+        // A run in the queue starts as soon as the hung one is out of its way.
+        (Remedy::Reassign, Evidence::HungRun(_)) => Some(PageStep::Reassign { issue: id() }),
         (Remedy::Reassign, _) => running(issue).map(|_| PageStep::Reassign { issue: id() }),
         (Remedy::FreshSession, _) => {
             Some(PageStep::FindOverrides { issue: id(), agent: stall.trouble.agent.id.clone() })

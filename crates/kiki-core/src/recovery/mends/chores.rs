@@ -101,9 +101,9 @@ impl Mend {
             Status::Blocked => Some(Status::Todo),
             _ => None,
         };
-        // A wake would only join a live run. An answer must reach that run all the same.
-        let wakes = task.wakes
-            && (self.answer.is_some() || (!leaves_it_to_the_page && issue.live_run.is_none()));
+        // A wake would only join the agent's live run. An answer must reach that run all the same.
+        let has_run = issue.live_run.as_ref().is_some_and(|run| run.agent == agent.id);
+        let wakes = task.wakes && (self.answer.is_some() || !(leaves_it_to_the_page || has_run));
         Some(Chores {
             agent,
             label: self.label.clone(),

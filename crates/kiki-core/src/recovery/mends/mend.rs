@@ -93,6 +93,9 @@ pub(super) struct Task {
     pub drops: Vec<String>,
     /// A call of the page's starts its run, so Kiki sends no wake unless that run fails to come.
     pub by_page: bool,
+    /// Its run had begun before the press, so what that run achieves is not the remedy's doing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_running: bool,
     pub tries: u32,
     pub state: TaskState,
 }

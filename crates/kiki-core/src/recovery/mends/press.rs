@@ -9,7 +9,7 @@ use super::{
 use crate::{
     names::name,
     recovery::{
-        company::{Company, assigned_agent, can_be_woken},
+        company::{Company, assigned_agent, can_be_woken, running},
         incidents::{Incident, Offer, PageStep, offers},
         remedy::{Remedy, RunOutcome},
         results::{EntryKind, News, Subject},
@@ -151,6 +151,7 @@ impl Mends {
             wakes: target.wakes,
             drops: target.drops.iter().map(|id| (*id).to_owned()).collect(),
             by_page: shared_start || !target.page.is_empty(),
+            was_running: target.page.is_empty() && running(target.issue).is_some(),
             tries: 0,
             state: TaskState::Waiting,
         });

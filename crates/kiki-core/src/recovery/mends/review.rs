@@ -13,9 +13,7 @@ use super::{
 use crate::{
     names::name,
     recovery::{
-        company::{
-            Company, assigned_agent, began_at, ended_at, failed_run, has_blockers, is_open, running,
-        },
+        company::{Company, assigned_agent, began_at, ended_at, failed_run, has_blockers, is_open},
         records::{HistorySummary, IssueRecords, Parked},
         remedy::Remedy,
     },
@@ -71,7 +69,9 @@ impl Mend {
             let (is_proof, next) = (watch.has_had_a_good_run(), watch.next_state());
             self.is_proven |= is_proof;
             if let Some(next) = next {
-                self.tasks[place].state = next;
+                let task = &mut self.tasks[place];
+                let is_not_its_doing = next == TaskState::Ran && task.was_running;
+                task.state = if is_not_its_doing { TaskState::Changed } else { next };
             }
         }
         self.conclusion(at, first_issue)
@@ -111,13 +111,13 @@ impl Mend {
             None if changed > 0 && self.remedy == Remedy::Brake => {
                 Stage::Holding(first_issue.and_then(tree_hold).filter(|_| self.uses_page))
             }
+            None if !self.tasks.is_empty() && self.tasks.iter().all(|task| task.was_running) => {
+                Stage::Closed { at, detail: "The work was running already.".into() }
+            }
             None if changed > 0 || self.tasks.is_empty() => {
                 Stage::Closed { at, detail: "Nothing was ready to be restarted.".into() }
             }
-            None => Stage::Closed {
-                at,
-                detail: "Somebody else changed or started the work first.".into(),
-            },
+            None => Stage::Closed { at, detail: "Somebody else changed the work first.".into() },
         })
     }
 }
@@ -185,9 +185,7 @@ impl Watch<'_> {
             return (!is_unread).then_some(fate);
         };
         match started_at {
-            _ if self.was_overruled(issue) || self.needs_no_restart(issue) => {
-                Some(TaskState::Skipped)
-            }
+            _ if self.was_overruled(issue) || self.needs_no_restart() => Some(TaskState::Skipped),
             None => {
                 self.obstacle(issue).filter(|_| self.task.wakes).and_then(|why| self.failed(why))
             }
@@ -201,25 +199,28 @@ impl Watch<'_> {
     fn was_overruled(&self, issue: &Issue) -> bool {
         let parked =
             self.history().and_then(|it| it.parked).filter(|_| issue.status == Status::Blocked);
-        (self.task.state == TaskState::Waiting && self.was_given_away(issue))
+        (self.task.state == TaskState::Waiting && self.was_passed_on(issue))
             || matches!(parked, Some(Parked::ByPerson(at)) if at >= self.mend.at)
             || (issue.live_run.is_none()
                 && self.new_run(issue).is_some_and(|run| run.stopped_by_person))
             || self.company.exemptions.0.contains_key(&issue.id)
     }
 
-    /// Agents in a loop pass the issue on by themselves, which does not stay the brake.
-    fn was_given_away(&self, issue: &Issue) -> bool {
+    /// To another holder, or by a person to review. Agents in a loop do so by themselves, which
+    /// does not stay the brake.
+    fn was_passed_on(&self, issue: &Issue) -> bool {
         let holder = assigned_agent(issue);
-        holder != self.task.assignee.as_deref()
-            && holder != self.mend.agent.as_deref()
-            && self.mend.remedy != Remedy::Brake
+        let is_anothers =
+            holder != self.task.assignee.as_deref() && holder != self.mend.agent.as_deref();
+        let moved_at = self.records.issues.get(&issue.id).map_or(0, |record| record.since);
+        let was_sent_to_review = issue.status == Status::InReview
+            && moved_at >= self.mend.at
+            && self.history().is_some_and(|history| history.person_at >= moved_at);
+        (is_anothers || was_sent_to_review) && self.mend.remedy != Remedy::Brake
     }
 
-    /// What such a run achieves is not the remedy's doing.
-    fn needs_no_restart(&self, issue: &Issue) -> bool {
-        self.mend.remedy == Remedy::Restart
-            && running(issue).is_some_and(|run| began_at(run) < self.mend.at)
+    fn needs_no_restart(&self) -> bool {
+        self.mend.remedy == Remedy::Restart && self.task.was_running
     }
 
     fn is_changed(&self, issue: &Issue) -> bool {
@@ -273,7 +274,7 @@ impl Watch<'_> {
     fn try_again(&self, issue: &Issue, started_at: Instant) -> Option<TaskState> {
         match self.obstacle(issue).filter(|_| self.task.wakes) {
             _ if self.company.now - started_at < GRACE => None,
-            _ if self.was_given_away(issue) => Some(TaskState::Skipped),
+            _ if self.was_passed_on(issue) => Some(TaskState::Skipped),
             Some(why) => self.failed(why),
             None if self.task.tries < TRIES => Some(TaskState::Waiting),
             None => self.failed(format!(

@@ -25,6 +25,8 @@ pub fn next_action(
 ) -> Option<(Action, Instant)> {
     let history = records.history(&stall.issue.id);
     let woken_at = history.map_or(0, |history| history.woken_at);
+    let failed = failed_run(stall.issue).filter(|run| still_binds(run, stall.trouble.agent));
+    let limit_lifts = || after_reset(failed.and_then(|run| company.reset_time(run)));
     match stall.evidence() {
         Evidence::Looping(_) if company.settings.brake && !has_blockers(stall.issue) => {
             Some((Action::Brake, history?.brake_again_at))
@@ -35,15 +37,12 @@ pub fn next_action(
             let rested_at = rest.map_or(stall.trouble.since, |rest| woken_at + rest);
             Some((Action::Restart, rested_at.max(after_reset(failing.resets_at))))
         }
-        Evidence::Failing(failing) => Some((
-            Action::Probe(failing.id.clone()),
-            probe_at(company, records, failing, woken_at)?,
-        )),
+        Evidence::Failing(failing) => {
+            let at = probe_at(company, records, failing, woken_at)?;
+            Some((Action::Probe(failing.id.clone()), at.max(limit_lifts())))
+        }
         _ => {
-            let limit_lifts = failed_run(stall.issue)
-                .filter(|run| still_binds(run, stall.trouble.agent))
-                .and_then(|run| company.reset_time(run));
-            let due_at = stall.due_at.max(after_reset(limit_lifts));
+            let due_at = stall.due_at.max(limit_lifts());
             let Some(reminders) = &stall.reminders else { return Some((Action::Remind, due_at)) };
             let at_limit = reminders.must_escalate(company.settings);
             let action = if at_limit { Action::Escalate(None) } else { Action::Remind };

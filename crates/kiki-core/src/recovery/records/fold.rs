@@ -44,6 +44,10 @@ impl IssueRecords {
         if happened && action.is_wake() && *stage != Stage::Closed {
             record.episode.iter_mut().for_each(|episode| episode.helped = true);
         }
+        if matches!(action, Action::Probe(_) | Action::Restart) {
+            // A run that fails from here on is this wake's, and refunds no reminder.
+            history.reminders.iter_mut().for_each(|it| it.refunded = true);
+        }
         match action {
             Action::Remind | Action::HandOver => match refusal {
                 None => history.reminders_mut(agent).remind(at),
@@ -55,8 +59,6 @@ impl IssueRecords {
             Action::Warn => record.warning = Some(Warning::FailedAt(at)),
             Action::Probe(failure) => {
                 self.failures.get_mut(failure).into_iter().for_each(|it| it.probes += 1);
-                // A run that fails from here on is the probe's, and refunds no reminder.
-                history.reminders.iter_mut().for_each(|it| it.refunded = true);
             }
             Action::Restart => record.failure.iter_mut().for_each(|held| held.restarts += 1),
             Action::Escalate(lead) => {
