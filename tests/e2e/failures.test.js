@@ -40,6 +40,24 @@ describe("failures", { concurrency: 4 }, () => {
     );
   });
 
+  test("work that waits for a retry goes to another agent, who is woken", async (t) => {
+    const { company, watch } = await newWard(t);
+    const ada = await company.agent("Ada", { onWake: "needsLogin" });
+    const lin = await company.agent("Lin", { onWake: "finishes" });
+    const issue = await assign(company, "Waits for a retry", ada);
+    const putOff = `update heartbeat_runs set scheduled_retry_at = now() + interval '1 hour'
+      where agent_id = $1 and status = 'scheduled_retry' returning id`;
+    await until("a retry waits", async () => (await paperclip.sql(putOff, ada.id)).length);
+
+    await watch();
+    const incident = await company.runJobUntil("heartbeat", "there is an incident", async () =>
+      (await incidentsOf(company)).at(0),
+    );
+    await press(company, incident, { remedy: "reassign", agentId: lin.id });
+    await company.becomes(issue, "done");
+    assert.partialDeepStrictEqual(await company.wakes(issue), [{ assigneeAgentId: lin.id }]);
+  });
+
   test("a run that prints for longer than maxRun is a runaway, which the brake keeps stopped", async (t) => {
     const { company, watch, sweep, onlyPost, stallOf } = await newWard(t);
     const ada = await company.agent("Ada", { onWake: "printsForever" });

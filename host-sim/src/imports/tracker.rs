@@ -211,11 +211,11 @@ impl World {
         number: usize,
         reason: String,
     ) -> Result<Option<String>, HostError> {
-        let before = self.standing(number);
+        let (before, live) = (self.standing(number), self.live_run(number));
         let run = self.request_wake(number, Cause::Kiki);
         let agent = before.agent().unwrap_or("nobody");
         let text = match &run {
-            Ok(Some(_)) if before.has_live_run => {
+            Ok(Some(run)) if live == Some(*run) => {
                 format!("wakes {agent}, already running: {reason}")
             }
             Ok(Some(_)) => format!("wakes {agent}: {reason}"),

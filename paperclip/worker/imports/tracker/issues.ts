@@ -88,11 +88,11 @@ const VISIBLE = `
 
 // A deleted issue counts too, because it may have been private.
 const CONCEALED = `
-  select name as identifier from unnest(string_to_array($2, ',')) name, public.companies c
-  where c.id = $1 and starts_with(name, c.issue_prefix || '-')
-    and substring(name, '[0-9]+$')::numeric <= c.issue_counter
+  select word as identifier from unnest(string_to_array($2, ',')) word, public.companies c
+  where c.id = $1 and starts_with(word, c.issue_prefix || '-')
+    and substring(word, '[0-9]+$')::numeric <= c.issue_counter
     and not exists (select from public.issues i
-      where i.company_id = ${COMPANY} and i.identifier = name and ${IS_VISIBLE})`;
+      where i.company_id = ${COMPANY} and i.identifier = word and ${IS_VISIBLE})`;
 
 const LISTED = selectIssues(`i.id = ${LISTED_IDS}`, "$3");
 
