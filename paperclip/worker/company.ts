@@ -1,7 +1,7 @@
 /** What the worker keeps for one company between hooks. All of it may be lost at any time. */
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
-import { COLUMNS, HAS_PRIVACY, isPrivacyColumn } from "./imports/privacy.ts";
+import { COLUMNS, dependsOnPrivacy, isPrivacyColumn, withPrivacy } from "./imports/privacy.ts";
 import { Activity } from "./imports/tracker/activity.ts";
 import { Network } from "./network.ts";
 import { Socket } from "./socket.ts";
@@ -31,9 +31,8 @@ export class Company {
   /** Paperclip does not confine SQL to a company, so every query filters on `$1`, which is this one. */
   async query<Row>(sql: string, ...parameters: string[]): Promise<Row[]> {
     const hasPrivacy =
-      sql.includes(HAS_PRIVACY) && (await (this.#hasPrivacy ??= this.#detectPrivacy()));
-    const statement = sql.replaceAll(HAS_PRIVACY, String(hasPrivacy));
-    return this.paperclip.db.query<Row>(statement, [this.id, ...parameters]);
+      dependsOnPrivacy(sql) && (await (this.#hasPrivacy ??= this.#detectPrivacy()));
+    return this.paperclip.db.query<Row>(withPrivacy(sql, hasPrivacy), [this.id, ...parameters]);
   }
 
   /** Each hook looks again, so that no answer outlives an upgrade of Paperclip's database. */

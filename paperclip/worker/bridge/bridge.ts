@@ -5,7 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { toHostError } from "../errors.ts";
 import type { Exports } from "../wit.ts";
-import { collectGarbageSoon } from "./garbage.ts";
+import { collectGarbage } from "./garbage.ts";
+import { RESULT_TRAVELS_MS } from "./protocol.ts";
 import type { Answer, FromThread, Start, ThreadData } from "./protocol.ts";
 
 /** Functions by interface and name. */
@@ -47,7 +48,7 @@ export class Bridge {
     });
     if (this.#idle.length < THREADS_KEPT) this.#idle.push(thread);
     else thread.end();
-    collectGarbageSoon();
+    setTimeout(collectGarbage, RESULT_TRAVELS_MS).unref();
     if (outcome.kind === "failed") throw new Error(outcome.message);
     return outcome.value as ReturnType<Exports[Name]>;
   }

@@ -18,10 +18,8 @@ function heldBytes() {
 
 let leastBytes = Infinity;
 
-/** Frees what hooks left on this thread, once the last one's result is on its way. */
-export function collectGarbageSoon() {
-  setImmediate(() => {
-    if (heldBytes() - leastBytes > WORTH_COLLECTING_BYTES || leastBytes === Infinity) collect();
-    leastBytes = Math.min(leastBytes, heldBytes());
-  });
+/** Frees what hooks left on this thread. */
+export function collectGarbage() {
+  if (heldBytes() - leastBytes > WORTH_COLLECTING_BYTES || leastBytes === Infinity) collect();
+  leastBytes = Math.min(leastBytes, heldBytes());
 }

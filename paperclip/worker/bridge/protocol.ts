@@ -24,3 +24,6 @@ export type Outcome = { kind: "returned"; value: unknown } | { kind: "failed"; m
 export type FromThread = { kind: "import"; from: string; name: string; args: unknown[] } | Outcome;
 
 export type Answer = { value: unknown } | { error: Types.HostError };
+
+/** Tidying up waits this long, so that it does not slow a hook's result on its way to the caller. */
+export const RESULT_TRAVELS_MS = 20;

@@ -1,7 +1,8 @@
 /** Runs the component. Its imports are synchronous, so each blocks this thread until the worker answers. */
 
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
-import { collectGarbageSoon } from "./garbage.ts";
+import { collectGarbage } from "./garbage.ts";
+import { RESULT_TRAVELS_MS } from "./protocol.ts";
 import type { Answer, FromThread, Outcome, Start, ThreadData } from "./protocol.ts";
 import { inertWasi } from "./wasi.ts";
 
@@ -56,9 +57,13 @@ function newInstance(): (start: Start) => Outcome {
 }
 
 // Making an instance takes longer than a small hook, so it is done while nobody waits.
-let runHook = newInstance();
+let spare: ReturnType<typeof newInstance> | undefined = newInstance();
 parentPort?.on("message", (start: Start) => {
+  const runHook = spare ?? newInstance();
+  spare = undefined;
   tell(runHook(start));
-  runHook = newInstance();
-  collectGarbageSoon();
+  setTimeout(() => {
+    spare ??= newInstance();
+    collectGarbage();
+  }, RESULT_TRAVELS_MS);
 });

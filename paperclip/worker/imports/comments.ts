@@ -11,7 +11,7 @@ const BY_PEOPLE = `
   select said.id, said.at, i.id as issue, coalesce(i.identifier, i.id::text) as identifier,
     addressed.agent, left(said.body, 8000) as body
   from (
-    select c.id, c.issue_id, c.created_at, c.body, ${millis("c.created_at")} as at
+    select c.id, c.issue_id, c.created_at, c.body, ${millis("c.created_at")}::float8 as at
     from public.issue_comments c
     where c.company_id = ${COMPANY} and c.created_at >= ${timeAt("$2")}
       and (${millis("c.created_at")}, c.id::text) > ($3::float8, $4::text)

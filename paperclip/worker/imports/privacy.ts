@@ -6,16 +6,22 @@
 
 import { COMPANY } from "./rows.ts";
 
-/** `Company.query` puts `true` or `false` in its place. With `false`, Postgres plans none of this. */
-export const HAS_PRIVACY = ":has_privacy";
-
 /** One row of nulls, under the names of the columns that issues and projects have. */
 export const COLUMNS = `select i.*, p.* from (select 1) one
   left join public.issues i on false left join public.projects p on false`;
 
 export const isPrivacyColumn = (name: string) => /^(visibility$|privacy_)/.test(name);
 
-const ifPrivacy = (condition: string) => `(not ${HAS_PRIVACY} or ${condition})`;
+/** A condition that applies only if Paperclip has private work. See `withPrivacy`. */
+const ifPrivacy = (condition: string) => `«${condition}»`;
+
+export const dependsOnPrivacy = (sql: string) => sql.includes("«");
+
+/** The query as Postgres gets it. The conditions are long, and even to parse them takes time. */
+export function withPrivacy(sql: string, hasPrivacy: boolean): string {
+  const resolved = sql.replaceAll(/«([^«»]*)»/g, hasPrivacy ? "($1)" : "true");
+  return resolved === sql ? sql : withPrivacy(resolved, hasPrivacy);
+}
 
 /** A column that not every Paperclip has. Where the row lacks it, the name falls through to `absent`. */
 const column = (row: string, name: string, absent: string) =>

@@ -5,12 +5,14 @@ import { HostFailure } from "../errors.ts";
 /** The company, hidden from the planner, which would take a new one for empty and pick any index. */
 export const COMPANY = "(select $1::uuid)";
 
-/** A time as milliseconds: a large sweep would spend a third of its bytes and time on dates. */
-export const millis = (time: string) =>
-  `round(date_part('epoch', date_trunc('milliseconds', ${time})) * 1000)`;
+/**
+ * A time as milliseconds: a large sweep would spend a third of its bytes and time on dates.
+ * Outside JSON, the driver gives it as text unless it is cast to `float8`.
+ */
+export const millis = (time: string) => `((date_part('epoch', ${time}) * 1e6)::bigint / 1000)`;
 
 export function instant(time: number | string | Date): bigint {
-  return BigInt(new Date(time).getTime());
+  return BigInt(typeof time === "number" ? Math.trunc(time) : new Date(time).getTime());
 }
 
 export function optionalInstant(time: number | string | null): bigint | undefined {

@@ -19,7 +19,7 @@ const SECONDS_IN_A_WEEK: f64 = 7.0 * 86_400.0;
 pub fn fuel() -> Result<Vec<Figure>> {
     let simulator = Simulator::build()?;
     let mut figures = Vec::new();
-    let mut most_calls = 0.0;
+    let (mut few, mut many) = (0.0, 0.0);
     for (name, past, what) in [
         ("healthy", Past::Healthy, "Per open issue of 1,000, all healthy"),
         ("was-due", Past::WasDue, "  all once due, their histories read"),
@@ -27,11 +27,11 @@ pub fn fuel() -> Result<Vec<Figure>> {
     ] {
         let (fuel, calls) = simulator.quiet_sweep(name, 1_000, past)?;
         figures.push(Figure::new(what, fuel / 1_000.0, "fuel"));
-        most_calls = calls.max(most_calls);
+        many = calls.max(many);
+        few = simulator.quiet_sweep(&format!("{name}-small"), 10, past)?.1.max(few);
     }
-    let (_, few) = simulator.quiet_sweep("small", 10, Past::Healthy)?;
     figures.push(Figure::new("Host calls, with 10 open issues", few, "calls"));
-    figures.push(Figure::new("  with 1,000", most_calls, "calls").at_most(few.ceil()));
+    figures.push(Figure::new("  with 1,000", many, "calls").at_most(few.ceil()));
     Ok(figures)
 }
 

@@ -22,7 +22,7 @@ export const IS_OF_A_FAILED_RUN = `((select ${HAS_FAILED} from public.heartbeat_
 const AGENT_COMMENTS = `
   select i.id as issue, c.at, c.body, c.run_failed from public.issues i,
   lateral (
-    select ${millis("c.created_at")} as at, ${IS_OF_A_FAILED_RUN} as run_failed,
+    select ${millis("c.created_at")}::float8 as at, ${IS_OF_A_FAILED_RUN} as run_failed,
       case when length(c.body) > 4000 then left(c.body, 2000) || '…' || right(c.body, 1999)
         else c.body end as body
     from public.issue_comments c

@@ -40,10 +40,10 @@ const selectIssues = (condition: string, runsSince: string) => `
     (select c.status = 'paused' from public.companies c where c.id = $1),
     case when i.project_id in (select p.id from public.projects p
       where p.company_id = $1 and p.paused_at is not null) then i.project_id end,
-    i.origin_kind = '${ANALYSIS_ORIGIN}') as issue
+    i.origin_kind = '${ANALYSIS_ORIGIN}')::text as issue
   from unnest(array(
     select i.id from public.issues i where i.company_id = $1 and ${IS_VISIBLE} and ${condition}
-    order by i.created_at, i.id)) with ordinality wanted(id, place),
+    )) wanted(id),
   lateral (select * from public.issues i where i.id = wanted.id offset 0) i,
   lateral (
     select array_agg(b.id order by b.id) filter (where b.status <> 'done' and b.is_open) as open,
@@ -54,6 +54,7 @@ const selectIssues = (condition: string, runsSince: string) => `
         ${isOpenIssue("b")} as is_open
       from public.issue_relations e join public.issues b on b.id = e.issue_id
       where e.company_id = ${COMPANY} and e.related_issue_id = i.id and e.type = 'blocks'
+        and i.id in (select e.related_issue_id from public.issue_relations e where e.company_id = $1)
       offset 0) b) blockers,
   lateral (
     select (array_agg(r.id order by r.status <> 'running', r.created_at) filter (where ${IS_LIVE}))[1] as live,
@@ -61,14 +62,13 @@ const selectIssues = (condition: string, runsSince: string) => `
       array_agg(r.status = 'succeeded' order by r.created_at desc) filter (where ${HAS_A_RESULT}) as successes,
       count(*) filter (where r.created_at >= ${timeAt(runsSince)} and ${HAS_EXECUTED}) as recent
     from public.heartbeat_runs r
-    where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' = i.id::text) runs
-  order by wanted.place`;
+    where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' = i.id::text) runs`;
 
 // A status that Kiki does not know may well be an open one.
 const IS_OPEN = "i.status not in ('backlog', 'done', 'cancelled')";
 
-const OPEN = selectIssues(
-  `(${IS_OPEN} or i.status <> 'done' and i.id in (
+const OPEN_HALF = selectIssues(
+  `get_byte(uuid_send(i.id), 15) % 2 = $3::int and (${IS_OPEN} or i.status <> 'done' and i.id in (
     with recursive blocker as (
       select e.issue_id as id from public.issue_relations e
       where e.company_id = ${COMPANY} and e.type = 'blocks'
@@ -126,14 +126,27 @@ type IssueRow = [
   isAnalysis: boolean,
 ];
 
+const oldestFirst = (one: Tracker.Issue, other: Tracker.Issue) =>
+  (one.createdAt === other.createdAt ? one.id < other.id : one.createdAt < other.createdAt)
+    ? -1
+    : 1;
+
+/** As text, which Paperclip passes on without taking it apart. */
+async function select(company: Company, sql: string, ...parameters: string[]) {
+  const rows = await company.query<{ issue: string }>(sql, ...parameters);
+  return rows.map(({ issue }) => JSON.parse(issue) as IssueRow);
+}
+
 export async function openIssues(company: Company, runsSince: bigint) {
-  const issues = await read(company, OPEN, String(runsSince));
+  // Postgres gives a query one core, and this one is half of a sweep.
+  const halves = ["0", "1"].map((half) => select(company, OPEN_HALF, String(runsSince), half));
+  const issues = await read(company, halves);
   company.activity.forgetWorkBeyond(new Set(issues.map(({ id }) => id)));
   return issues;
 }
 
 export function issuesById(company: Company, ids: string[], runsSince: bigint) {
-  return read(company, LISTED, idList(ids), String(runsSince));
+  return read(company, [select(company, LISTED, idList(ids), String(runsSince))]);
 }
 
 export async function visibleIds(company: Company, ids: string[]) {
@@ -152,18 +165,20 @@ interface Logged {
   haltedAt?: bigint;
 }
 
-async function read(company: Company, sql: string, ...parameters: string[]) {
+/** Oldest first. Each part is translated as soon as it comes. */
+async function read(company: Company, parts: Promise<IssueRow[]>[]) {
   const { activity } = company;
-  const [rows, holds] = await Promise.all([
-    company.query<{ issue: IssueRow }>(sql, ...parameters),
-    activity.catchUp(company).then(() => treeHolds(company)),
-  ]);
-  const halts = new Map(activity.halts.current().map(({ issue, at }) => [issue, at]));
-  return rows.map(({ issue }) => {
-    const [id] = issue;
-    const workedAt = activity.workedAt.get(id) ?? 0n;
-    return toIssue(issue, { workedAt, treeHold: holds.get(id), haltedAt: halts.get(id) });
-  });
+  const held = activity.catchUp(company).then(() => treeHolds(company));
+  const translate = async (part: Promise<IssueRow[]>) => {
+    const [rows, holds] = await Promise.all([part, held]);
+    const halts = new Map(activity.halts.current().map(({ issue, at }) => [issue, at]));
+    return rows.map((row) => {
+      const [id] = row;
+      const workedAt = activity.workedAt.get(id) ?? 0n;
+      return toIssue(row, { workedAt, treeHold: holds.get(id), haltedAt: halts.get(id) });
+    });
+  };
+  return (await Promise.all(parts.map(translate))).flat().sort(oldestFirst);
 }
 
 function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Tracker.Issue {
