@@ -4,7 +4,7 @@
 use super::{
     forms::*,
     general::{is_expectation, is_general},
-    norms::{HELPS, PROCESS, is_of_the_team, states_norm},
+    norms::{HELPS, PROCESS, is_of_the_team, may_state_norm, states_norm},
     words::*,
 };
 use crate::rules::{sentence::Sentence, strength::Strength};
@@ -42,9 +42,7 @@ pub fn in_chat(s: &Sentence, is_help: bool) -> Strength {
     let form = form_of(s);
     let is_doubtful = match form {
         Some(Form::Announced) => s.has(&FORECASTS) && !s.has(&PROCESS),
-        _ if is_norm(s) || !is_unsure(s) && s.parts().any(|part| is_norm(&part)) => {
-            s.words > MAX_WORDS + 10
-        }
+        _ if holds_norm(s) => s.words > MAX_WORDS + 10,
         None => return Strength::None,
         _ if s.words > MAX_WORDS || is_tip(s, is_help) => true,
         Some(Form::Universal | Form::Practice) => {
@@ -54,6 +52,10 @@ pub fn in_chat(s: &Sentence, is_help: bool) -> Strength {
         Some(Form::Duty) => is_doubtful_duty(s),
     };
     Strength::of(true, is_doubtful)
+}
+
+fn holds_norm(s: &Sentence) -> bool {
+    may_state_norm(s) && !is_unsure(s) && (is_norm(s) || s.parts().any(|part| is_norm(&part)))
 }
 
 fn is_norm(s: &Sentence) -> bool {

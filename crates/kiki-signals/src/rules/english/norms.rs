@@ -47,6 +47,17 @@ pub static HELPS: Cues = Cues::new("^check the|^pass the|^restart the|^try|^look
 static PARTY: Cues =
     Cues::new("we|you|i|it|this|they|there|he|she|which|these|those|my|his|her|their");
 
+/// Whether it has any word that a norm turns on. Most chat has none, and is spared the tests.
+pub fn may_state_norm(s: &Sentence) -> bool {
+    static TELLING: Cues = Cues::with(
+        "^if you|^for|first|ask|question*|problem|language|english|accept|practice|rule|guide*|\
+         policy|wiki|meeting|agenda|help|postponed|convention*|consensus|imports|queries|\
+         branch name*|don't use|do not use|never use|shouldn't|should not|must not",
+        &[&PROCESS, &VENUES, &CLASSES, &WHEN, &DONT, &REMINDS],
+    );
+    s.has(&TELLING) || s.is_repeat || s.written.contains('#') || s.is_polite()
+}
+
 pub fn states_norm(s: &Sentence) -> bool {
     is_etiquette(s)
         || is_requirement(s)
