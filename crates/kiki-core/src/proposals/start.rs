@@ -147,6 +147,7 @@ pub fn why_idle(agent: &Agent) -> Option<&'static str> {
         Availability::Available if agent.daily_cap_reached => "has used up today's runs",
         Availability::Available => return None,
         Availability::Paused => "is paused",
+        Availability::Starting => "is not ready yet",
         Availability::OverBudget => "is over budget",
         Availability::PendingApproval => "waits for the board's approval",
         Availability::Terminated => "is terminated",

@@ -149,6 +149,28 @@ impl<'a> Company<'a> {
         run.state == RunState::Running && beyond >= SECOND
     }
 
+    /// A model's run that succeeded with no words and no tokens. A script's run needs neither.
+    pub fn is_empty(&self, run: &Run) -> bool {
+        let is_script = |agent: &Agent| matches!(&*agent.adapter, "process" | "http");
+        run.wordless && run.tokens == 0 && !self.agent(&run.agent).is_some_and(is_script)
+    }
+
+    /// Whether the run shows that its agent can work. Paperclip can mark a run as failed after it
+    /// has finished its issue.
+    pub fn is_good(&self, run: &Run) -> bool {
+        match run.state {
+            RunState::Succeeded => !self.is_empty(run),
+            _ => run.issue_done_at.is_some_and(|at| (began_at(run)..=ended_at(run)).contains(&at)),
+        }
+    }
+
+    /// The end of the agent's latest good run.
+    pub fn succeeded_at(&self, agent: &Agent) -> Option<Instant> {
+        let has_empty_runs = agent.latest_runs.iter().any(|run| self.is_empty(run));
+        let listed = agent.latest_runs.iter().find(|run| self.is_good(run)).map(ended_at);
+        listed.or(agent.last_success_at.filter(|_| !has_empty_runs))
+    }
+
     /// The issue of Kiki's that blocks this one to stop its loop.
     pub fn brake_on(&self, issue: &Issue) -> Option<&'a Brake> {
         let mut brakes = self.listing.brakes.iter();

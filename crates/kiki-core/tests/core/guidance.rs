@@ -31,6 +31,7 @@ fn agent(role: &str, title: &str, capabilities: &str) -> Agent {
         reports_to: None,
         availability: Availability::Available,
         adapter: "claude_local".into(),
+        engine: None,
         daily_cap_reached: false,
         wakes_on_demand: true,
         has_instructions: true,

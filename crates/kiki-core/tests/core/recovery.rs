@@ -32,7 +32,9 @@ fn agent(id: &str, error: Option<&str>) -> Agent {
         error_family: None,
         resets_at: None,
         stopped_by_person: false,
-        empty: false,
+        wordless: false,
+        due_at: None,
+        issue_done_at: None,
         tokens: 0,
     };
     Agent {
@@ -48,6 +50,7 @@ fn agent(id: &str, error: Option<&str>) -> Agent {
         running: Vec::new(),
         latest_runs: error.map(failed).into_iter().collect(),
         adapter: "claude_local".into(),
+        engine: None,
         daily_cap_reached: false,
         last_success_at: None,
     }
@@ -76,6 +79,10 @@ fn issue(number: usize, blockers: impl IntoIterator<Item = usize>) -> Issue {
         live_run: None,
         last_run: None,
         recent_runs: 0,
+        filed_by: None,
+        has_private_child: false,
+        put_off: None,
+        overrides: Vec::new(),
         privately_blocked: false,
         failed_in_a_row: 0,
         hold: None,

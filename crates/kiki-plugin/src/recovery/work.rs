@@ -51,7 +51,7 @@ impl Work {
     pub fn history(&mut self, id: &str, identifier: &str) -> Option<&History> {
         let read = || match tracker::read_history(id) {
             Err(HostError::NotFound) => {
-                Some(History { events: vec![], runs: vec![], question_pending: false })
+                Some(History { events: vec![], runs: vec![], comments: vec![], question: None })
             }
             answer => {
                 let answer = answer.could_not(&format!("read the history of {identifier}"));

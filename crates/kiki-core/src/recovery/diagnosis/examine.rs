@@ -145,7 +145,7 @@ impl<'a, 'b> Patient<'a, 'b> {
         let last_run = self.issue.last_run.as_ref();
         self.issue.status != Status::Blocked
             || self.company.settings.recover_parked
-            || last_run.is_none_or(|run| run.state != RunState::Succeeded || run.empty)
+            || last_run.is_none_or(|run| !self.company.is_good(run))
     }
 
     /// Whether the evidence is enough yet. Most causes wait for `stallAfter` of quiet.
@@ -281,8 +281,7 @@ impl<'a, 'b> Patient<'a, 'b> {
         if is_past_it || (held.is_cured && !needs_restart) {
             return None;
         }
-        let agents_run =
-            agent.latest_runs.iter().find(|it| it.state == RunState::Failed || it.empty);
+        let agents_run = agent.latest_runs.iter().find(|it| !company.is_good(it));
         let own_run = failed_run(issue).filter(|run| ended_at(run) >= held.failed_at);
         Some(Failing {
             id: held.failure.clone(),

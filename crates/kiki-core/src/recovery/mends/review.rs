@@ -160,7 +160,7 @@ impl Watch<'_> {
 
     fn has_had_a_good_run(&self) -> bool {
         let run = self.issue().and_then(|issue| self.new_run(issue));
-        self.has_worked() || run.is_some_and(|run| run.state == RunState::Succeeded && !run.empty)
+        self.has_worked() || run.is_some_and(|run| self.company.is_good(run))
     }
 
     /// Its agent ran since the press, and left a comment, some work or a finished issue.

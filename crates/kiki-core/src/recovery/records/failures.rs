@@ -12,7 +12,7 @@ use std::{collections::BTreeMap, mem};
 use kiki_wit::{
     agents::{Agent, Availability},
     tracker::Issue,
-    types::{Run, RunState},
+    types::Run,
 };
 
 use super::{
@@ -72,7 +72,7 @@ impl IssueRecords {
             record.failure = patient.held_by(failing.get(&*agent.id)).map(Box::new);
             if let Some(held) = record.failure.as_mut().filter(|held| held.is_cured) {
                 // Another agent's success says nothing about this one's quota, but its own does.
-                held.resets_at.take_if(|_| succeeded_at(agent) > Some(held.failed_at));
+                held.resets_at.take_if(|_| company.succeeded_at(agent) > Some(held.failed_at));
             }
             record.excuse_failed_runs(issue);
         }
@@ -84,13 +84,15 @@ impl IssueRecords {
         let mut cures = BTreeMap::new();
         for (id, failure) in &self.failures {
             let successes = failure.agents.iter().filter_map(|(agent, failed_at)| {
-                succeeded_at(company.agent(agent)?).filter(|at| at > failed_at)
+                company.succeeded_at(company.agent(agent)?).filter(|at| at > failed_at)
             });
             cures.extend(successes.max().map(|at| (id.clone(), at)));
         }
         for (id, record) in self.issues.iter_mut().filter(|(_, it)| it.failure.is_some()) {
             let last_run = company.issue(id).and_then(|issue| issue.last_run.as_ref());
-            let Some(at) = last_run.filter(|run| is_good(run)).map(ended_at) else { continue };
+            let Some(at) = last_run.filter(|run| company.is_good(run)).map(ended_at) else {
+                continue;
+            };
             if let Some(held) = record.failure.take_if(|held| at > held.since)
                 && !(held.is_cured || held.concerns_one_issue())
             {
@@ -115,7 +117,7 @@ impl IssueRecords {
             company.agents.iter().filter(|it| it.availability != Availability::Terminated);
         let suspects = employed.filter_map(|agent| {
             let runs = self.telling_runs(agent);
-            let latest = *runs.first().filter(|run| !is_good(run))?;
+            let latest = *runs.first().filter(|run| !company.is_good(run))?;
             let on_record = self.failure_of(agent).map(|(id, _)| id);
             (on_record.is_some() || company.now - ended_at(latest) < RECENT)
                 .then_some((agent, runs, latest, on_record))
@@ -137,7 +139,7 @@ impl IssueRecords {
             let fault = company.fault(run);
             let failure = if is_outage && suits_an_outage(run) {
                 OUTAGE.into()
-            } else if stops_all_work(fault.kind, &runs) {
+            } else if stops_all_work(company, fault.kind, &runs) {
                 failure_id(fault.kind, &fault.likeness, on_record)
             } else {
                 on_record?.clone()
@@ -155,7 +157,9 @@ impl IssueRecords {
             record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
         };
         let runs = agent.latest_runs.iter();
-        runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run)).collect()
+        runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run))
+            .take(RUNS_IN_A_ROW)
+            .collect()
     }
 
     fn open_failure(&mut self, company: &Company, id: &str, since: Instant) -> &mut FailureRecord {
@@ -237,7 +241,7 @@ impl Patient<'_> {
     fn by_own_run(&self, run: &Run) -> HeldBy {
         let (fault, failed_at) = (self.company.fault(run), ended_at(run));
         let since = self.before.as_ref().map_or(failed_at, |held| held.since);
-        let success_at = succeeded_at(self.agent).filter(|at| *at > since);
+        let success_at = self.company.succeeded_at(self.agent).filter(|at| *at > since);
         let could_be_own = fault.may_be_context
             || !matches!(fault.kind, Kind::Limit | Kind::Login | Kind::Provider);
         let is_own = self.before.as_ref().is_some_and(|held| held.is_own)
@@ -285,9 +289,9 @@ impl IssueRecord {
 }
 
 /// `runs` are the agent's latest, and the first of them failed in this way.
-fn stops_all_work(kind: Kind, runs: &[&Run]) -> bool {
+fn stops_all_work(company: &Company, kind: Kind, runs: &[&Run]) -> bool {
     let in_a_row = runs.len() >= RUNS_IN_A_ROW
-        && runs.iter().all(|run| run.state == runs[0].state && !is_good(run));
+        && runs.iter().all(|run| run.state == runs[0].state && !company.is_good(run));
     let on_one_issue = runs.iter().all(|run| run.issue.is_some() && run.issue == runs[0].issue);
     match kind {
         Kind::Login | Kind::SetUp => true,
@@ -299,14 +303,4 @@ fn stops_all_work(kind: Kind, runs: &[&Run]) -> bool {
 /// Waiting cannot cure these, so one failed run is enough.
 fn needs_fixing(kind: Kind) -> bool {
     matches!(kind, Kind::Login | Kind::Context | Kind::Workspace | Kind::SetUp)
-}
-
-fn is_good(run: &Run) -> bool {
-    run.state == RunState::Succeeded && !run.empty
-}
-
-fn succeeded_at(agent: &Agent) -> Option<Instant> {
-    let has_empty_runs = agent.latest_runs.iter().any(|run| run.empty);
-    let listed = agent.latest_runs.iter().find(|run| is_good(run)).map(ended_at);
-    listed.or(agent.last_success_at.filter(|_| !has_empty_runs))
 }

@@ -43,7 +43,7 @@ impl IssueRecords {
             _ => None,
         });
         (summary.read_at, summary.read_through) = (company.now, fingerprint(issue));
-        summary.question_pending = history.question_pending;
+        summary.question_pending = history.question.is_some();
         for event in &history.events {
             summary.take_event(event, assigned_agent(issue), &history.runs);
         }

@@ -76,7 +76,7 @@ pub(super) fn failing(
         let evidence = format!("{whose} failed{with}. Another run has succeeded since.{limit}");
         return (evidence, Mover::Agent, "Leave it. Kiki restarts the work in its turn.".into());
     }
-    if failing.run.is_some_and(|run| run.empty) {
+    if failing.run.is_some_and(|run| company.is_empty(run)) {
         return person(
             format!("{whose} end at once, with no output and no tokens."),
             format!(
@@ -102,9 +102,10 @@ pub(super) fn unavailable(agent: &Agent) -> Sentences {
         }
         Availability::OverBudget => ("is over budget", "Raise the budget of"),
         Availability::PendingApproval => ("waits for the board to approve its hire", "Approve"),
-        Availability::Paused | Availability::Available | Availability::Unknown => {
-            ("is paused", "Resume")
-        }
+        Availability::Paused
+        | Availability::Starting
+        | Availability::Available
+        | Availability::Unknown => ("is paused", "Resume"),
     };
     let agent = name(agent);
     person(
