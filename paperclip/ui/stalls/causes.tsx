@@ -26,6 +26,7 @@ const FAILURES: Record<FailureKind, string> = {
   login: "Login",
   provider: "Provider",
   context: "Context too long",
+  session: "Session lost",
   workspace: "Workspace",
   "set-up": "Set-up",
   timeout: "Timeout",

@@ -12,6 +12,7 @@ pub enum Kind {
     Login,
     Provider,
     Context,
+    Session,
     Workspace,
     SetUp,
     Timeout,
@@ -37,6 +38,10 @@ impl Kind {
             Kind::Context => {
                 "The conversation is too long for the model. Restart the issue in a fresh \
                  session. If that fails too, move the remaining work to a new, shorter issue."
+            }
+            Kind::Session => {
+                "The agent's saved conversation is gone or damaged. Restart the issue in a fresh \
+                 session."
             }
             Kind::Workspace => {
                 "Repair the folder that the agent works in: check that it exists, is writable, \

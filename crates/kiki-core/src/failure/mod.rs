@@ -1,5 +1,6 @@
 //! What the error of a failed run means: its kind, what it is like, and when a limit resets.
 
+mod categories;
 mod kinds;
 mod likeness;
 mod phrases;
@@ -13,6 +14,37 @@ pub use likeness::likeness;
 use phrases::Sign;
 pub use reset::{FURTHEST_RESET, reset_time};
 pub use secrets::without_secrets;
+
+/// What an error can mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Meaning {
+    /// Likeliest first: one if it is known, and none if it is unknown.
+    pub kinds: Vec<Kind>,
+    /// What an operator can do. It claims no more than `kinds`.
+    pub advice: String,
+}
+
+impl Meaning {
+    /// The only kind, or else `Unknown`.
+    pub fn kind(&self) -> Kind {
+        if let [only] = self.kinds[..] { only } else { Kind::Unknown }
+    }
+}
+
+/// `adapter` is Paperclip's name for it, such as `codex_local`.
+pub fn meaning(adapter: &str, code: Option<&str>, family: Option<&str>, words: &str) -> Meaning {
+    let (category, words) = categories::split(words).unwrap_or(("", words));
+    let (kinds, advice) = match kind(code, family, words) {
+        Kind::Unknown => categories::meanings(adapter, category),
+        kind => (&[kind][..], kind.advice()),
+    };
+    Meaning { kinds: kinds.to_vec(), advice: advice.to_owned() }
+}
+
+/// Whether a text is Paperclip's sentence for a category of failure.
+pub fn is_category(text: &str) -> bool {
+    text.starts_with("ACP agent ") && categories::split(text).is_some()
+}
 
 /// Codes that say at which stage a run failed, or that adapters give to many different faults.
 /// Each has the kind to assume when the words name none.

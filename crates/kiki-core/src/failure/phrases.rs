@@ -13,6 +13,7 @@ pub enum Sign {
     /// Only a model's provider says this of a limit.
     SpentPlan,
     FullContext,
+    LostSession,
     /// Only an agent's command or its provider says this of a login.
     ProviderLogin,
     BrokenWorkspace,
@@ -41,6 +42,7 @@ impl Sign {
         match self {
             Sign::SpentPlan | Sign::Throttled | Sign::SomeLimit => Kind::Limit,
             Sign::FullContext => Kind::Context,
+            Sign::LostSession => Kind::Session,
             Sign::ProviderLogin | Sign::Refused | Sign::RefusedStatus => Kind::Login,
             Sign::BrokenWorkspace | Sign::FileTrouble => Kind::Workspace,
             Sign::BadSetUp | Sign::WrongAddress => Kind::SetUp,
@@ -84,6 +86,11 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "reduce the length", "compaction failed", "error during compaction", "failed to compact",
         "autocompact .. thrashing",
         "spawn enametoolong", "string too long", "too long|large for .. model|context",
+    ]),
+    (Sign::LostSession, &[
+        "no conversation|rollout|session|thread found", "unknown|invalid session|thread|conversation",
+        "session|thread|conversation|checkpoint .. not found", "missing|stale rollout",
+        "failed|unable|cannot|not .. resume", "resume failed", "resume requires .. session",
     ]),
     (Sign::ProviderLogin, &[
         "claude|codex|gemini|opencode|cursor|grok|kimi|copilot|acpx|agent auth|login",

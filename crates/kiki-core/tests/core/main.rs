@@ -1,6 +1,7 @@
 mod failure;
 mod generated;
 mod guidance;
+mod last_words;
 mod proposals;
 mod recovery;
 mod settings;

@@ -295,7 +295,9 @@ fn stops_all_work(company: &Company, kind: Kind, runs: &[&Run]) -> bool {
     let on_one_issue = runs.iter().all(|run| run.issue.is_some() && run.issue == runs[0].issue);
     match kind {
         Kind::Login | Kind::SetUp => true,
-        Kind::Context | Kind::Workspace => runs[0].issue.is_none() || (in_a_row && !on_one_issue),
+        Kind::Context | Kind::Session | Kind::Workspace => {
+            runs[0].issue.is_none() || (in_a_row && !on_one_issue)
+        }
         Kind::Limit | Kind::Provider | Kind::Timeout | Kind::Unknown => in_a_row,
     }
 }
