@@ -23,6 +23,7 @@ test("every agent is listed with why it cannot run", async (t) => {
   const lin = await company.agent("Lin", { role: "cto", title: "Lead", capabilities: "Reviews" });
   await company.agent("Asleep", {
     reportsTo: lin.id,
+    adapterConfig: { engine: "cli" },
     runtimeConfig: { heartbeat: { wakeOnDemand: false } },
   });
   await company.api("POST", `/agents/${(await company.agent("Paused")).id}/pause`);
@@ -51,9 +52,10 @@ test("every agent is listed with why it cannot run", async (t) => {
     title: "Lead",
     capabilities: "Reviews",
     adapter: "claude_local",
+    engine: undefined,
     dailyCapReached: false,
   });
-  assert.equal(agents[1].reportsTo, lin.id);
+  assert.partialDeepStrictEqual(agents[1], { reportsTo: lin.id, engine: "cli" });
 });
 
 test("an agent whose last run failed is available, with the error and its last success", async (t) => {
@@ -75,7 +77,7 @@ test("an agent whose last run failed is available, with the error and its last s
   assert.deepEqual([availability, lastSuccessAt], ["available", success.endedAt]);
   assert.deepEqual(
     latestRuns.map(({ id, state }) => [id, state]),
-    runs.toReversed().map(({ id }) => [id, "failed"]),
+    [...runs.toReversed().map(({ id }) => [id, "failed"]), [oldest.id, "succeeded"]],
   );
   assert.equal(latestRuns[0].error, `timeout: ${"é".repeat(990)}…`);
 });
@@ -101,7 +103,8 @@ test("spending counts the runs that executed, had no issue and wrote no comment"
   const [ada, issue] = [await company.agent("Ada"), await company.issue("Any")];
   const usage_json = { inputTokens: 100, cachedInputTokens: 20, outputTokens: 3 };
   const since = BigInt(Date.now() - 60_000);
-  await company.seedRun(ada, undefined, { usage_json });
+  const [started_at, finished_at] = [new Date(Date.now() - 50_000), new Date(Date.now() - 8_000)];
+  await company.seedRun(ada, undefined, { usage_json, started_at, finished_at });
   await company.seedRun(ada, undefined, { usage_json: { inputTokens: 7, outputTokens: "many" } });
   await company.seedRun(ada, issue, { usage_json });
   await company.seedRun(ada, undefined, { usage_json, started_at: null });
@@ -111,7 +114,7 @@ test("spending counts the runs that executed, had no issue and wrote no comment"
     ...[company.id, issue.id, (await company.seedRun(ada, undefined, { usage_json })).id],
   );
   assert.partialDeepStrictEqual(await importsOf(company).agents.spendingWithoutIssue(since), [
-    { agent: ada.id, runs: 2, tokens: 130n, costCents: 0n },
+    { agent: ada.id, runs: 2, seconds: 42n, tokens: 130n, costCents: 0n },
   ]);
 });
 

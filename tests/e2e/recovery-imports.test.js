@@ -42,9 +42,9 @@ describe("with agents that run", { concurrency: true }, () => {
       status: "in-progress",
       assigneeCommentedAt: undefined,
       awaitsReconciling: false,
-      lastRun: { issue: issue.id, state: "failed", errorCode: "acpx_turn_failed", empty: false },
+      lastRun: { issue: issue.id, state: "failed", errorCode: "acpx_turn_failed" },
     });
-    const { events, runs } = await tracker.readHistory(issue.id);
+    const { events, runs, comments } = await tracker.readHistory(issue.id);
     assert.deepEqual(
       runs.map(({ trigger }) => trigger),
       ["kiki", "follow-up", "follow-up"],
@@ -52,10 +52,11 @@ describe("with agents that run", { concurrency: true }, () => {
     assert.match(runs[0].run.error, /^acpx_turn_failed: .*You've hit your limit/);
     assert.deepEqual(events.filter(isAgentsComment), []);
     const [comment] = await tracker.agentComments([issue.id]);
-    assert.partialDeepStrictEqual(comment, { issue: issue.id, runFailed: true });
+    assert.partialDeepStrictEqual(comment, { issue: issue.id, by: ada.id, runFailed: true });
+    assert.deepEqual(comments, await tracker.agentComments([issue.id]));
   });
 
-  test("a run with no words and no tokens is empty, and its comment is none", async (t) => {
+  test("a run that says nothing is wordless, and its comment is none", async (t) => {
     const { company, tracker, read, ada } = await setUp(t, { onWake: "empty" });
     const issue = await company.issue("Empty", { status: "todo", assigneeAgentId: ada.id });
     await company.hurryUntil(
@@ -72,7 +73,7 @@ describe("with agents that run", { concurrency: true }, () => {
     assert.equal((await read(issue)).assigneeCommentedAt, undefined);
     assert.partialDeepStrictEqual(first, {
       trigger: "assignment",
-      run: { empty: true, tokens: 0n },
+      run: { wordless: true, tokens: 0n },
     });
     assert.deepEqual(new Set(later.map(({ trigger }) => trigger)), new Set(["follow-up"]));
   });
@@ -156,7 +157,8 @@ test("a brake refuses wakes until it is removed, and is no proposal", async (t) 
   const id = await tracker.createBrake(issue.id, "Stopped", "It loops.");
   await tracker.addBlocker(issue.id, id);
   await tracker.addBlocker(issue.id, id);
-  assert.deepEqual(await tracker.brakes(), [{ id, stops: issue.id }]);
+  const createdAt = BigInt(Date.parse((await company.reread({ id })).createdAt));
+  assert.deepEqual(await tracker.brakes(), [{ id, stops: issue.id, createdAt }]);
   assert.deepEqual(await tracker.filedIssues({ tag: "marked" }), []);
   assert.partialDeepStrictEqual(await read(issue), { status: "in-progress", blockedBy: [id] });
   await assert.rejects(tracker.wake(issue.id, "kiki: go"), { tag: "refused" });
@@ -197,14 +199,63 @@ test("the last run keeps its reset time, and passes over one that never executed
   await company.seedRun(ada, issue);
   await company.seedRun(ada, issue, { status: "failed", result_json });
   await company.seedRun(ada, issue, { status: "cancelled", started_at: null });
-  await company.seedRun(ada, issue, { status: "cancelled", error_code: "workspace_busy" });
+  const busy = await company.seedRun(ada, issue, {
+    status: "cancelled",
+    error_code: "workspace_busy",
+  });
   assert.partialDeepStrictEqual(await read(issue), {
     lastRun: { errorFamily: "provider_quota", resetsAt: BigInt(Date.UTC(2030, 0)) },
+    putOff: { id: busy.id, startedAt: undefined, errorCode: "workspace_busy" },
     recentRuns: 2,
     failedInARow: 1,
   });
   await company.seedRun(ada, issue, { status: "failed", result_json: { retryNotBefore: "soon" } });
-  assert.equal((await read(issue)).lastRun.resetsAt, undefined);
+  assert.partialDeepStrictEqual(await read(issue), {
+    lastRun: { resetsAt: undefined },
+    putOff: undefined,
+  });
+});
+
+test("a retry says when it is due, and a failed run when its issue was done", async (t) => {
+  const { company, agents, read, ada } = await setUp(t);
+  const issue = await company.issue("Fails");
+  for (let count = 0; count < 6; count++) await company.seedRun(ada, issue, { status: "failed" });
+  const scheduled_retry_at = new Date(Date.now() + 3_600_000);
+  await company.seedRun(ada, issue, {
+    ...{ status: "scheduled_retry", scheduled_retry_at, started_at: null, finished_at: null },
+  });
+  assert.partialDeepStrictEqual(await read(issue), {
+    liveRun: { state: "scheduled", dueAt: BigInt(+scheduled_retry_at) },
+    lastRun: { dueAt: undefined, issueDoneAt: undefined, wordless: false },
+    failedInARow: 6,
+  });
+  const { completedAt } = await company.api("PATCH", `/issues/${issue.id}`, { status: "done" });
+  assert.deepEqual(
+    (await agents.all())[0].latestRuns.map(({ issueDoneAt }) => issueDoneAt),
+    Array(5).fill(BigInt(Date.parse(completedAt))),
+  );
+});
+
+test("one override is set and removed, and the issue's others stay", async (t) => {
+  const { company, tracker, read, ada } = await setUp(t);
+  const others = { useProjectWorkspace: false, adapterConfig: { model: "small", effort: "low" } };
+  const [plain, tuned] = [
+    await company.stalledIssue("Plain", ada),
+    await company.stalledIssue("Tuned", ada, { assigneeAdapterOverrides: others }),
+  ];
+  const stored = async (issue) => (await company.reread(issue)).assigneeAdapterOverrides;
+  for (const { id } of [plain, tuned]) await tracker.setOverride(id, "mode", "oneshot");
+  assert.deepEqual(await stored(plain), { adapterConfig: { mode: "oneshot" } });
+  assert.deepEqual(Object.fromEntries((await read(tuned)).overrides), {
+    mode: "oneshot",
+    model: "small",
+  });
+
+  await tracker.update(tuned.id, { status: "done" });
+  for (const { id } of [plain, tuned]) await tracker.setOverride(id, "mode", undefined);
+  assert.deepEqual([await stored(plain), await stored(tuned)], [null, others]);
+  assert.deepEqual([(await read(plain)).overrides, await company.runs()], [[], []]);
+  await assert.rejects(tracker.setOverride(randomUUID(), "mode", "x"), { tag: "not-found" });
 });
 
 test("private work, inherited or in doubt, is in no answer", async (t) => {
@@ -277,7 +328,13 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
   const hidden = [child.identifier, deleted.identifier];
   const names = [...hidden, open.identifier, `${open.identifier}000`, "UTF-8"];
   assert.deepEqual((await tracker.concealed(names)).sort(), hidden.toSorted());
-  assert.partialDeepStrictEqual(await read(open), { privatelyBlocked: true });
+  assert.partialDeepStrictEqual(await read(open), {
+    privatelyBlocked: true,
+    hasPrivateChild: false,
+  });
+  await set("issues", own, "parent_id", open.id);
+  await set("issues", own, "assignee_user_id", admin.id);
+  assert.equal((await read(open)).hasPrivateChild, true);
   assert.deepEqual((await read(open)).blockedBy, []);
   const runs = await tracker.runs(idsOf([openRun, ...secretRuns]));
   assert.deepEqual(

@@ -67,19 +67,32 @@ test("open issues come with their blockers, and without hidden, closed or foreig
   await assert.rejects(tracker.comment(foreign.id, "Hello"), { tag: "not-found" });
 });
 
-test("a chat with an agent is no issue", async (t) => {
+test("a chat with an agent is no issue, and neither its runs nor a hidden issue's exist", async (t) => {
   if (isOlderPaperclip) {
     return t.skip("this version of Paperclip has no chats");
   }
   const { company, tracker } = await setUp(t);
-  const chat = await company.stalledIssue("Chat", await company.agent("Ada"));
+  const { agents } = importsOf(company);
+  const ada = await company.agent("Ada");
+  const [chat, hidden] = [await company.stalledIssue("Chat", ada), await company.issue("Hidden")];
+  const runs = [];
+  for (const issue of [chat, hidden]) {
+    for (const status of ["succeeded", "failed", "running"]) {
+      runs.push((await company.seedRun(ada, issue, { status, error: "Private words" })).id);
+    }
+  }
   assert.equal((await tracker.openIssues(0n)).length, 1);
+  assert.equal((await agents.all())[0].latestRuns.length, 4);
+  await paperclip.sql("update issues set hidden_at = now() where id = $1", hidden.id);
   await paperclip.sql(
     `update issues set conversation_agent_id = assignee_agent_id,
       conversation_user_id = 'local-board', conversation_state = 'waiting' where id = $1`,
     chat.id,
   );
   assert.deepEqual(await tracker.openIssues(0n), []);
+  const [{ running, latestRuns, lastSuccessAt }] = await agents.all();
+  assert.deepEqual([running, latestRuns, lastSuccessAt], [[], [], undefined]);
+  assert.deepEqual([await tracker.runs(runs), await agents.spendingWithoutIssue(0n)], [[], []]);
 });
 
 test("history tells a person, an agent and Kiki apart, and leaves out reading", async (t) => {
@@ -215,7 +228,7 @@ test("a pending approval, question, review and monitor each show", async (t) => 
     await company.agent("Lin", { runtimeConfig }),
   ];
   const issue = await company.stalledIssue("Waiting", ada);
-  assert.equal((await tracker.readHistory(issue.id)).questionPending, false);
+  assert.equal((await tracker.readHistory(issue.id)).question, undefined);
   const request = {
     type: "request_board_approval",
     payload: { title: "May I?" },
@@ -232,7 +245,16 @@ test("a pending approval, question, review and monitor each show", async (t) => 
     approvalPending: true,
     nextCheckAt: BigInt(+nextCheckAt),
   });
-  assert.equal((await tracker.readHistory(issue.id)).questionPending, true);
+  assert.equal((await tracker.readHistory(issue.id)).question, "Go on?");
+  const options = ["Red", "Blue"].map((label) => ({ id: label, label }));
+  const questions = ["Which colour?", "And the border?"].map((prompt, id) => ({
+    ...{ id: String(id), prompt, selectionMode: "single", options },
+  }));
+  await company.api("POST", `/issues/${issue.id}/interactions`, {
+    kind: "ask_user_questions",
+    payload: { version: 1, questions },
+  });
+  assert.equal((await tracker.readHistory(issue.id)).question, "Which colour?\nAnd the border?");
   await company.api("POST", `/approvals/${approval.id}/approve`);
   assert.equal((await read(issue)).approvalPending, false);
 
@@ -281,6 +303,11 @@ test("issues are filed as Kiki's, and one that an agent created in a run can be 
     async () => (await tracker.filedIssues({ tag: "run", val: run }))[0],
   );
   assert.partialDeepStrictEqual(direct, { title: "Direct", mark: undefined, project: undefined });
+  const filers = await tracker.issues([filed.id, direct.id], 0n);
+  assert.deepEqual(
+    filers.map(({ filedBy }) => filedBy),
+    [undefined, po.id],
+  );
 
   await tracker.update(direct.id, { project: project.id, mark: "two" });
   assert.deepEqual(await tracker.filedIssues({ tag: "marked" }), [

@@ -4,8 +4,8 @@ import type { Agents, Served } from "../wit.ts";
 import { runsOnServer } from "./environment.ts";
 import { INSTRUCTIONS, instructionsPath } from "./instructions.ts";
 import type { InstructionsRow } from "./instructions.ts";
-import { IS_OPEN_RUN, RUN_ISSUE } from "./privacy.ts";
-import { COMPANY, instant, optionalInstant, timeAt, uuid } from "./rows.ts";
+import { IS_VISIBLE_RUN, RUN_ISSUE } from "./privacy.ts";
+import { column, COMPANY, instant, optionalInstant, timeAt, uuid } from "./rows.ts";
 import {
   COST_CENTS,
   HAS_A_RESULT,
@@ -18,7 +18,7 @@ import {
 } from "./runs.ts";
 import type { RunRow } from "./runs.ts";
 
-const LATEST_RUNS = 3;
+const LATEST_RUNS = 5;
 
 const ALL_ITS_RUNS = `public.heartbeat_runs r where r.company_id = ${COMPANY} and r.agent_id = a.id`;
 const TODAY = "date_trunc('day', now(), 'UTC')";
@@ -26,7 +26,7 @@ const TODAY = "date_trunc('day', now(), 'UTC')";
 // `offset 0` keeps the costly privacy condition to the few rows that are taken.
 const itsNewest = (count: number, condition: string, order: string) => `(
   select * from (select * from ${ALL_ITS_RUNS} and ${condition} order by ${order} desc offset 0) r
-  where ${IS_OPEN_RUN} limit ${count})`;
+  where ${IS_VISIBLE_RUN} limit ${count})`;
 
 // Ordered by the bare column, Postgres would walk all the company's runs to find these few.
 const CREATION = "r.created_at + interval '0'";
@@ -34,7 +34,9 @@ const CREATION = "r.created_at + interval '0'";
 // An agent's runs are indexed by their start, and a run can fail without starting.
 const AGENTS = `
   select a.id, a.name, a.role, a.title, a.capabilities, a.reports_to, a.status, a.pause_reason,
-    a.adapter_type, a.runtime_config->'heartbeat' as heartbeat, ${INSTRUCTIONS},
+    ${column("a", "lifecycle_state", "null::text")} as lifecycle,
+    a.adapter_type, a.adapter_config->>'engine' as engine,
+    a.runtime_config->'heartbeat' as heartbeat, ${INSTRUCTIONS},
     (select json_agg(${run(RUN_ISSUE)} order by r.created_at)
       from ${itsNewest(1_000, "r.status = 'running'", CREATION)} r) as running,
     (select json_agg(${run(RUN_ISSUE)} order by coalesce(r.started_at, r.created_at) desc) from (
@@ -54,10 +56,11 @@ const AGENTS = `
 
 const SPENDING = `
   select r.agent_id as agent, count(*)::int as runs, sum(${TOKENS})::float8 as tokens,
-    sum(${COST_CENTS})::float8 as cents, min(r.created_at) as first_at
+    sum(${COST_CENTS})::float8 as cents, min(r.created_at) as first_at,
+    sum(date_part('epoch', coalesce(r.finished_at, now()) - r.started_at)) as seconds
   from public.heartbeat_runs r
   where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' is null
-    and r.created_at >= ${timeAt("$2")} and ${HAS_EXECUTED} and ${RUN_ISSUE} is null and ${IS_OPEN_RUN}
+    and r.created_at >= ${timeAt("$2")} and ${HAS_EXECUTED} and ${RUN_ISSUE} is null and ${IS_VISIBLE_RUN}
     and r.id not in (select c.created_by_run_id from public.issue_comments c
       where c.company_id = ${COMPANY} and c.created_at >= ${timeAt("$2")}
         and c.created_by_run_id is not null and c.body not in ${NO_WORDS})
@@ -66,6 +69,7 @@ const SPENDING = `
 interface SpendingRow {
   agent: string;
   runs: number;
+  seconds: number;
   tokens: number;
   cents: number;
   first_at: string;
@@ -80,7 +84,9 @@ interface AgentRow extends InstructionsRow {
   reports_to: string | null;
   status: string;
   pause_reason: string | null;
+  lifecycle: string | null;
   adapter_type: string;
+  engine: string | null;
   heartbeat: Record<string, unknown> | null;
   running: RunRow[] | null;
   latest_runs: RunRow[] | null;
@@ -94,9 +100,10 @@ export function agents(company: Company): Served<typeof Agents> {
     all: async () => (await company.query<AgentRow>(AGENTS)).map(toAgent),
     async spendingWithoutIssue(since) {
       const rows = await company.query<SpendingRow>(SPENDING, String(since));
-      return rows.map(({ agent, runs, tokens, cents, first_at }) => ({
+      return rows.map(({ agent, runs, seconds, tokens, cents, first_at }) => ({
         agent,
         runs,
+        seconds: toCount(seconds),
         tokens: toCount(tokens),
         costCents: toCount(cents),
         firstAt: instant(first_at),
@@ -122,6 +129,7 @@ function toAgent(row: AgentRow): Agents.Agent {
     reportsTo: row.reports_to ?? undefined,
     availability: availability(row),
     adapter: row.adapter_type,
+    engine: row.engine ?? undefined,
     dailyCapReached: hasReachedDailyCap(row),
     wakesOnDemand:
       (wakeOnDemand ?? wakeOnAssignment ?? wakeOnOnDemand ?? wakeOnAutomation) !== false,
@@ -132,7 +140,22 @@ function toAgent(row: AgentRow): Agents.Agent {
   };
 }
 
-function availability({ status, pause_reason }: AgentRow): Agents.Availability {
+/** A newer Paperclip's `lifecycle_state`. Its `status` reads `paused` in most of these. */
+const LIFECYCLE = new Map<string, Agents.Availability>([
+  ["pending_approval", "pending-approval"],
+  ["preparing", "starting"],
+  ["verifying", "starting"],
+  ["resuming", "starting"],
+  ["terminating", "terminated"],
+  ["cleaning_up", "terminated"],
+  ["terminated", "terminated"],
+  ["rejected", "terminated"],
+]);
+
+function availability({ status, pause_reason, lifecycle }: AgentRow): Agents.Availability {
+  if (lifecycle !== null && !["ready", "pausing", "paused"].includes(lifecycle)) {
+    return LIFECYCLE.get(lifecycle) ?? "unknown";
+  }
   if (status === "paused") return pause_reason === "budget" ? "over-budget" : "paused";
   if (status === "pending_approval") return "pending-approval";
   if (status === "terminated") return "terminated";

@@ -4,7 +4,7 @@
  * shown to be open is private.
  */
 
-import { COMPANY } from "./rows.ts";
+import { asUuid, column, COMPANY } from "./rows.ts";
 
 /** One row of nulls, under the names of the columns that issues and projects have. */
 export const COLUMNS = `select i.*, p.* from (select 1) one
@@ -22,10 +22,6 @@ export function withPrivacy(sql: string, hasPrivacy: boolean): string {
   const resolved = sql.replaceAll(/«([^«»]*)»/g, hasPrivacy ? "($1)" : "true");
   return resolved === sql ? sql : withPrivacy(resolved, hasPrivacy);
 }
-
-/** A column that not every Paperclip has. Where the row lacks it, the name falls through to `absent`. */
-const column = (row: string, name: string, absent: string) =>
-  `(select (select ${name} from (select ${row}.*) own) from (select ${absent} as ${name}) absent)`;
 
 const visibility = (row: string) => column(row, "visibility", "'open'::text");
 const privacyRoot = (issue: string) => column(issue, "privacy_root_issue_id", "null::uuid");
@@ -68,23 +64,17 @@ export const isVisibleIssue = (issue: string) => `(
   ${issue}.hidden_at is null and ${issue}.harness_kind is null
   and ${column(issue, "conversation_agent_id", "null::uuid")} is null and ${isOpenIssue(issue)})`;
 
-const asUuid = (text: string) =>
-  `substring(${text}, '^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$')::uuid`;
-
 /** The id, as text, of the issue that run `r` is tied to. */
 export const RUN_ISSUE = `coalesce(${column("r", "issue_id", "null::uuid")}::text,
   r.context_snapshot->>'issueId')`;
 
-// The run of a deleted issue keeps its scope and loses its issue.
-const runPasses = (condition: (issue: string) => string) => `case
+/**
+ * Whether run `r` is on a visible issue, or on none. The run of a deleted issue keeps its scope and
+ * loses its issue.
+ */
+export const IS_VISIBLE_RUN = `case
   when ${RUN_ISSUE} is not null then (
-    select ${condition("its")} from public.issues its where its.id = ${asUuid(RUN_ISSUE)})
-  else ${column("r", "scope_kind", "null::text")} is distinct from 'issue' and (
+    select ${isVisibleIssue("its")} from public.issues its where its.id = ${asUuid(RUN_ISSUE)})
+  else ${ifPrivacy(`${column("r", "scope_kind", "null::text")} is distinct from 'issue' and (
     r.context_snapshot->>'projectId' is null
-    or ${asUuid("r.context_snapshot->>'projectId'")} in ${OPEN_PROJECTS}) end`;
-
-/** Whether run `r` is no private work. */
-export const IS_OPEN_RUN = ifPrivacy(runPasses(isOpenIssue));
-
-/** Whether run `r` is on a visible issue, or on none. */
-export const IS_VISIBLE_RUN = runPasses(isVisibleIssue);
+    or ${asUuid("r.context_snapshot->>'projectId'")} in ${OPEN_PROJECTS})`)} end`;

@@ -29,6 +29,14 @@ export function uuid(id: string): string {
   throw new HostFailure({ tag: "not-found" });
 }
 
+/** Text as an id, or null where a cast would fail the query. */
+export const asUuid = (text: string) =>
+  `substring(${text}, '^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$')::uuid`;
+
+/** A column that not every Paperclip has. Where the row lacks it, the name falls through to `absent`. */
+export const column = (row: string, name: string, absent: string) =>
+  `(select (select ${name} from (select ${row}.*) own) from (select ${absent} as ${name}) absent)`;
+
 /** Paperclip cannot bind an array, so `LISTED_IDS` splits this again. */
 export function idList(ids: string[]): string {
   return ids.filter(isUuid).join();

@@ -20,9 +20,10 @@ export const IS_OF_A_FAILED_RUN = `((select ${HAS_FAILED} from public.heartbeat_
   where r.id = coalesce(c.created_by_run_id, c.derived_created_by_run_id)) is true)`;
 
 const AGENT_COMMENTS = `
-  select i.id as issue, c.at, c.body, c.run_failed from public.issues i,
+  select i.id as issue, c.agent, c.at, c.body, c.run_failed from public.issues i,
   lateral (
     select ${millis("c.created_at")}::float8 as at, ${IS_OF_A_FAILED_RUN} as run_failed,
+      ${COMMENTING_AGENT} as agent,
       case when length(c.body) > 4000 then left(c.body, 2000) || '…' || right(c.body, 1999)
         else c.body end as body
     from public.issue_comments c
@@ -34,6 +35,7 @@ const AGENT_COMMENTS = `
 
 interface Row {
   issue: string;
+  agent: string;
   at: number;
   body: string;
   run_failed: boolean;
@@ -41,8 +43,9 @@ interface Row {
 
 export async function agentComments(company: Company, ids: string[]) {
   const rows = await company.query<Row>(AGENT_COMMENTS, idList(ids));
-  return rows.map(({ issue, at, body, run_failed }): Tracker.AgentComment => ({
+  return rows.map(({ issue, agent, at, body, run_failed }): Tracker.AgentComment => ({
     issue,
+    by: agent,
     at: instant(at),
     body,
     runFailed: run_failed,

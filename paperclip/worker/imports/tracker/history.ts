@@ -1,5 +1,6 @@
 /** One issue's past, from the activity log and its runs. */
 
+import type { IssueThreadInteraction } from "@paperclipai/shared";
 import type { Company } from "../../company.ts";
 import { HostFailure } from "../../errors.ts";
 import type { Tracker } from "../../wit.ts";
@@ -8,7 +9,7 @@ import { HAS_FAILED } from "../runs.ts";
 import { searchLog, WORK } from "./activity.ts";
 import type { Entry } from "./activity.ts";
 import { runsOfIssue } from "./billed-runs.ts";
-import { HAS_WORDS } from "./comments.ts";
+import { agentComments, HAS_WORDS } from "./comments.ts";
 import { IS_VISIBLE, toStatus } from "./fields.ts";
 
 type Fields = Partial<Record<string, unknown>>;
@@ -34,10 +35,11 @@ const COMMENT = /^issue\.(comment\.created|(document_annotation_)?comment_added)
 const ONLY_LOOKED = /^issue\.(read_|inbox_|file_resource_|attachment\.read|tree_control_previewed)/;
 
 export async function readHistory(company: Company, id: string): Promise<Tracker.History> {
-  const [found, entries, runs, interactions] = await Promise.all([
+  const [found, entries, runs, comments, interactions] = await Promise.all([
     company.query(EXISTS, id),
     searchLog(company, { entityId: id }),
     runsOfIssue(company, id),
+    agentComments(company, [id]),
     company.paperclip.issues.listInteractions(id, company.id),
   ]);
   if (found.length === 0) throw new HostFailure({ tag: "not-found" });
@@ -55,8 +57,20 @@ export async function readHistory(company: Company, id: string): Promise<Tracker
       return changes.map((change) => ({ at: instant(entry.createdAt), by, change }));
     }),
     runs,
-    questionPending: interactions.some(({ status }) => status === "pending"),
+    comments,
+    question: pendingQuestion(interactions),
   };
+}
+
+function pendingQuestion(interactions: IssueThreadInteraction[]): string | undefined {
+  const [newest] = interactions
+    .filter(({ status }) => status === "pending")
+    .sort((one, other) => Number(instant(other.createdAt) - instant(one.createdAt)));
+  if (!newest) return undefined;
+  const { prompt, questions } = newest.payload as { prompt?: string; questions?: Fields[] };
+  const asked = questions?.map((question) => question.prompt).join("\n") ?? prompt;
+  const words = asked ?? newest.title ?? newest.summary ?? "";
+  return Array.from(words.toWellFormed()).slice(0, 4000).join("");
 }
 
 function toActor(entry: Entry, ownKey: string, runner: string | undefined): Tracker.Actor {

@@ -10,6 +10,7 @@ import { PROPOSAL_ORIGIN, toParty, toStatus } from "./fields.ts";
 import { FILED, toFiled } from "./filed.ts";
 import { readHistory } from "./history.ts";
 import { concealed, issuesById, openIssues, visibleIds } from "./issues.ts";
+import { setOverride } from "./overrides.ts";
 
 const MARKED = `${FILED} and i.origin_kind = $2 order by i.created_at`;
 const FROM_RUN = `${FILED} and i.origin_run_id = $2 and i.created_by_agent_id is not null
@@ -58,6 +59,8 @@ export function tracker(company: Company): Served<Omit<typeof Tracker, "readAhea
         assignee: toParty(issue.assigneeAgentId, issue.assigneeUserId),
       };
     },
+
+    setOverride: (id, key, value) => setOverride(company, uuid(id), key, value),
 
     async comment(id, body) {
       await written(paperclip.issues.createComment(uuid(id), body, companyId));

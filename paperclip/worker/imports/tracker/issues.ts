@@ -4,14 +4,38 @@ import type { Company } from "../../company.ts";
 import type { Tracker } from "../../wit.ts";
 import { isOpenIssue } from "../privacy.ts";
 import { COMPANY, idList, instant, LISTED_IDS, millis, optionalInstant, timeAt } from "../rows.ts";
-import { HAS_A_RESULT, HAS_EXECUTED, IS_LIVE, run, STOPPED_BY_PERSON, toRun } from "../runs.ts";
+import {
+  HAS_A_RESULT,
+  HAS_EXECUTED,
+  IS_LIVE,
+  run,
+  STATUS,
+  STOPPED_BY_PERSON,
+  toRun,
+} from "../runs.ts";
 import type { RunRow } from "../runs.ts";
 import { COMMENTING_AGENT, HAS_WORDS, IS_BY_A_PERSON, IS_OF_A_FAILED_RUN } from "./comments.ts";
-import { ANALYSIS_ORIGIN, IS_VISIBLE, toParty, toPriority, toStatus } from "./fields.ts";
+import {
+  ANALYSIS_ORIGIN,
+  IS_VISIBLE,
+  PROPOSAL_ORIGIN,
+  toParty,
+  toPriority,
+  toStatus,
+} from "./fields.ts";
 import { treeHolds } from "./holds.ts";
+import { OVERRIDES } from "./overrides.ts";
 
-const COUNTS_AS_LAST = `not ${IS_LIVE}
-  and (r.status <> 'cancelled' or ${HAS_EXECUTED} or ${STOPPED_BY_PERSON})`;
+const IS_PUT_OFF = `(not ${IS_LIVE} and not ${HAS_EXECUTED} and not ${STOPPED_BY_PERSON}
+  and ${STATUS} = 'cancelled')`;
+
+const newestEnded = (condition: string) =>
+  `(array_agg(r.id order by r.ended_at desc) filter (where not r.is_live and ${condition}))[1]`;
+
+const HAS_PRIVATE_CHILD = `i.id in (select child.parent_id from public.issues child
+  where child.company_id = ${COMPANY} and child.parent_id is not null and not ${isOpenIssue("child")}
+    and child.status in ('todo', 'in_progress', 'in_review')
+    and (child.assignee_agent_id is not null or child.assignee_user_id is not null))`;
 
 const newestComment = (condition: string) => `(
   select ${millis("c.created_at")} from public.issue_comments c
@@ -24,8 +48,9 @@ const selectIssues = (condition: string, runsSince: string) => `
   select json_build_array(
     i.id, i.identifier, i.title, i.status, i.status_version, i.priority,
     i.assignee_agent_id, i.assignee_user_id, i.parent_id,
+    case when not starts_with(i.origin_kind, '${PROPOSAL_ORIGIN}') then i.created_by_agent_id end,
     ${millis("i.created_at")}, ${millis("i.updated_at")}, ${millis("i.started_at")},
-    blockers.open, blockers.private, ${millis("blockers.resolved_at")},
+    blockers.open, blockers.private, ${HAS_PRIVATE_CHILD}, ${millis("blockers.resolved_at")},
     ${newestComment(`${COMMENTING_AGENT} = i.assignee_agent_id and ${HAS_WORDS} and not ${IS_OF_A_FAILED_RUN}`)},
     ${newestComment(IS_BY_A_PERSON)},
     i.id in (select l.issue_id from public.issue_approvals l
@@ -35,12 +60,13 @@ const selectIssues = (condition: string, runsSince: string) => `
     ${millis("i.monitor_next_check_at")},
     (select ${run("null")} from public.heartbeat_runs r where r.id = runs.live),
     (select ${run("null")} from public.heartbeat_runs r where r.id = runs.last),
-    runs.recent,
-    least(3, coalesce(array_position(runs.successes, true) - 1, cardinality(runs.successes), 0)),
+    case when runs.last is null or runs.newest <> runs.last then
+      (select ${run("null")} from public.heartbeat_runs r where r.id = runs.newest) end,
+    runs.recent, coalesce(array_position(runs.successes, true) - 1, cardinality(runs.successes), 0),
     (select c.status = 'paused' from public.companies c where c.id = $1),
     case when i.project_id in (select p.id from public.projects p
       where p.company_id = $1 and p.paused_at is not null) then i.project_id end,
-    i.origin_kind = '${ANALYSIS_ORIGIN}')::text as issue
+    ${OVERRIDES}, i.origin_kind = '${ANALYSIS_ORIGIN}')::text as issue
   from unnest(array(
     select i.id from public.issues i where i.company_id = $1 and ${IS_VISIBLE} and ${condition}
     )) wanted(id),
@@ -57,12 +83,17 @@ const selectIssues = (condition: string, runsSince: string) => `
         and i.id in (select e.related_issue_id from public.issue_relations e where e.company_id = $1)
       offset 0) b) blockers,
   lateral (
-    select (array_agg(r.id order by r.status <> 'running', r.created_at) filter (where ${IS_LIVE}))[1] as live,
-      (array_agg(r.id order by coalesce(r.finished_at, r.created_at) desc) filter (where ${COUNTS_AS_LAST}))[1] as last,
-      array_agg(r.status = 'succeeded' order by r.created_at desc) filter (where ${HAS_A_RESULT}) as successes,
-      count(*) filter (where r.created_at >= ${timeAt(runsSince)} and ${HAS_EXECUTED}) as recent
-    from public.heartbeat_runs r
-    where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' = i.id::text) runs`;
+    select (array_agg(r.id order by r.status <> 'running', r.created_at) filter (where r.is_live))[1] as live,
+      ${newestEnded("not r.is_put_off")} as last, ${newestEnded("true")} as newest,
+      array_agg(r.status = 'succeeded' order by r.created_at desc) filter (where r.has_a_result) as successes,
+      count(*) filter (where r.created_at >= ${timeAt(runsSince)} and r.has_executed) as recent
+    from (
+      select r.id, r.status, r.created_at, coalesce(r.finished_at, r.created_at) as ended_at,
+        ${IS_LIVE} as is_live, ${IS_PUT_OFF} as is_put_off, ${HAS_A_RESULT} as has_a_result,
+        ${HAS_EXECUTED} as has_executed
+      from public.heartbeat_runs r
+      where r.company_id = ${COMPANY} and r.context_snapshot->>'issueId' = i.id::text
+      offset 0) r) runs`;
 
 // A status that Kiki does not know may well be an open one.
 const IS_OPEN = "i.status not in ('backlog', 'done', 'cancelled')";
@@ -106,11 +137,13 @@ type IssueRow = [
   assigneeAgentId: string | null,
   assigneeUserId: string | null,
   parent: string | null,
+  filedBy: string | null,
   createdAt: number,
   updatedAt: number,
   startedAt: number | null,
   blockedBy: string[] | null,
   privatelyBlocked: boolean | null,
+  hasPrivateChild: boolean,
   blockerResolvedAt: number | null,
   assigneeCommentedAt: number | null,
   personCommentedAt: number | null,
@@ -119,10 +152,12 @@ type IssueRow = [
   nextCheckAt: number | null,
   liveRun: RunRow | null,
   lastRun: RunRow | null,
+  putOff: RunRow | null,
   recentRuns: number,
   failedInARow: number,
   companyIsPaused: boolean,
   pausedProject: string | null,
+  overrides: [string, string][] | null,
   isAnalysis: boolean,
 ];
 
@@ -185,12 +220,13 @@ function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Track
   // prettier-ignore
   const [
     id, identifier, title, status, statusVersion, priority,
-    assigneeAgentId, assigneeUserId, parent, createdAt, updatedAt, startedAt,
-    blockedBy, privatelyBlocked, blockerResolvedAt, assigneeCommentedAt, personCommentedAt,
-    approvalPending, reviewer, nextCheckAt, liveRow, lastRow, recentRuns,
-    failedInARow, companyIsPaused, pausedProject, isAnalysis,
+    assigneeAgentId, assigneeUserId, parent, filedBy, createdAt, updatedAt, startedAt,
+    blockedBy, privatelyBlocked, hasPrivateChild, blockerResolvedAt,
+    assigneeCommentedAt, personCommentedAt,
+    approvalPending, reviewer, nextCheckAt, liveRow, lastRow, putOffRow, recentRuns,
+    failedInARow, companyIsPaused, pausedProject, overrides, isAnalysis,
   ] = row;
-  const [liveRun, lastRun] = [liveRow, lastRow].map((run) =>
+  const [liveRun, lastRun, putOff] = [liveRow, lastRow, putOffRow].map((run) =>
     run ? { ...toRun(run), issue: id } : undefined,
   );
   const hasRunSince = (at: bigint) => [liveRun, lastRun].some((run) => (run?.startedAt ?? 0n) > at);
@@ -204,11 +240,13 @@ function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Track
     priority: toPriority(priority),
     assignee: toParty(assigneeAgentId, assigneeUserId),
     parent: parent ?? undefined,
+    filedBy: filedBy ?? undefined,
     createdAt: instant(createdAt),
     updatedAt: workedAt > editedAt ? workedAt : editedAt,
     startedAt: optionalInstant(startedAt),
     blockedBy: blockedBy ?? [],
     privatelyBlocked: privatelyBlocked ?? false,
+    hasPrivateChild,
     blockerResolvedAt: optionalInstant(blockerResolvedAt),
     assigneeCommentedAt: optionalInstant(assigneeCommentedAt),
     personCommentedAt: optionalInstant(personCommentedAt),
@@ -217,10 +255,12 @@ function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Track
     nextCheckAt: optionalInstant(nextCheckAt),
     liveRun,
     lastRun,
+    putOff,
     recentRuns,
     failedInARow,
     hold: toHold(companyIsPaused, pausedProject, treeHold),
     awaitsReconciling: haltedAt !== undefined && !hasRunSince(haltedAt),
+    overrides: overrides ?? [],
     isAnalysis,
     unknownValue:
       unknown("status", status, toStatus(status)) ??
