@@ -113,7 +113,7 @@ impl Truth<'_> {
         let mut runs =
             latest.into_iter().chain(&self.issue.last_run).map(|it| &world.runs[*it].row);
         let failed = self.issue.row.failed_in_a_row > 0
-            || runs.any(|it| it.state == RunState::Failed || it.empty);
+            || runs.any(|it| it.state == RunState::Failed || it.wordless);
         failed && !self.failure_is_long_over()
     }
 

@@ -91,6 +91,14 @@ impl Host for World {
         })
     }
 
+    fn set_override(&mut self, id: String, key: String, value: Option<String>) -> Answer<()> {
+        self.let_people_race();
+        self.serve(Call::IssueOverride, &id, |world| {
+            world.override_for_kiki(world.visible_issue(&id)?, key, value);
+            Ok(())
+        })
+    }
+
     fn comment(&mut self, id: String, body: String) -> Answer<()> {
         self.let_people_race();
         self.serve(Call::IssueComment, &id, |world| {
@@ -204,6 +212,16 @@ impl World {
         issue.row.updated_at = self.clock.wall();
         let tracker::Issue { status, status_version, assignee, .. } = issue.row.clone();
         Ok(Updated { status, status_version, assignee })
+    }
+
+    fn override_for_kiki(&mut self, number: usize, key: String, value: Option<String>) {
+        let text = match &value {
+            Some(value) => format!("overrides {key} with {value}"),
+            None => format!("no longer overrides {key}"),
+        };
+        self.note(KIKI, Some(number), text);
+        self.set_override_on(number, &key, value);
+        self.log_change(number, &Actor::Kiki, Change::Other);
     }
 
     fn wake_for_kiki(

@@ -139,6 +139,8 @@ pub enum Call {
     StateWrite,
     #[serde(rename = "issue.update")]
     IssueUpdate,
+    #[serde(rename = "issue.override")]
+    IssueOverride,
     #[serde(rename = "issue.comment")]
     IssueComment,
     Wake,
@@ -285,6 +287,7 @@ impl Call {
             self,
             Call::StateWrite
                 | Call::IssueUpdate
+                | Call::IssueOverride
                 | Call::IssueComment
                 | Call::IssueCreate
                 | Call::BlockerAdd

@@ -8,7 +8,7 @@ use crate::bindings::types::RunState;
 use crate::scenario::{Adapter, AgentEdit, AgentStatus, NOBODY, OnWake, PERSON, Role};
 use crate::time::{SECOND, Span};
 
-const LATEST_RUNS_SHOWN: usize = 3;
+const LATEST_RUNS_SHOWN: usize = 5;
 
 pub struct Agent {
     /// The fields that runs do not change.
@@ -49,6 +49,7 @@ impl Agent {
                 reports_to: None,
                 availability: Availability::Available,
                 adapter: String::new(),
+                engine: None,
                 daily_cap_reached: false,
                 wakes_on_demand: true,
                 has_instructions: false,
@@ -158,9 +159,12 @@ impl World {
                 continue;
             }
             let (agent, first_at) = (row.agent.clone(), row.created_at);
-            let none = Spending { agent, runs: 0, tokens: 0, cost_cents: 0, first_at };
+            let none = Spending { agent, runs: 0, seconds: 0, tokens: 0, cost_cents: 0, first_at };
             let spending = agents.entry(&row.agent).or_insert(none);
             spending.runs += 1;
+            let end = row.ended_at.unwrap_or(self.clock.wall());
+            let lasted = end - row.started_at.unwrap_or(end);
+            spending.seconds += (lasted.max(0) / SECOND).unsigned_abs();
             spending.tokens = spending.tokens.saturating_add(row.tokens);
             spending.cost_cents += u64::from(self.billed_run(number).cost_cents);
             spending.first_at = spending.first_at.min(first_at);

@@ -46,7 +46,8 @@ impl World {
         };
         let row = |brake: &Issue| {
             let stopped = brake.brake_on.filter(|it| !self.issues.is_private(*it))?;
-            Some(Brake { id: brake.row.id.clone(), stops: self.issues[stopped].row.id.clone() })
+            let stops = self.issues[stopped].row.id.clone();
+            Some(Brake { id: brake.row.id.clone(), stops, created_at: brake.row.created_at })
         };
         self.issues.all.iter().filter(unused).filter_map(row).collect()
     }

@@ -64,6 +64,7 @@ impl World {
         let change = if issue.blocked_by_host { Change::Status(status) } else { Change::Other };
         issue.events.push(Event { at, by: by.clone(), change });
         if let Actor::Agent(id) = by {
+            issue.row.filed_by = Some(id.clone());
             issue.origin_run = self.agents.get(id).and_then(|agent| agent.last_invoked_run);
         }
         self.issues.add(issue)
@@ -114,7 +115,7 @@ impl World {
     pub fn add_comment(&mut self, number: usize, by: &Actor, body: &str) {
         if let Actor::Agent(id) = by {
             self.issues[number].comments_by.entry(id.clone()).or_default().push(body.into());
-            self.store_comment(number, body, false);
+            self.store_comment(number, id, body, false);
         }
         if matches!(by, Actor::Person(_)) {
             let issue = &self.issues[number];
@@ -132,10 +133,11 @@ impl World {
     }
 
     /// An agent's comment. One that a failed run left is in no log, but makes the issue look fresh.
-    pub(super) fn store_comment(&mut self, number: usize, body: &str, run_failed: bool) {
+    pub(super) fn store_comment(&mut self, number: usize, by: &str, body: &str, run_failed: bool) {
         let (at, issue) = (self.clock.wall(), &mut self.issues[number]);
         let id = issue.row.id.clone();
-        issue.agent_comments.push(AgentComment { issue: id, at, body: body.into(), run_failed });
+        let (by, body) = (by.into(), body.into());
+        issue.agent_comments.push(AgentComment { issue: id, by, at, body, run_failed });
         issue.row.updated_at = at;
     }
 
@@ -143,6 +145,16 @@ impl World {
     pub fn log_aside(&mut self, number: usize) {
         let event = Event { at: self.clock.wall(), by: Actor::Kiki, change: Change::Other };
         self.issues[number].events.push(event);
+    }
+
+    pub fn set_override_on(&mut self, number: usize, key: &str, value: Option<String>) {
+        let issue = &mut self.issues[number];
+        issue.session_error.take_if(|_| key == "mode" && value.as_deref() == Some("oneshot"));
+        let config = &mut issue.adapter_overrides["adapterConfig"];
+        match value {
+            Some(value) => config[key] = value.into(),
+            None => drop(config.as_object_mut().and_then(|config| config.remove(key))),
+        }
     }
 
     pub fn assign(&mut self, number: usize, by: &Actor, assignee: Option<Party>) {

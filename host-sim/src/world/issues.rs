@@ -45,6 +45,8 @@ pub struct Issue {
     pub run_times: Vec<i64>,
     pub live_runs: Vec<usize>,
     pub last_run: Option<usize>,
+    /// The newest run that was cancelled before it executed, if none has ended since.
+    pub put_off: Option<usize>,
     pub blocked_by_host: bool,
     /// Runs that the host's recovery has added since anyone else started one.
     pub follow_ups: u32,
@@ -67,6 +69,7 @@ impl Issue {
                 priority: Priority::Medium,
                 assignee: None,
                 parent: None,
+                filed_by: None,
                 created_at,
                 updated_at: created_at,
                 started_at: (status == Status::InProgress).then_some(created_at),
@@ -79,7 +82,10 @@ impl Issue {
                 next_check_at: None,
                 live_run: None,
                 last_run: None,
+                put_off: None,
                 recent_runs: 0,
+                has_private_child: false,
+                overrides: Vec::new(),
                 privately_blocked: false,
                 failed_in_a_row: 0,
                 hold: None,
@@ -110,6 +116,7 @@ impl Issue {
             run_times: Vec::new(),
             live_runs: Vec::new(),
             last_run: None,
+            put_off: None,
             blocked_by_host: false,
             follow_ups: 0,
             unreconciled_run: None,
@@ -134,6 +141,11 @@ impl Issue {
     pub fn is_open(&self) -> bool {
         !self.deleted
             && !matches!(self.row.status, Status::Backlog | Status::Done | Status::Cancelled)
+    }
+
+    pub fn shown_overrides(&self) -> Vec<(String, String)> {
+        let config = self.adapter_overrides["adapterConfig"].as_object().into_iter().flatten();
+        config.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.into()))).collect()
     }
 
     pub fn is_brake(&self) -> bool {

@@ -35,6 +35,9 @@ impl World {
             issue.agent().and_then(|id| issue.agents_commented_at.get(id)).copied();
         row.live_run = self.live_run(number).map(|run| self.run_row(run));
         row.last_run = issue.last_run.map(|run| self.run_row(run));
+        row.put_off = issue.put_off.map(|run| self.run_row(run));
+        row.has_private_child = self.has_secrets() && self.has_private_child(number);
+        row.overrides = issue.shown_overrides();
         let earlier = issue.run_times.partition_point(|at| *at < runs_since);
         row.recent_runs = (issue.run_times.len() - earlier) as u32;
         row.hold = self.hold_on(number);
@@ -45,6 +48,17 @@ impl World {
             _ => None,
         };
         row
+    }
+
+    fn has_private_child(&self, number: usize) -> bool {
+        let id = &self.issues[number].row.id;
+        self.issues.all.iter().any(|child| {
+            child.private
+                && child.row.parent.as_ref() == Some(id)
+                && child.row.assignee.is_some()
+                && child.is_open()
+                && !matches!(child.row.status, Status::Blocked | Status::Unknown)
+        })
     }
 
     /// The running one if there is one, else the oldest that waits.
@@ -70,7 +84,8 @@ impl World {
         History {
             events: newest(&issue.events, EVENTS_SHOWN).to_vec(),
             runs: newest(&issue.runs, RUNS_SHOWN).iter().map(|run| self.billed_run(*run)).collect(),
-            question_pending: issue.question_pending,
+            comments: self.last_comments(number).collect(),
+            question: issue.question_pending.then(String::new),
         }
     }
 

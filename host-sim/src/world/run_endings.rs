@@ -10,7 +10,6 @@ use crate::scenario::{Adapter, OnWake};
 
 const DEFAULT_ERROR: &str = "adapter_failed: the run exited with code 1";
 const LONGEST_ERROR: usize = 1000;
-const FAILURES_COUNTED: u32 = 3;
 
 impl World {
     pub(super) fn finish_run(&mut self, number: usize) {
@@ -75,7 +74,7 @@ impl World {
         let text = match &error {
             Some(error) => format!("run fails: {error}"),
             None if ending.state == RunState::Cancelled => "run is cancelled".into(),
-            None if row.empty => "run ends with no output".into(),
+            None if row.wordless => "run ends with no output".into(),
             None if *cause == Cause::Scenario => "run succeeds".into(),
             None if idled => "runs and changes nothing".into(),
             None => String::new(),
@@ -105,17 +104,20 @@ impl World {
         let issue = &mut self.issues[number];
         issue.live_runs.retain(|live| *live != run);
         if row.started_at.is_some() || row.stopped_by_person {
-            issue.last_run = Some(run);
+            (issue.last_run, issue.put_off) = (Some(run), None);
+        } else {
+            issue.put_off = Some(run);
         }
         match row.state {
             RunState::Succeeded => issue.row.failed_in_a_row = 0,
             RunState::Failed => {
-                issue.row.failed_in_a_row = FAILURES_COUNTED.min(issue.row.failed_in_a_row + 1);
+                issue.row.failed_in_a_row += 1;
                 if is_process {
                     issue.unreconciled_run = Some(run);
                 } else {
                     let error = row.error.clone().unwrap_or_default();
-                    self.store_comment(number, split_error(&error).1, true);
+                    let agent = row.agent.clone();
+                    self.store_comment(number, &agent, split_error(&error).1, true);
                     self.follow_failure(number, run);
                 }
             }
@@ -147,6 +149,6 @@ impl Run {
         };
         row.stopped_by_person = *state == RunState::Cancelled && error.is_none();
         let is_empty = self.plan.as_ref().is_some_and(|plan| plan.does == OnWake::Empty);
-        row.empty = is_empty && *state == RunState::Succeeded;
+        row.wordless = is_empty && *state == RunState::Succeeded;
     }
 }

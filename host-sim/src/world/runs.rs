@@ -64,12 +64,18 @@ impl Plan {
 
 impl World {
     pub fn run_row(&self, number: usize) -> types::Run {
-        let Run { row, plan, .. } = &self.runs[number];
+        let Run { row, plan, issue, .. } = &self.runs[number];
         let speaking = plan.as_ref().filter(|plan| plan.does != OnWake::Empty);
         let output = row.started_at.zip(speaking).map(|(start, plan)| {
             (start + plan.output_for.0).min(row.ended_at.unwrap_or(self.clock.wall()))
         });
-        types::Run { last_output_at: output, ..row.clone() }
+        let issue = issue.filter(|_| row.state == RunState::Failed);
+        types::Run {
+            last_output_at: output,
+            due_at: row.due_at.filter(|_| row.state == RunState::Scheduled),
+            issue_done_at: issue.and_then(|issue| self.issues[issue].done_at),
+            ..row.clone()
+        }
     }
 
     pub fn billed_run(&self, number: usize) -> BilledRun {
@@ -113,7 +119,9 @@ impl World {
             error_family: None,
             resets_at: None,
             stopped_by_person: false,
-            empty: false,
+            wordless: false,
+            due_at: Some(created_at + delay),
+            issue_done_at: None,
             tokens: 0,
         };
         self.runs.push(Run { row, issue, cause, plan: None });
