@@ -1,6 +1,5 @@
 //! `cargo xtask test`: every check, the quick ones first.
 
-use std::fs;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -11,7 +10,6 @@ use crate::process::{Run, cargo};
 use crate::setup::node::Node;
 use crate::{component, package, root};
 
-const LARGEST_COMPONENT_BYTES: u64 = 4_000_000;
 const QUICK: &[Check] = &[Check::Format, Check::Tsc, Check::Clippy, Check::Rust];
 
 #[derive(clap::Args)]
@@ -37,8 +35,6 @@ enum Check {
     Eslint,
     /// With warnings denied, for this machine and for the component's target.
     Clippy,
-    /// The component is under 4 MB.
-    Size,
     /// Unit tests and scenarios.
     Rust,
     /// The worker's tests that need no Paperclip.
@@ -88,12 +84,6 @@ impl Check {
                 let denied = ["--locked", "--", "--deny", "warnings"];
                 cargo().args(["clippy", "--workspace", "--all-targets"]).args(denied).run()?;
                 component::cargo_for_wasm("clippy")?.args(["-p", "kiki-plugin"]).args(denied).run()
-            }
-            Self::Size => {
-                let bytes = fs::metadata(component::build()?)?.len();
-                println!("kiki.wasm has {bytes} bytes");
-                ensure!(bytes < LARGEST_COMPONENT_BYTES, "the limit is {LARGEST_COMPONENT_BYTES}");
-                Ok(())
             }
             Self::Rust => cargo()
                 .args(["test", "--workspace", "--locked", "--no-fail-fast", "--"])

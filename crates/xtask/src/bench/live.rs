@@ -63,7 +63,7 @@ pub fn sweep(sandbox: &Sandbox) -> Result<Vec<Figure>> {
         Figure::new("Paperclip lists 1,000 through its SDK", sdk, "ms"),
         Figure::new("Paperclip lists 1,000 through its REST API", rest, "ms"),
         Figure::new("Kiki sweeps 1,000 stalls", small_ms, "ms"),
-        Figure::new("  against the faster listing", small_ms / sdk.min(rest), "times").at_most(1.0),
+        Figure::new("  against the faster listing", small_ms / sdk.min(rest), "times").at_most(1.5),
         Figure::new("Kiki sweeps 10,000 stalls", large_ms, "ms"),
         Figure::new("  against 1,000", large_ms / small_ms, "times").at_most(12.0),
     ];

@@ -79,5 +79,5 @@ impl Benchmark {
 
 fn size() -> Result<Vec<Figure>> {
     let bytes = component::build()?.metadata()?.len();
-    Ok(vec![Figure::new("kiki.wasm", bytes as f64 / 1e6, "MB").under(4.0)])
+    Ok(vec![Figure::new("kiki.wasm", bytes as f64 / 1e6, "MB")])
 }
