@@ -8,7 +8,10 @@ import type { Behaviour, ProcessBehaviour } from "./agents.ts";
 import type { Api } from "./api.ts";
 import type { Role } from "./logins.ts";
 import { SERVER_USER } from "./machine.ts";
+import { Model } from "./model/model.ts";
 import type { Paperclip } from "./paperclip.ts";
+import { PROGRAMS } from "./programs.ts";
+import type { Program } from "./programs.ts";
 import { until } from "./wait.ts";
 
 /** Further fields for Paperclip's API, as it names them. */
@@ -76,6 +79,21 @@ export class Company {
     return {
       ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...fields })),
       prompts,
+    };
+  }
+
+  /** The real Claude Code or Codex. It finishes its issues, unless it is given another `model`. */
+  async realAgent(
+    name: string,
+    program: Program,
+    { model, adapterConfig, ...fields }: { model?: Model; adapterConfig?: Fields } & Fields = {},
+  ) {
+    model ??= await Model.start();
+    const adapter = PROGRAMS[program](this.paperclip, model);
+    const config = { adapterConfig: { ...adapter.adapterConfig, ...adapterConfig } };
+    return {
+      ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...config, ...fields })),
+      model,
     };
   }
 

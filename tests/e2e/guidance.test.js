@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { recordingAdapter } from "../../paperclip/sandbox/agents.ts";
+import { acpAdapter } from "../../paperclip/sandbox/agents.ts";
 import { newCompany, newSlack, paperclip, until } from "./harness/index.js";
 
 const APPROVED = "From now on, every migration needs a rollback plan.";
@@ -42,17 +42,17 @@ test("Slack history reaches a new agent's system prompt, and an unapproved rule 
   const { reviewedBy } = await company.route("POST", "/conventions/review", review);
   assert.equal(reviewedBy, "local-board");
 
-  const ada = await company.recordingAgent("Ada", { role: "engineer" });
+  const ada = await company.realAgent("Ada", "Claude Code (cli)", { role: "engineer" });
   const file = () => readFileSync(ada.adapterConfig.instructionsFilePath, "utf8");
   await until("Kiki has written Ada's block", () => file().includes("kiki:guidance:end"));
   await company.issue("Say hello", { status: "todo", assigneeAgentId: ada.id });
-  const { systemPrompt } = await until("Ada has run", () => ada.prompts()[0]);
+  const { instructions } = await until("Ada has run", () => ada.model.questions[0]);
 
   const { text } = await company.route("GET", "/guidance", { agentId: ada.id });
-  assert.ok(systemPrompt.includes(text));
+  assert.ok(instructions.includes(text));
   assert.match(text, /People often mention Terraform \(each in 5\+ messages\)/);
   assert.ok(text.includes(APPROVED));
-  assert.ok(!systemPrompt.includes(UNAPPROVED) && !systemPrompt.includes(BY_KIKI));
+  assert.ok(!instructions.includes(UNAPPROVED) && !instructions.includes(BY_KIKI));
   const { guidance, problems } = await company.status();
   assert.deepEqual([guidance[0].delivery, guidance[0].text, problems], ["delivered", text, []]);
 
@@ -66,7 +66,7 @@ test("a file that two agents share is reported, left alone, and given back byte 
   const path = join(paperclip.folder({ "AGENTS.md": original }), "AGENTS.md");
   const company = await newCompany(t);
   for (const role of ["engineer", "pm"]) {
-    const { id } = await company.recordingAgent(role, { role });
+    const { id } = await company.agent(role, { role });
     await company.api("PATCH", `/agents/${id}/instructions-path`, { path });
   }
   await company.configure({ guidance: { enabled: true } });
@@ -121,7 +121,7 @@ test("a hire gets its block, which leaves its former entry file and a stale edit
   await company.route("POST", "/conventions/write", { text: APPROVED });
   const { agent } = await company.api("POST", `/companies/${company.id}/agent-hires`, {
     name: "Hal",
-    ...recordingAdapter(paperclip).adapter,
+    ...acpAdapter(paperclip).adapter,
   });
   const bundle = `/agents/${agent.id}/instructions-bundle`;
   const read = async (path) => (await company.api("GET", `${bundle}/file?path=${path}`)).content;
