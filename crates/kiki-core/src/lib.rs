@@ -5,6 +5,7 @@ pub mod api;
 pub mod failure;
 pub mod guidance;
 pub mod health;
+pub mod invocation;
 pub mod last_words;
 pub mod names;
 pub mod proposals;

@@ -7,12 +7,12 @@ import { newCompany, paperclip, until } from "./index.js";
 export const WORKSPACE = { people: ["alice", "mallory"], channels: ["proposals"] };
 
 /** Submits with the prompt's own command, as a model would, and keeps what it saw. */
-async function proposes({ api, companyId, data, prompt }) {
+async function proposes({ api, companyId, data, told: prompt }) {
   const { execFileSync } = await import("node:child_process");
   const { symlinkSync, writeFileSync } = await import("node:fs");
   const workspace = JSON.parse(/workspace is (".*?")/.exec(prompt)[1]);
   if (data.linkOut) symlinkSync(process.cwd(), `${workspace}/${data.linkOut}`);
-  const [, command, example] = /^(curl [^]*?)<<'JSON'\n(.*)\nJSON$/m.exec(prompt);
+  const [, command, example] = /\n\n((?:.+\n)*?.*)<<'JSON'\n(.*)\nJSON$/m.exec(prompt);
   const answers = (data.submit ?? []).map((proposal) => {
     const input = JSON.stringify({ ...JSON.parse(example), ...proposal });
     return JSON.parse(execFileSync("sh", ["-c", command], { input }));

@@ -99,7 +99,7 @@ fn a_long_history_keeps_the_prompt_within_its_limit_and_each_list_in_it() {
     let way = &Way::Invoke { workspace: "/deep".repeat(800) };
     let brief = Brief { company: "c", project: "Shop", way, room: 2 };
     let prompt = prompt::write(&brief, &marked, &ledger());
-    assert!(prompt.encode_utf16().count() <= prompt::LIMIT);
+    assert!(prompt.encode_utf16().count() <= kiki_core::invocation::PROMPT_LIMIT);
     for part in ["curl", "Open:\n- KIK-2997", "Rejected:\n- KIK-2998", "Finished:\n- KIK-2999"] {
         assert!(prompt.contains(part), "{part}");
     }
