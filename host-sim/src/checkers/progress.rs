@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::bindings::tracker::{Actor, Change, Status};
 use crate::journal::{Entry, Fact};
+use crate::world::FRESH_SESSION_REASON;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -33,6 +34,7 @@ pub fn wake(entry: &Entry) -> Option<(Purpose, bool)> {
         ("kiki: probe", Purpose::Probe),
         ("kiki: restart", Purpose::Restart),
         ("kiki: remedy", Purpose::Remedy),
+        (FRESH_SESSION_REASON, Purpose::Remedy),
         ("kiki: asked", Purpose::Asked),
         ("kiki: proposal", Purpose::Proposal),
         ("kiki: guidance", Purpose::Guidance),

@@ -43,17 +43,6 @@ fn broken_rules_with(
 }
 
 impl World {
-    fn wait(&mut self, time: i64) {
-        let until = self.clock.elapsed + time;
-        self.fire_timers();
-        while let Some(next) = self.next_timer().filter(|next| *next <= until) {
-            self.clock.advance_to(next);
-            self.fire_timers();
-        }
-        self.clock.advance_to(until);
-        self.hook += 1;
-    }
-
     fn remind_after(&mut self, time: i64, issue: &str) {
         self.wait(time);
         self.wake(issue.into(), "kiki: reminder".into()).unwrap().unwrap();

@@ -29,7 +29,8 @@ impl Truth<'_> {
         let silence = 2 * (promised.stall_after + self.heartbeat);
         let own_run = issue.live_runs.iter().map(|run| world.run_row(*run));
         let own_run: Vec<_> = own_run.filter(|run| run.state == RunState::Running).collect();
-        let still_fails = self.agent.on_wake == OnWake::Fails || issue.session_error.is_some();
+        let still_fails =
+            self.agent.on_wake == OnWake::Fails || world.session_error(self.number).is_some();
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
         if self.is_held_by_a_brake() {
             return Some(Cause::Runaway);
@@ -97,6 +98,7 @@ impl Truth<'_> {
             }
             Cause::NeverStarted => !last_run.is_some_and(by_assignee),
             Cause::Silent => issue.runs.iter().any(|run| by_assignee(&world.runs[*run].row)),
+            Cause::Unowned => issue.row.assignee.is_none(),
             Cause::None => true,
         }
     }
@@ -129,7 +131,7 @@ impl Truth<'_> {
         self.healed_for > 10 * between_probes
             && self.could_run()
             && self.world.agents.values().all(is_sound)
-            && self.world.issues.all.iter().all(|issue| issue.session_error.is_none())
+            && (0..self.world.issues.all.len()).all(|it| self.world.session_error(it).is_none())
     }
 
     /// Nothing but a failure stands between a wake and a run.

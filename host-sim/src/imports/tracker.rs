@@ -6,7 +6,7 @@ use crate::bindings::tracker::{
 use crate::bindings::types::HostError;
 use crate::journal::{Fact, KIKI};
 use crate::scenario::{Call, How, Role};
-use crate::world::{Answer, Cause, Issue, World};
+use crate::world::{Answer, Cause, FRESH_SESSION_REASON, Issue, World};
 
 impl Host for World {
     /// Reads take no time here.
@@ -220,7 +220,7 @@ impl World {
             None => format!("no longer overrides {key}"),
         };
         self.note(KIKI, Some(number), text);
-        self.set_override_on(number, &key, value);
+        self.issues[number].set_override(&key, value.as_deref());
         self.log_change(number, &Actor::Kiki, Change::Other);
     }
 
@@ -231,6 +231,9 @@ impl World {
     ) -> Result<Option<String>, HostError> {
         let (before, live) = (self.standing(number), self.live_run(number));
         let run = self.request_wake(number, Cause::Kiki);
+        if let Ok(Some(run)) = run {
+            self.runs[run].asks_for_new_session = reason == FRESH_SESSION_REASON;
+        }
         let agent = before.agent().unwrap_or("nobody");
         let text = match &run {
             Ok(Some(run)) if live == Some(*run) => {

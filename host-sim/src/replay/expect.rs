@@ -67,6 +67,12 @@ impl Replay<'_> {
             None => NOBODY,
         });
         findings.equal("assignee", expect.assignee.as_ref(), assignee);
+        for (key, wanted) in &expect.overrides {
+            let found = issue.and_then(|number| world.issues[number].override_of(key));
+            findings.equal(&format!("override {key}"), Some(wanted), found.unwrap_or(NOBODY));
+        }
+        let live_runs = || issue.map_or(0, |number| world.issues[number].live_runs.len() as u64);
+        findings.count("liveRuns", expect.live_runs, live_runs);
         let quoted = |text: &String| format!("{text:?}");
         let instructions = self.instructions(expect).first().map_or(NOBODY.into(), quoted);
         findings.equal("instructions", expect.instructions.as_ref().map(quoted), instructions);

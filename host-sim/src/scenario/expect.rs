@@ -16,6 +16,10 @@ pub struct Expect {
     pub exists: Option<bool>,
     pub status: Option<Status>,
     pub assignee: Option<String>,
+    /// The value `none` stands for a key that is not overridden.
+    #[serde(default)]
+    pub overrides: BTreeMap<String, String>,
+    pub live_runs: Option<Count>,
 
     pub cause: Option<Cause>,
     pub non_responses: Option<Count>,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::mistake::{Checked, require};
 use super::{ANALYSIS, AgentEdit, HOST, IssueEdit, NOBODY, PERSON, Scenario, Step};
+use crate::time::Span;
 
 /// The ids that the scenario brings in at any time.
 pub struct Known<'a> {
@@ -41,6 +42,7 @@ impl<'a> Known<'a> {
     pub fn check_agent(&self, place: &str, agent: &AgentEdit) -> Checked {
         let usable = !["", PERSON, HOST, NOBODY].contains(&agent.id.as_str());
         require(usable, place, "id", format_args!("`{}` cannot be an agent's id", agent.id))?;
+        require(agent.retry_in != Some(Span(0)), place, "retryIn", "`retryIn` must be above zero")?;
         self.agent(place, "passesTo", agent.passes_to.as_ref(), &[])?;
         self.agent(place, "reportsTo", agent.reports_to.as_ref(), &[NOBODY])
     }

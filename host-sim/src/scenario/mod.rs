@@ -82,6 +82,14 @@ pub struct AgentEdit {
     pub wake_on_demand: Option<bool>,
     pub adapter: Option<Adapter>,
     pub run_lasts: Option<Span>,
+    pub output_for: Option<Span>,
+    pub output_every: Option<Span>,
+    /// The code with which Paperclip cancels its woken runs before they execute, or `none`.
+    pub put_off: Option<String>,
+    /// How long after such a run Paperclip tries again.
+    pub retry_in: Option<Span>,
+    /// How long it still shows as paused after a resume.
+    pub resume_takes: Option<Span>,
     pub cost_cents: Option<u32>,
     pub tokens: Option<u64>,
     pub max_daily_runs: Option<u32>,
@@ -117,6 +125,11 @@ pub struct IssueEdit {
     pub reviewer: Option<String>,
     pub approval_pending: Option<bool>,
     pub question_pending: Option<bool>,
+    /// The words of a question that is pending from now on.
+    pub question: Option<String>,
+    /// Keys of the assignee's configuration. The value `none` removes one.
+    #[serde(default)]
+    pub overrides: BTreeMap<String, String>,
     pub monitor_in: Option<Span>,
     pub project: Option<String>,
     pub session_error: Option<String>,
@@ -156,5 +169,7 @@ pub struct ChannelEdit {
     pub private: Option<bool>,
     pub joined: Option<bool>,
     pub archived: Option<bool>,
+    /// With another organisation.
+    pub shared: Option<bool>,
     pub deleted: Option<bool>,
 }

@@ -129,11 +129,14 @@ pub struct RunStep {
     pub outcome: Option<Outcome>,
     pub lasts: Option<Span>,
     pub output_for: Option<Span>,
+    pub output_every: Option<Span>,
     pub queued_for: Option<Span>,
     pub error: Option<String>,
     /// False: it is cancelled while it waits.
     pub executes: Option<bool>,
     pub resets_in: Option<Span>,
+    /// Paperclip schedules a retry for this long after the run's end.
+    pub retry_in: Option<Span>,
     #[serde(default)]
     pub cost_cents: u32,
     pub tokens: Option<u64>,

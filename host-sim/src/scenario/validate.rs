@@ -146,6 +146,8 @@ fn check_subject(place: &str, expect: &Expect) -> Checked {
         ("exists", expect.exists.is_some()),
         ("status", expect.status.is_some()),
         ("assignee", expect.assignee.is_some()),
+        ("overrides", !expect.overrides.is_empty()),
+        ("liveRuns", expect.live_runs.is_some()),
         ("cause", expect.cause.is_some()),
         ("nonResponses", expect.non_responses.is_some()),
         ("proposal", expect.proposal.is_some()),

@@ -66,6 +66,7 @@ pub enum AgentStatus {
     Error,
     OverBudget,
     PendingApproval,
+    Starting,
     Unknown,
 }
 
@@ -100,12 +101,20 @@ pub enum OnWake {
     Requeues,
     Empty,
     Passes,
+    Mentions,
+    FinishesAndFails,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Adapter {
     Model,
+    ClaudeCli,
+    Codex,
+    CodexCli,
+    Gemini,
+    Cursor,
+    Opencode,
     Process,
     Sandboxed,
     Gateway,
@@ -246,6 +255,7 @@ pub enum Cause {
     NoReviewer,
     NeverStarted,
     Silent,
+    Unowned,
     None,
 }
 
@@ -311,11 +321,19 @@ pub const NOBODY: &str = "none";
 impl Adapter {
     pub fn name_in_paperclip(self) -> &'static str {
         match self {
-            Self::Model | Self::Sandboxed => "claude_local",
+            Self::Model | Self::ClaudeCli | Self::Sandboxed => "claude_local",
+            Self::Codex | Self::CodexCli => "codex_local",
+            Self::Gemini => "gemini_local",
+            Self::Cursor => "cursor",
+            Self::Opencode => "opencode_local",
             Self::Process => "process",
             Self::Gateway => "openclaw_gateway",
             Self::Runner => "paperclip_runner",
         }
+    }
+
+    pub fn engine(self) -> Option<&'static str> {
+        matches!(self, Self::ClaudeCli | Self::CodexCli).then_some("cli")
     }
 }
 

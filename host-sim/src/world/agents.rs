@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Ending, World};
+use super::{Ending, Timer, World};
 use crate::bindings::agents::{self, Availability, Spending};
 use crate::bindings::types::RunState;
 use crate::scenario::{Adapter, AgentEdit, AgentStatus, NOBODY, OnWake, PERSON, Role};
-use crate::time::{SECOND, Span};
+use crate::time::{MINUTE, SECOND, Span};
 
 const LATEST_RUNS_SHOWN: usize = 5;
 
@@ -16,6 +16,14 @@ pub struct Agent {
     pub on_wake: OnWake,
     pub adapter: Adapter,
     pub run_lasts: Span,
+    pub output_for: Option<Span>,
+    pub output_every: Span,
+    /// The code with which its woken runs are cancelled before they execute.
+    pub put_off: Option<String>,
+    pub retry_in: Span,
+    resume_takes: Span,
+    /// When a resume shows, counted from the start.
+    resumed_at: Option<i64>,
     pub cost_cents: u32,
     pub tokens: u64,
     pub says: String,
@@ -60,6 +68,12 @@ impl Agent {
             on_wake: OnWake::Silent,
             adapter: Adapter::Model,
             run_lasts: Span(5 * SECOND),
+            output_for: None,
+            output_every: Span(0),
+            put_off: None,
+            retry_in: Span(MINUTE),
+            resume_takes: Span(0),
+            resumed_at: None,
             cost_cents: 0,
             tokens: 0,
             says: "I am working on it.".into(),
@@ -109,6 +123,12 @@ impl World {
         agent.on_wake = edit.on_wake.unwrap_or(agent.on_wake);
         agent.adapter = edit.adapter.unwrap_or(agent.adapter);
         agent.run_lasts = edit.run_lasts.unwrap_or(agent.run_lasts);
+        agent.output_for = edit.output_for.or(agent.output_for);
+        agent.output_every = edit.output_every.unwrap_or(agent.output_every);
+        agent.put_off = edit.put_off.clone().or(agent.put_off.take()).filter(|it| it != NOBODY);
+        agent.retry_in = edit.retry_in.unwrap_or(agent.retry_in);
+        agent.resume_takes = edit.resume_takes.unwrap_or(agent.resume_takes);
+        agent.resumed_at.take_if(|_| edit.status.is_some());
         agent.cost_cents = edit.cost_cents.unwrap_or(agent.cost_cents);
         agent.tokens = edit.tokens.unwrap_or(agent.tokens);
         agent.says = edit.says.clone().unwrap_or(agent.says.clone());
@@ -132,6 +152,22 @@ impl World {
         is_new
     }
 
+    pub(super) fn begin_resuming(&mut self, id: &str) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        let Span(takes) = agent.resume_takes;
+        agent.resumed_at.get_or_insert(self.clock.elapsed + takes);
+        if takes == 0 { self.finish_resuming() } else { self.set_timer(takes, Timer::Resume) }
+    }
+
+    pub(super) fn finish_resuming(&mut self) {
+        for agent in self.agents.values_mut() {
+            if agent.resumed_at.take_if(|at| *at <= self.clock.elapsed).is_some() {
+                agent.row.availability = Availability::Available;
+            }
+        }
+        self.expect_recovery();
+    }
+
     pub fn agent_rows(&self) -> Vec<agents::Agent> {
         let row = |agent: &Agent| {
             let visible = |run: &usize| self.is_visible_run(*run);
@@ -141,6 +177,7 @@ impl World {
             let success = rows.find(|run| run.state == RunState::Succeeded);
             agents::Agent {
                 adapter: agent.adapter.name_in_paperclip().into(),
+                engine: agent.adapter.engine().map(String::from),
                 daily_cap_reached: self.is_capped(&agent.row.id),
                 running: live.filter(|run| run.state == RunState::Running).collect(),
                 latest_runs: ended.take(LATEST_RUNS_SHOWN).map(|run| self.run_row(run)).collect(),
@@ -180,6 +217,7 @@ fn availability(status: AgentStatus) -> Availability {
         AgentStatus::Terminated => Availability::Terminated,
         AgentStatus::OverBudget => Availability::OverBudget,
         AgentStatus::PendingApproval => Availability::PendingApproval,
+        AgentStatus::Starting => Availability::Starting,
         AgentStatus::Unknown => Availability::Unknown,
     }
 }
@@ -191,6 +229,7 @@ fn describe(edit: &AgentEdit, is_new: bool) -> String {
         edit.reports_to.as_ref().map(|lead| format!("reports to {lead}")),
         edit.on_wake.map(|on_wake| format!("{on_wake} when woken")),
         edit.wake_on_demand.map(|on| format!("wake on demand {}", if on { "on" } else { "off" })),
+        edit.put_off.as_ref().map(|code| format!("runs put off with {code}")),
         edit.max_daily_runs.map(|most| format!("at most {most} runs a day")),
         edit.instructions.as_ref().map(|_| "new instructions".into()),
         edit.moves_instructions.then(|| "another instructions file".into()),

@@ -1,5 +1,6 @@
 //! Changes to issues, whoever makes them.
 
+use super::sessions::Sessions;
 use super::{Ending, Issue, Timer, World, actor_named, name_of};
 use crate::bindings::tracker::{Actor, AgentComment, Change, Event, Party, Status};
 use crate::journal::Fact;
@@ -34,6 +35,9 @@ impl World {
             }
         } else if edit.status == Some(Status::Done) {
             self.release_dependents(number);
+        }
+        if let Some(error) = &edit.session_error {
+            self.break_session(number, error);
         }
         if edit.private.is_some() || self.has_secrets() {
             self.update_secrets();
@@ -78,16 +82,20 @@ impl World {
         row.parent = edit.parent.clone().or(row.parent.take());
         row.reviewer = edit.reviewer.as_deref().map_or(row.reviewer.take(), party_named);
         row.approval_pending = edit.approval_pending.unwrap_or(row.approval_pending);
-        issue.question_pending = edit.question_pending.unwrap_or(issue.question_pending);
+        let asks = issue.question_pending || edit.question.is_some();
+        issue.question_pending = edit.question_pending.unwrap_or(asks);
+        issue.question = edit.question.clone().unwrap_or(issue.question.clone());
         issue.description = edit.description.clone().unwrap_or(issue.description.clone());
         issue.blockers = edit.blocked_by.clone().unwrap_or(issue.blockers.clone());
-        issue.session_error = edit.session_error.clone().or(issue.session_error.take());
         issue.private = edit.private.unwrap_or(issue.private);
         issue.project = edit.project.clone().or(issue.project.take());
         if let Some(Span(after)) = edit.monitor_in {
             row.next_check_at = Some(self.clock.wall() + after);
             issue.monitor_due = Some(self.clock.elapsed + after);
             self.set_timer(after, Timer::Monitor(number));
+        }
+        for (key, value) in &edit.overrides {
+            self.issues[number].set_override(key, Some(value.as_str()).filter(|it| *it != NOBODY));
         }
     }
 
@@ -147,23 +155,13 @@ impl World {
         self.issues[number].events.push(event);
     }
 
-    pub fn set_override_on(&mut self, number: usize, key: &str, value: Option<String>) {
-        let issue = &mut self.issues[number];
-        issue.session_error.take_if(|_| key == "mode" && value.as_deref() == Some("oneshot"));
-        let config = &mut issue.adapter_overrides["adapterConfig"];
-        match value {
-            Some(value) => config[key] = value.into(),
-            None => drop(config.as_object_mut().and_then(|config| config.remove(key))),
-        }
-    }
-
     pub fn assign(&mut self, number: usize, by: &Actor, assignee: Option<Party>) {
         if self.issues[number].row.assignee == assignee {
             return;
         }
         self.log_change(number, by, Change::Assignee(self.issues[number].agent().cloned()));
         self.issues[number].row.assignee = assignee;
-        self.issues[number].session_error = None;
+        self.issues[number].sessions = Sessions::default();
         if matches!(by, Actor::Person(_)) {
             self.cancel_runs(number, &Ending::cancelled_by_host("issue_reassigned"));
         }
@@ -236,6 +234,7 @@ fn describe(edit: &IssueEdit, is_new: bool) -> String {
         edit.reviewer.as_ref().map(|reviewer| format!("reviewer {reviewer}")),
         edit.approval_pending.map(|is| pending("approval", is)),
         edit.question_pending.map(|is| pending("question", is)),
+        edit.question.as_ref().map(|words| format!("asks {words:?}")),
         edit.monitor_in.map(|after| format!("monitor in {after}")),
         edit.idle_for.filter(|_| is_new).map(|age| format!("idle for {age}")),
         edit.project.as_ref().map(|project| format!("in project {project}")),
@@ -243,7 +242,8 @@ fn describe(edit: &IssueEdit, is_new: bool) -> String {
         edit.private.map(|private| if private { "private" } else { "not private" }.into()),
         edit.deleted.filter(|deleted| *deleted).map(|_| "deleted".into()),
     ];
-    let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let overrides = edit.overrides.iter().map(|(key, value)| format!("override {key} = {value}"));
+    let changes = changes.into_iter().flatten().chain(overrides).collect::<Vec<_>>().join(", ");
     let verb = if is_new { "creates it" } else { "edits it" };
     if changes.is_empty() { verb.into() } else { format!("{verb}: {changes}") }
 }

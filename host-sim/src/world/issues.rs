@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use serde_json::Value;
 
 use super::World;
+use super::sessions::Sessions;
 use crate::bindings::tracker::{self, AgentComment, Event, FiledIssue, Party, Priority, Status};
 use crate::journal::Standing;
 
@@ -28,6 +29,7 @@ pub struct Issue {
     pub blockers: Vec<String>,
     pub done_at: Option<i64>,
     pub question_pending: bool,
+    pub question: String,
     pub deleted: bool,
     pub private: bool,
     /// The id of the hold on the tree that starts here.
@@ -35,8 +37,9 @@ pub struct Issue {
     /// The issue that Kiki made this one to stop.
     pub brake_on: Option<usize>,
     pub agent_comments: Vec<AgentComment>,
-    /// Every woken run fails with this, until the issue gets a new session or another assignee.
-    pub session_error: Option<String>,
+    pub sessions: Sessions,
+    /// The agent that a comment has named, and whose wake waits for the live run to end.
+    pub mentioned: Option<String>,
     pub adapter_overrides: Value,
     pub events: Vec<Event>,
     pub agents_commented_at: BTreeMap<String, i64>,
@@ -103,12 +106,14 @@ impl Issue {
             blockers: Vec::new(),
             done_at: (status == Status::Done).then_some(created_at),
             question_pending: false,
+            question: String::new(),
             deleted: false,
             private: false,
             hold: None,
             brake_on: None,
             agent_comments: Vec::new(),
-            session_error: None,
+            sessions: Sessions::default(),
+            mentioned: None,
             adapter_overrides: Value::Null,
             events: Vec::new(),
             agents_commented_at: BTreeMap::new(),
@@ -141,11 +146,6 @@ impl Issue {
     pub fn is_open(&self) -> bool {
         !self.deleted
             && !matches!(self.row.status, Status::Backlog | Status::Done | Status::Cancelled)
-    }
-
-    pub fn shown_overrides(&self) -> Vec<(String, String)> {
-        let config = self.adapter_overrides["adapterConfig"].as_object().into_iter().flatten();
-        config.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.into()))).collect()
     }
 
     pub fn is_brake(&self) -> bool {

@@ -8,6 +8,7 @@ mod files;
 mod holds;
 mod issue_edits;
 mod issues;
+mod mentions;
 mod recovery;
 mod rest;
 mod rows;
@@ -15,13 +16,17 @@ mod run_endings;
 mod runs;
 mod sabotage;
 mod secrets;
+mod sessions;
 mod settings;
 pub mod slack;
+#[cfg(test)]
+mod tests;
 mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::agents::Agent;
+pub use self::sessions::FRESH_SESSION_REASON;
 use self::slack::Slack;
 use self::{ending::Ending, holds::Holds};
 pub use self::{faults::*, files::WORKSPACE, issues::*, runs::Cause, settings::Settings};
@@ -81,9 +86,11 @@ pub struct HostKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Timer {
+    Mention(usize),
     EndRun(usize),
     StartRun(usize),
     Monitor(usize),
+    Resume,
     RecoverySweep,
 }
 
@@ -169,6 +176,8 @@ impl World {
         while self.next_timer().is_some_and(|at| at <= self.clock.elapsed) {
             match self.timers.pop_first() {
                 Some((_, Timer::EndRun(run))) => self.finish_run(run),
+                Some((_, Timer::Mention(run))) => self.mention(run),
+                Some((_, Timer::Resume)) => self.finish_resuming(),
                 Some((_, Timer::StartRun(run))) => self.release_run(run),
                 Some((_, Timer::Monitor(issue))) => self.fire_monitor(issue),
                 Some((_, Timer::RecoverySweep)) => self.recovery_sweep(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Cause, Ending, World};
+use super::{Cause, Ending, FRESH_SESSION_REASON, World};
 use crate::bindings::agents::Availability;
 use crate::bindings::tracker::{Actor, Change, Party, Status, Trigger};
 use crate::bindings::types::RunState;
@@ -36,6 +36,7 @@ impl World {
             (_, ["api", "issues", ..], None) => Err((404, "Issue not found")),
             (_, ["api", "issues", _, rest @ ..], Some(issue)) => match (method, rest) {
                 ("GET", []) => Ok(self.issue_json(issue)),
+                ("GET", ["live-runs"]) => Ok(self.live_runs_json(issue)),
                 ("PATCH", []) => self.patch_issue(issue, role, body),
                 ("POST", ["comments"]) => self.post_comment(issue, &by, body),
                 ("POST", ["tree-holds"]) => self.place_hold(issue, &by, body),
@@ -51,21 +52,21 @@ impl World {
     }
 
     fn resume(&mut self, role: Role, id: &str) -> Reply {
-        let agent = self.agents.get_mut(id).ok_or((404, "Agent not found"))?;
+        let agent = self.agents.get(id).ok_or((404, "Agent not found"))?;
         match agent.row.availability {
             _ if role != Role::Admin => Err((403, "Missing permission: agents:create")),
             Availability::Terminated => Err((409, "Cannot resume terminated agent")),
             Availability::PendingApproval => {
                 Err((409, "Pending approval agents cannot be resumed"))
             }
+            Availability::Starting => Err((409, "The agent is not ready to be resumed")),
             _ => {
-                agent.row.availability = Availability::Available;
+                self.begin_resuming(id);
                 Ok(json!({ "id": id, "status": "idle" }))
             }
         }
     }
 
-    /// On the default engine, even `forceFreshSession` resumes the old session.
     fn wake_agent(&mut self, id: &str, body: &Value) -> Reply {
         self.agents.get(id).ok_or((404, "Agent not found"))?;
         let run = match body["payload"]["issueId"].as_str() {
@@ -76,7 +77,11 @@ impl World {
             None => self.request_invoke(id).map(Some),
         };
         Ok(match run.map_err(|_| (409, "Agent is not invokable in its current state"))? {
-            Some(run) => json!({ "id": self.runs[run].row.id, "status": "queued" }),
+            Some(run) => {
+                self.runs[run].asks_for_new_session =
+                    body["forceFreshSession"] == true || body["reason"] == FRESH_SESSION_REASON;
+                json!({ "id": self.runs[run].row.id, "status": "queued" })
+            }
             None => json!({ "status": "skipped" }),
         })
     }
@@ -103,6 +108,20 @@ impl World {
         })
     }
 
+    /// Newest first, and without scheduled retries.
+    fn live_runs_json(&self, number: usize) -> Value {
+        let row = |run: &usize| {
+            let run = &self.runs[*run].row;
+            let status = match run.state {
+                RunState::Running => "running",
+                RunState::Queued => "queued",
+                _ => return None,
+            };
+            Some(json!({ "id": run.id, "status": status, "agentId": run.agent }))
+        };
+        self.issues[number].live_runs.iter().rev().filter_map(row).collect()
+    }
+
     fn patch_issue(&mut self, number: usize, role: Role, body: &Value) -> Reply {
         let by = Actor::Person(role.user().into());
         let status: Option<Status> = serde_json::from_value(body["status"].clone())
@@ -116,9 +135,11 @@ impl World {
             self.assign(number, &by, Some(Party::Agent(id.into())));
         }
         if let Some(overrides) = body.get("assigneeAdapterOverrides") {
-            let issue = &mut self.issues[number];
-            issue.adapter_overrides = overrides.clone();
-            issue.session_error.take_if(|_| overrides["adapterConfig"]["mode"] == "oneshot");
+            let fits = |table: &Value| table.is_null() || table.is_object();
+            if !fits(overrides) || !fits(&overrides["adapterConfig"]) {
+                return Err((400, "Validation error"));
+            }
+            self.issues[number].adapter_overrides = overrides.clone();
             self.log_change(number, &by, Change::Other);
         }
         status.inspect(|status| self.move_issue(number, &by, *status));

@@ -85,7 +85,9 @@ impl World {
             events: newest(&issue.events, EVENTS_SHOWN).to_vec(),
             runs: newest(&issue.runs, RUNS_SHOWN).iter().map(|run| self.billed_run(*run)).collect(),
             comments: self.last_comments(number).collect(),
-            question: issue.question_pending.then(String::new),
+            question: issue
+                .question_pending
+                .then(|| issue.question.chars().take(LONGEST_COMMENT).collect()),
         }
     }
 

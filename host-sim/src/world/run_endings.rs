@@ -6,7 +6,8 @@ use super::{Cause, World};
 use crate::bindings::tracker::{Actor, Change, Party, Status, Trigger};
 use crate::bindings::types::RunState;
 use crate::journal::Fact;
-use crate::scenario::{Adapter, OnWake};
+use crate::scenario::{Adapter, HOST, OnWake};
+use crate::time::Span;
 
 const DEFAULT_ERROR: &str = "adapter_failed: the run exited with code 1";
 const LONGEST_ERROR: usize = 1000;
@@ -48,7 +49,9 @@ impl World {
         let (text, change) = match does {
             OnWake::Comments => ("comments", Change::Comment),
             OnWake::Works => ("writes a document", Change::Work),
-            OnWake::Finishes => ("moves it to done", Change::Status(Status::Done)),
+            OnWake::Finishes | OnWake::FinishesAndFails => {
+                ("moves it to done", Change::Status(Status::Done))
+            }
             OnWake::Reviews => ("moves it to in_review", Change::Status(Status::InReview)),
             OnWake::Blocks => ("moves it to blocked", Change::Status(Status::Blocked)),
             OnWake::Requeues => ("moves it to todo", Change::Status(Status::Todo)),
@@ -71,6 +74,7 @@ impl World {
         let (issue, id) = (*issue, row.agent.clone());
         let error = row.error.clone().filter(|_| ending.state == RunState::Failed);
         let idled = plan.as_ref().is_none_or(|plan| plan.does == OnWake::Silent) || issue.is_none();
+        let retry_in = plan.as_ref().and_then(|plan| plan.retry_in);
         let text = match &error {
             Some(error) => format!("run fails: {error}"),
             None if ending.state == RunState::Cancelled => "run is cancelled".into(),
@@ -92,7 +96,12 @@ impl World {
             agent.ended_runs.push(number);
         }
         if let Some(issue) = issue {
+            if let Some(Span(delay)) = retry_in.filter(|_| self.issues[issue].is_open()) {
+                self.note(HOST, Some(issue), "schedules a retry");
+                self.add_run(&id, Some(issue), Cause::Host(Trigger::FollowUp), delay);
+            }
             self.leave_on_issue(number, issue);
+            self.wake_mentioned(issue);
         }
         self.expect_recovery();
         self.start_next_run(&id);

@@ -9,6 +9,10 @@ use crate::journal::Fact;
 use crate::scenario::{Adapter, OnWake, Outcome, RunStep};
 use crate::time::{DAY, MINUTE, Span};
 
+/// The codes with which Paperclip cancels a run that only has to wait.
+const PUT_OFF_CODES: [&str; 4] =
+    ["workspace_busy", "ai_connection_busy", "ai_connection_pool_exhausted", "provider_limit_wait"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     Kiki,
@@ -20,6 +24,8 @@ pub struct Run {
     pub row: types::Run,
     pub issue: Option<usize>,
     pub cause: Cause,
+    pub asks_for_new_session: bool,
+    pub(super) is_for_a_mention: bool,
     /// A woken run takes its agent's behaviour when it starts.
     pub(super) plan: Option<Plan>,
 }
@@ -31,6 +37,9 @@ pub(super) struct Plan {
     /// None: it never ends.
     lasts: Option<Span>,
     output_for: Span,
+    /// The pause between two pieces of output.
+    output_every: Span,
+    pub retry_in: Option<Span>,
     pub error: Option<String>,
     pub resets_in: Option<Span>,
     executes: bool,
@@ -48,11 +57,14 @@ impl Plan {
     fn of(agent: &Agent, session_error: Option<String>) -> Self {
         let does = if session_error.is_some() { OnWake::Fails } else { agent.on_wake };
         let hangs = does == OnWake::Hangs;
+        let fails = matches!(does, OnWake::Fails | OnWake::FinishesAndFails);
         Plan {
             does,
-            ends_as: if does == OnWake::Fails { RunState::Failed } else { RunState::Succeeded },
+            ends_as: if fails { RunState::Failed } else { RunState::Succeeded },
             lasts: (!hangs).then_some(agent.run_lasts),
-            output_for: if hangs { Span(0) } else { agent.run_lasts },
+            output_for: agent.output_for.unwrap_or(if hangs { Span(0) } else { agent.run_lasts }),
+            output_every: agent.output_every,
+            retry_in: None,
             error: session_error,
             resets_in: None,
             executes: true,
@@ -67,7 +79,8 @@ impl World {
         let Run { row, plan, issue, .. } = &self.runs[number];
         let speaking = plan.as_ref().filter(|plan| plan.does != OnWake::Empty);
         let output = row.started_at.zip(speaking).map(|(start, plan)| {
-            (start + plan.output_for.0).min(row.ended_at.unwrap_or(self.clock.wall()))
+            let spoken = plan.output_for.0.min(row.ended_at.unwrap_or(self.clock.wall()) - start);
+            start + spoken - spoken.checked_rem(plan.output_every.0).unwrap_or(0)
         });
         let issue = issue.filter(|_| row.state == RunState::Failed);
         types::Run {
@@ -124,7 +137,14 @@ impl World {
             issue_done_at: None,
             tokens: 0,
         };
-        self.runs.push(Run { row, issue, cause, plan: None });
+        self.runs.push(Run {
+            row,
+            issue,
+            cause,
+            asks_for_new_session: false,
+            is_for_a_mention: false,
+            plan: None,
+        });
         self.agents.entry(agent.into()).and_modify(|agent| agent.live_runs.push(number));
         if let Some(issue) = issue {
             let issue = &mut self.issues[issue];
@@ -146,7 +166,7 @@ impl World {
         }
         let failed = if step.error.is_some() { Outcome::Failed } else { Outcome::Succeeded };
         let shows_output = step.output_for.or(step.lasts).is_some_and(|it| it.0 > 0);
-        let is_model = self.agents[agent].adapter == Adapter::Model;
+        let is_model = self.agents[agent].adapter != Adapter::Process;
         let (does, ends_as) = match step.outcome.unwrap_or(failed) {
             Outcome::Succeeded if step.tokens == Some(0) && !shows_output && is_model => {
                 (OnWake::Empty, RunState::Succeeded)
@@ -167,9 +187,11 @@ impl World {
             ends_as,
             lasts,
             output_for,
+            output_every: step.output_every.unwrap_or_default(),
+            retry_in: step.retry_in,
             error: step.error.clone().filter(|_| ends_as != RunState::Succeeded),
             resets_in: step.resets_in,
-            executes: step.executes.unwrap_or(code != Some("workspace_busy")),
+            executes: step.executes.unwrap_or(code.is_none_or(|it| !PUT_OFF_CODES.contains(&it))),
             cost_cents: step.cost_cents,
             tokens: step.tokens.unwrap_or(0),
         });
@@ -183,8 +205,9 @@ impl World {
             return;
         }
         run.row.state = RunState::Queued;
-        if let Some(Plan { error, executes: false, .. }) = run.plan.clone() {
-            self.end_run(number, &Ending { state: RunState::Cancelled, error, resets_at: None });
+        if let Some(Plan { error, resets_in, executes: false, .. }) = run.plan.clone() {
+            let resets_at = resets_in.map(|wait| self.clock.wall() + wait.0);
+            self.end_run(number, &Ending { state: RunState::Cancelled, error, resets_at });
         } else if run.cause == Cause::Scenario {
             self.start_run(number);
         } else {
@@ -200,17 +223,28 @@ impl World {
         }
         let woken = |run: &Run| run.row.state == RunState::Queued && run.cause != Cause::Scenario;
         let Some((number, run)) = live.find(|(_, run)| woken(run)) else { return };
-        match run.issue.and_then(|issue| self.objection_to_start(issue, agent)) {
-            Some(code) => self.end_run(number, &Ending::cancelled_by_host(code)),
-            None => self.start_run(number),
+        let objection = run.issue.and_then(|issue| self.objection_to_start(issue, run));
+        match (objection, self.agents[agent].put_off.clone()) {
+            (Some(code), _) => self.end_run(number, &Ending::cancelled_by_host(code)),
+            (None, Some(code)) => self.put_off(number, &code),
+            (None, None) => self.start_run(number),
         }
     }
 
+    fn put_off(&mut self, number: usize, code: &str) {
+        let agent = &self.agents[&self.runs[number].row.agent];
+        let retry_in = self.host.recovers.then_some(agent.retry_in);
+        self.runs[number].plan = Some(Plan { retry_in, cost_cents: 0, ..Plan::of(agent, None) });
+        self.end_run(number, &Ending::cancelled_by_host(code));
+    }
+
     /// What has changed while a run waited, as the code that it is cancelled with.
-    fn objection_to_start(&self, number: usize, agent: &str) -> Option<&'static str> {
-        let issue = &self.issues[number];
+    fn objection_to_start(&self, number: usize, run: &Run) -> Option<&'static str> {
+        let (issue, agent) = (&self.issues[number], run.row.agent.as_str());
         if !issue.is_open() {
             Some("issue_terminal_status")
+        } else if run.is_for_a_mention {
+            self.is_capped(agent).then_some("cancelled")
         } else if issue.agent().map(String::as_str) != Some(agent) {
             Some("issue_reassigned")
         } else if self.issues.open_blockers(number).next().is_some() {
@@ -221,10 +255,14 @@ impl World {
     }
 
     fn start_run(&mut self, number: usize) {
+        let Run { row, issue, plan, asks_for_new_session, .. } = &self.runs[number];
+        let is_assignees = |issue: &usize| self.issues[*issue].agent() == Some(&row.agent);
+        let resumed = issue.filter(|issue| plan.is_none() && is_assignees(issue));
+        let asks_for_new = *asks_for_new_session;
+        let session_error = resumed.and_then(|issue| self.open_session(issue, asks_for_new));
         let run = &mut self.runs[number];
         let Some(agent) = self.agents.get_mut(&run.row.agent) else { return };
         *agent.runs_by_day.entry(self.clock.wall().div_euclid(DAY)).or_default() += 1;
-        let session_error = run.issue.and_then(|issue| self.issues[issue].session_error.clone());
         let plan = run.plan.get_or_insert_with(|| Plan::of(agent, session_error));
         let text = match plan.lasts {
             _ if plan.does == OnWake::Hangs => "starts a run that hangs".into(),
@@ -233,17 +271,22 @@ impl World {
         };
         run.row.state = RunState::Running;
         (run.row.started_at, run.row.tokens) = (Some(self.clock.wall()), plan.tokens);
-        let created_at = run.row.created_at;
+        let (created_at, is_for_a_mention) = (run.row.created_at, run.is_for_a_mention);
+        let mentions = plan.does == OnWake::Mentions;
         let (lasts, issue, cause, agent) =
             (plan.lasts, run.issue, run.cause, run.row.agent.clone());
         self.record(&agent, issue, text, Fact::RunStarted { agent: agent.clone() });
         if let Some(Span(lasts)) = lasts {
             self.set_timer(lasts, Timer::EndRun(number));
+            if mentions {
+                self.set_timer(lasts / 2, Timer::Mention(number));
+            }
         }
         let Some(issue) = issue else { return };
         let times = &mut self.issues[issue].run_times;
         times.insert(times.partition_point(|at| *at <= created_at), created_at);
         match self.issues[issue].row.status {
+            _ if is_for_a_mention => {}
             // The checkout writes the status again, which moves `started-at`.
             Status::InProgress => self.write_status(issue, Status::InProgress),
             Status::Todo if self.host.checks_out => self.write_status(issue, Status::InProgress),

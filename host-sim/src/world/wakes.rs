@@ -71,7 +71,7 @@ impl World {
         }
     }
 
-    fn admits(&self, id: &str) -> Result<bool, HostError> {
+    pub(super) fn admits(&self, id: &str) -> Result<bool, HostError> {
         let agent = self.agents.get(id).ok_or(HostError::NotFound)?;
         if self.is_paused() {
             return refused("Company is paused and cannot start new work.");

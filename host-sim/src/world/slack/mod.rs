@@ -40,6 +40,7 @@ struct Channel {
     private: bool,
     joined: bool,
     archived: bool,
+    shared: bool,
     deleted: bool,
     messages: BTreeMap<Ts, Message>,
 }
@@ -85,6 +86,7 @@ impl Slack {
             channel.private = change.private.unwrap_or(channel.private);
             channel.joined = change.joined.unwrap_or(channel.joined);
             channel.archived = change.archived.unwrap_or(channel.archived);
+            channel.shared = change.shared.unwrap_or(channel.shared);
             channel.deleted = change.deleted.unwrap_or(channel.deleted);
         }
         self.missing_scopes = edit.missing_scopes.clone().unwrap_or(self.missing_scopes.clone());
@@ -118,6 +120,7 @@ impl Slack {
                 private: false,
                 joined: true,
                 archived: false,
+                shared: false,
                 deleted: false,
                 messages: BTreeMap::new(),
             });

@@ -196,6 +196,8 @@ fn channel_json(channel: &Channel) -> Value {
         "is_private": channel.private,
         "is_member": channel.joined,
         "is_archived": channel.archived,
+        "is_shared": channel.shared,
+        "is_ext_shared": channel.shared,
     })
 }
 
