@@ -9,6 +9,7 @@ pub mod invocation;
 pub mod last_words;
 pub mod names;
 pub mod proposals;
+pub mod quote;
 pub mod reach;
 pub mod recovery;
 pub mod report;

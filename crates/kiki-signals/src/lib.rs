@@ -23,7 +23,10 @@ pub use rules::{
     Found, MAX_CONVENTION_CHARS, rules_in_chat, rules_in_comment, sentences_in_comment,
 };
 pub use summary::{Area, Convention, Finding, HeatMap, Language, Pattern, Summary, WEEKDAYS};
-pub use text::{normalised, redact, scrub, scrub_comment};
+pub use text::{
+    Screen, is_function_word, normalised, redact, scrub, scrub_comment, visible, without_odd_words,
+    without_secrets,
+};
 
 /// A time zone: the offset from UTC, in seconds, at a Unix time in seconds.
 pub type Zone<'a> = &'a dyn Fn(i64) -> i32;

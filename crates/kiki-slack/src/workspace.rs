@@ -38,6 +38,11 @@ pub struct Channel {
     /// Whether the token's owner has joined it. Exports do not say.
     #[serde(default, deserialize_with = "nullable")]
     pub is_member: bool,
+    #[serde(default, deserialize_with = "nullable")]
+    pub is_ext_shared: bool,
+    /// Another organisation has been invited, and will see its history.
+    #[serde(default, deserialize_with = "nullable")]
+    pub is_pending_ext_shared: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]

@@ -5,15 +5,14 @@ mod kinds;
 mod likeness;
 mod phrases;
 mod reset;
-mod secrets;
 mod signs;
 mod words;
 
+pub use kiki_signals::without_secrets;
 pub use kinds::Kind;
 pub use likeness::likeness;
 use phrases::Sign;
 pub use reset::{FURTHEST_RESET, reset_time};
-pub use secrets::without_secrets;
 
 /// What an error can mean.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use kiki_slack::{Error, Identity};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    quote::Readers,
     settings::about,
     stored::Document,
     time::{DAY, HOUR, Instant, SECOND},
@@ -39,9 +40,13 @@ impl Document for Memory {
 
 /// A channel that the bot is in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Joined {
     pub id: String,
     pub name: String,
+    /// Whether another organisation is in it or invited to it. None until Slack has said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub is_shared: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +70,15 @@ impl Memory {
 
     pub fn waiting(&self, now: Instant) -> impl Iterator<Item = (&str, u32)> {
         self.waits.keys().filter_map(move |method| Some((&**method, self.wait(method, now)?)))
+    }
+
+    /// Who reads the channel with this id.
+    pub fn readers(&self, channel: &str) -> Readers {
+        let mut known = self.channels.values().flatten().filter(|it| it.id == channel).peekable();
+        match known.peek().is_some() && known.all(|it| it.is_shared == Some(false)) {
+            true => Readers::Colleagues,
+            false => Readers::Outsiders,
+        }
     }
 
     pub fn connection_fault(&self) -> Option<&str> {

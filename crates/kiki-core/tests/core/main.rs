@@ -3,6 +3,7 @@ mod generated;
 mod guidance;
 mod last_words;
 mod proposals;
+mod quote;
 mod recovery;
 mod settings;
 mod slack;

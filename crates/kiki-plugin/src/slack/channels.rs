@@ -1,6 +1,9 @@
 //! From a channel as an operator typed it to one that the bot is in.
 
-use kiki_core::slack::{Joined, channel_reference};
+use kiki_core::{
+    quote::Readers,
+    slack::{Joined, channel_reference},
+};
 use kiki_slack::{Channel, Error, is_channel_id};
 
 use super::Gateway;
@@ -20,6 +23,11 @@ impl Gateway {
             Err(error) if is_channel_id(wanted) && !error.is_about_channel() => Ok(wanted.into()),
             found => found,
         }
+    }
+
+    /// Who reads the channel with this id, as of the last check. It never calls Slack.
+    pub fn readers(&self, channel: &str) -> Readers {
+        self.memory.borrow().readers(channel)
     }
 
     /// Any channel that the bot can see, joined or not, by name, `#name`, id or link.
@@ -70,7 +78,9 @@ impl Gateway {
         let joined = found.and_then(|channel| match channel {
             Channel { is_archived: true, .. } => Err(Error::Archived),
             Channel { is_member: false, .. } => Err(Error::NotInChannel),
-            Channel { id, name, .. } => Ok(Joined { id, name }),
+            Channel { id, name, is_ext_shared, is_pending_ext_shared, .. } => {
+                Ok(Joined { id, name, is_shared: Some(is_ext_shared || is_pending_ext_shared) })
+            }
         });
         // Other failures say nothing about the channel.
         if joined.as_ref().err().is_none_or(Error::is_about_channel) {

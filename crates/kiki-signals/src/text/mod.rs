@@ -6,6 +6,7 @@ mod markdown;
 mod markup;
 mod matcher;
 mod scrub;
+mod secrets;
 
 pub(crate) use cues::{Cues, spellings};
 pub use fold::normalised;
@@ -15,4 +16,5 @@ pub use markdown::scrub_comment;
 pub(crate) use markup::{Piece, list_item, pieces};
 pub(crate) use matcher::Matcher;
 pub(crate) use scrub::{label, plain};
-pub use scrub::{redact, scrub};
+pub use scrub::{redact, scrub, visible};
+pub use secrets::{Screen, is_function_word, without_odd_words, without_secrets};

@@ -1,20 +1,11 @@
 //! Removes from a text whatever must not be stored. When in doubt, it removes.
 
-use super::{Piece, fold, is_cjk, pieces};
+use super::{
+    fold::is_cjk,
+    markup::{Piece, pieces},
+    secrets::without_secrets,
+};
 
-const SECRET_PREFIXES: &str = "xoxb- xoxp- xoxa- xoxs- xoxe xapp- sk- sk_live sk_test rk_live \
-    pk_live whsec_ ghp_ gho_ ghs_ ghu_ github_pat_ glpat- npm_ hf_ AKIA ASIA AIza eyJ -----BEGIN";
-const PASSWORD_NAMES: &str = "password passwd pwd passphrase passcode mdp 비밀번호 비번 \
-    암호 패스워드 パスワード 暗証番号";
-const KEY_NAMES: &str = "token secret key apikey accesskey secretkey privatekey authtoken \
-    accesstoken bearer credential jeton clé 토큰 시크릿 トークン キー";
-/// What may follow "the password is" without being the password.
-const PREDICATES: &str = "a an the in on at to for never always not only mandatory kept too \
-    use keep do don't no every all we you it if when make \
-    un une le la dans toujours jamais obligatoire interdit";
-/// Words with digits that are often said near "key" or "password".
-const TECHNICAL_TERMS: &str = "oauth2 base64 sha256 sha512 sha-256 aes256 aes-256 ed25519 argon2 \
-    argon2id pbkdf2 rs256 hs256 1password 2048-bit 4096-bit";
 const NOT_HOSTS: &str = "env.local env.dev asp.net vb.net socket.io system.io java.io java.net";
 const DOMAINS: &str =
     "com org net io dev app co ai fr kr jp uk de eu internal local corp lan cloud";
@@ -65,8 +56,8 @@ pub(super) fn shows_words(url: &str, label: &str) -> bool {
 
 /// The same as [`scrub`], for text that is already plain. A second pass changes nothing.
 pub fn redact(text: &str) -> String {
-    let visible: String = text.chars().filter(|c| !is_invisible(*c)).collect();
-    let line = without_long_numbers(&visible.split_whitespace().collect::<Vec<_>>().join(" "));
+    let line = visible(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = without_long_numbers(&without_secrets(&line));
     let is_gap = |c: char| c == ' ' || is_cjk(c) || matches!(c, '\u{3000}'..='\u{303f}' | '：');
     let mut out = String::with_capacity(line.len());
     for part in line.split_inclusive(is_gap) {
@@ -77,7 +68,7 @@ pub fn redact(text: &str) -> String {
         let replacement = match core {
             "" | "[address]" | "[secret]" | "[person]" | "[number]" => core,
             _ if is_address(core) => "[address]",
-            _ if is_secret(core) || is_named_secret(&out, core) => "[secret]",
+            _ if is_id(core) => "[secret]",
             _ => core,
         };
         out.extend([replacement, &part[start + core.len()..]]);
@@ -85,10 +76,15 @@ pub fn redact(text: &str) -> String {
     out
 }
 
+/// Without the characters that hide or reorder text, or that Unicode keeps for a program's own use.
+pub fn visible(text: &str) -> String {
+    text.chars().filter(|c| !is_invisible(*c)).collect()
+}
+
 fn is_invisible(c: char) -> bool {
     (c.is_control() && !c.is_whitespace())
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(c, '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+        || matches!(c, '\u{ad}' | '\u{fdd0}'..='\u{fdef}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 /// Nine digits or more, however they are grouped, are a phone, card or account number.
@@ -125,86 +121,17 @@ fn is_address(token: &str) -> bool {
     is_ip || is_host || is_mail || token.contains("://") || token.starts_with("www.")
 }
 
-fn is_secret(token: &str) -> bool {
-    let has_prefix = |part: &str| {
-        SECRET_PREFIXES.split(' ').any(|prefix| part.starts_with(prefix) && part.len() >= 10)
-    };
+/// An id or a hash, which may lead to a person or be a key of an unknown kind.
+fn is_id(token: &str) -> bool {
     let is_random = |run: &str| {
-        let count = |test: fn(&u8) -> bool| run.bytes().filter(test).count();
-        let capitals = count(u8::is_ascii_uppercase);
-        run.len() >= 32
-            || (run.len() >= 12 && count(u8::is_ascii_digit) >= 3)
-            || (run.len() >= 16 && capitals * 3 >= run.len() && capitals < run.len())
+        run.len() >= 32 || run.len() >= 12 && run.bytes().filter(u8::is_ascii_digit).count() >= 3
     };
-    let is_assigned = token
-        .split_once(['=', ':'])
-        .is_some_and(|(name, value)| !value.is_empty() && names_secret(name));
     let is_uuid = token.len() == 36 && token.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
-    is_assigned
-        || is_uuid
-        || token.split(['=', ':', '"', '\'', '(', '`']).any(has_prefix)
-        || token.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
-}
-
-/// Whether the words before a token say that it is a secret, as in "the password is …".
-fn is_named_secret(before: &str, token: &str) -> bool {
-    let near = &before[before.floor_char_boundary(before.len().saturating_sub(40))..];
-    if !names_secret(near) {
-        return false;
-    }
-    let is_ticket = token.split_once('-').is_some_and(|(project, number)| {
-        project.bytes().all(|byte| byte.is_ascii_uppercase()) && number.parse::<u16>().is_ok()
-    });
-    let looks_made_up = token.len() >= 6
-        && token.contains(|c: char| c.is_ascii_digit() || "!$%#".contains(c))
-        && !(is_version(token) || is_ticket || listed(TECHNICAL_TERMS, token));
-    let is_quoted = near.ends_with(['`', '"', '“', '\'', '「']);
-    let lead = near.trim_end_matches([' ', '`', '"', '“', '\'', '「']);
-    let follows = |names: &str, links: &[&str]| {
-        let mut subjects = links.iter().filter_map(|link| lead.strip_suffix(link));
-        subjects.any(|subject| words(subject).last().is_some_and(|word| is_name(names, word)))
-    };
-    let is_predicate = listed(PREDICATES, token);
-    let is_value = [PASSWORD_NAMES, KEY_NAMES].iter().any(|it| follows(it, &[":", "：", "="]));
-    let is_stated = follows(PASSWORD_NAMES, &[" is", " est", "는", "は"])
-        && !token.ends_with("ed")
-        && !token.ends_with('é');
-    looks_made_up
-        || (is_value || is_stated) && !is_predicate
-        || is_quoted && follows(PASSWORD_NAMES, &[""])
+    is_uuid || token.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
 }
 
 fn is_version(token: &str) -> bool {
     token.trim_start_matches('v').split('.').all(|part| part.parse::<u8>().is_ok())
-}
-
-fn names_secret(text: &str) -> bool {
-    words(text).iter().any(|word| is_name(PASSWORD_NAMES, word) || is_name(KEY_NAMES, word))
-}
-
-/// The words of a text and of its identifiers: `apiKey` and `API_KEY` both end in "key".
-fn words(text: &str) -> Vec<String> {
-    let mut spaced = String::with_capacity(text.len() + 8);
-    for c in text.chars() {
-        if c.is_ascii_uppercase() && spaced.ends_with(|last: char| last.is_ascii_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_ascii_digit() { ' ' } else { c });
-    }
-    let mut words = Vec::new();
-    let spaced = spaced.to_lowercase().replace("de passe", "password");
-    fold(&spaced, &mut String::new(), |word| words.push(word.folded.to_owned()));
-    words
-}
-
-/// "Keyboard" and "monkey" are not "key". `PGPASSWORD` is "password", and Korean adds particles.
-fn is_name(names: &str, word: &str) -> bool {
-    let singular = word.strip_suffix('s').unwrap_or(word);
-    names.split(' ').any(|name| match name.chars().next() {
-        Some('가'..='힣') => word.contains(name) && !word.contains("암호화"),
-        _ if name.len() >= 5 => singular.ends_with(name),
-        _ => singular == name,
-    })
 }
 
 fn listed(list: &str, word: &str) -> bool {

@@ -20,7 +20,7 @@ fn the_rule_is_kept_without_the_reproach_or_the_rest() {
     assert_eq!(strong("The build broke. I told you already: use pnpm"), ["use pnpm"]);
     assert_eq!(
         strong("[@Ada](agent://1) never mail ops@example.com your token=abc"),
-        ["never mail [address] your [secret]"]
+        ["never mail [address] your token=[secret]"]
     );
 }
 

@@ -5,6 +5,7 @@ mod merging;
 mod patterns;
 mod privacy;
 mod real_lines;
+mod secrets;
 mod validation;
 
 use kiki_signals::{Collection, Collector};

@@ -19,7 +19,7 @@ fn addresses_and_secrets_are_removed() {
         ("via 10.0.0.12:22 or fe80::1", "via [address] or [address]"),
         ("call +33 6 12 34 56 78 or (415) 555-0134", "call +[number] or ([number]"),
         (&format!("use `{slack}` and {aws}"), "use `[secret]` and [secret]"),
-        ("set API_KEY=swordfish", "set [secret]"),
+        ("set API_KEY=swordfish", "set API_KEY=[secret]"),
         ("the password is swordfish", "the password is [secret]"),
         ("log in with password hunter2", "log in with password [secret]"),
         ("mot de passe : espadon", "mot de passe : [secret]"),

@@ -1,4 +1,3 @@
 mod kinds;
 mod likeness;
 mod reset;
-mod secrets;

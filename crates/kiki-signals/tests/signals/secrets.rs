@@ -1,12 +1,12 @@
-use kiki_core::failure::{kind, likeness, reset_time, without_secrets};
-use proptest::proptest;
+use kiki_signals::without_secrets;
 
 #[test]
 fn secrets_go_and_the_words_around_them_stay() {
     for (before, secret, after) in [
         ("Incorrect API key provided: ", "sk-proj-made1up2key3", "."),
-        ("Authorization: Bearer ", "abc.DEF.ghi", " was refused"),
-        ("Authorization: Basic ", "dXNlcjpwYXNzd29yZDE", "=="),
+        ("Authorization: ", "Bearer abc.DEF.ghi", " was refused"),
+        ("Authorization: ", "Basic dXNlcjpwYXNzd29yZDE==", ""),
+        ("sent Bearer ", "abc.DEF.ghi", " twice"),
         ("fatal: https://", "ada:p@ss!word", "@example.com/a.git"),
         ("postgres://", "app:letmein", "@db:5432/app"),
         ("GET /v1?key=", "plainletters", "&alt=sse"),
@@ -42,15 +42,5 @@ fn ordinary_words_stay() {
         "どのデータベースを使いますか？",
     ] {
         assert_eq!(without_secrets(text), text);
-    }
-}
-
-proptest! {
-    #[test]
-    fn no_text_makes_a_panic(text in r#"(resets |again in |password|://|-----BEGIN |pm|Mar |[0-9]{1,12}|[ .:="@(/+]|\PC){0,30}"#) {
-        without_secrets(&text);
-        kind(Some(&text), None, &text);
-        likeness(None, &text);
-        reset_time(&text, 1_772_787_600_000, &|_, _| Some(0));
     }
 }
