@@ -1,9 +1,11 @@
 /** What the worker keeps for one company between hooks. All of it may be lost at any time. */
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
+import { messageOf } from "./errors.ts";
 import { COLUMNS, dependsOnPrivacy, isPrivacyColumn, withPrivacy } from "./imports/privacy.ts";
 import { Activity } from "./imports/tracker/activity.ts";
 import { Network } from "./network.ts";
+import { schemaFailure } from "./schema.ts";
 import { Socket } from "./socket.ts";
 import { Tokens } from "./tokens.ts";
 import type { Hooks } from "./wit.ts";
@@ -29,10 +31,20 @@ export class Company {
   }
 
   /** Paperclip does not confine SQL to a company, so every query filters on `$1`, which is this one. */
-  async query<Row>(sql: string, ...parameters: string[]): Promise<Row[]> {
+  async query<Row>(template: string, ...parameters: string[]): Promise<Row[]> {
     const hasPrivacy =
-      dependsOnPrivacy(sql) && (await (this.#hasPrivacy ??= this.#detectPrivacy()));
-    return this.paperclip.db.query<Row>(withPrivacy(sql, hasPrivacy), [this.id, ...parameters]);
+      dependsOnPrivacy(template) && (await (this.#hasPrivacy ??= this.#detectPrivacy()));
+    return this.#ask<Row>(withPrivacy(template, hasPrivacy), [this.id, ...parameters]);
+  }
+
+  async #ask<Row>(sql: string, parameters: string[] = []) {
+    const { db } = this.paperclip;
+    try {
+      return await db.query<Row>(sql, parameters);
+    } catch (error) {
+      const failed = messageOf(error).includes("Failed query:");
+      throw (failed ? await schemaFailure(db, sql) : undefined) ?? error;
+    }
   }
 
   /** Each hook looks again, so that no answer outlives an upgrade of Paperclip's database. */
@@ -41,7 +53,7 @@ export class Company {
   }
 
   async #detectPrivacy() {
-    const [row] = await this.paperclip.db.query<object>(COLUMNS);
+    const [row] = await this.#ask<object>(COLUMNS);
     return !row || Object.keys(row).some(isPrivacyColumn);
   }
 }

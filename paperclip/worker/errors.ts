@@ -37,11 +37,9 @@ export function withoutSql(error: unknown): string {
   return messageOf(error).replace(/Failed query:.*/s, "Paperclip's database failed a query");
 }
 
-/** What Paperclip says when it turns a write down before changing anything. */
+/** What Paperclip says when it turns an edit down before changing anything. */
 const REFUSALS = [
-  /^Issue (has no assigned agent|is not wakeable|is blocked by unresolved|cannot be blocked by itself)/,
-  /^Agent (is not invokable|wakeup was skipped)/,
-  /^(Agent|Company|Project) (is paused|cannot start|is not active)/,
+  /^Issue (is blocked by unresolved|cannot be blocked by itself)/,
   /^Cannot assign work to/,
   /^(Assignee agent|Assignee user|Project) not found/,
   /^(Assignee|Blocked-by issues) must belong to/,
@@ -51,10 +49,32 @@ const REFUSALS = [
   /^actorUserId ".*" (is not an active human member|has viewer)/,
 ];
 
-/** Awaits a write. Paperclip gives refusals and breakdowns one code, so their text tells them apart. */
-export async function written<Value>(write: Promise<Value>): Promise<Value> {
+/** What Paperclip's database, sockets and JavaScript say when they break, at any step of a call. */
+const BREAKDOWNS = [
+  /Failed query|deadlock detected|could not serialize|canceling statement|terminating connection/,
+  /\b(E(CONN[A-Z]+|PIPE|TIMEDOUT|NOSPC|NOMEM|MFILE)|CONNECT(ION)?_[A-Z]+)\b/,
+  /^Cannot (read|set|destructure) propert|is not (a function|defined|iterable)$|^$/,
+];
+
+/**
+ * Awaits an edit. Paperclip gives refusals and breakdowns one code, so their text tells them apart.
+ * An unknown text may have come after the write, and to repeat that could do harm.
+ */
+export function written<Value>(write: Promise<Value>): Promise<Value> {
+  return answered(write, (message) => REFUSALS.some((words) => words.test(message)));
+}
+
+/**
+ * Awaits a wake. Each version of Paperclip has new reasons to turn one down, and all come before the
+ * run is queued. So an unknown text is a refusal, and no agent is blamed for ignoring that wake.
+ */
+export function woken<Value>(wake: Promise<Value>): Promise<Value> {
+  return answered(wake, (message) => !BREAKDOWNS.some((words) => words.test(message)));
+}
+
+async function answered<Value>(call: Promise<Value>, isRefusal: (message: string) => boolean) {
   try {
-    return await write;
+    return await call;
   } catch (error) {
     const failure = toHostError(error);
     const [code, message] = [codeOf(error), messageOf(error)];
@@ -63,9 +83,9 @@ export async function written<Value>(write: Promise<Value>): Promise<Value> {
       throw new HostFailure(failure);
     }
     if (/^(Issue|Agent) not found/.test(message)) throw new HostFailure({ tag: "not-found" });
-    const wasRefused =
-      code === PLUGIN_RPC_ERROR_CODES.CAPABILITY_DENIED ||
-      REFUSALS.some((words) => words.test(message));
+    const { TIMEOUT, WORKER_UNAVAILABLE, CAPABILITY_DENIED } = PLUGIN_RPC_ERROR_CODES;
+    const wasLost = code === undefined || code === TIMEOUT || code === WORKER_UNAVAILABLE;
+    const wasRefused = code === CAPABILITY_DENIED || (!wasLost && isRefusal(message));
     throw new HostFailure({ tag: wasRefused ? "refused" : "outcome-unknown", val: failure.val });
   }
 }

@@ -6,7 +6,7 @@ import { isUuid } from "./imports/rows.ts";
 import type { Hooks } from "./wit.ts";
 
 const AGENT_OF_RUN = `
-  select agent_id as id from public.heartbeat_runs where company_id = $1 and id = $2`;
+  select r.agent_id as id from public.heartbeat_runs r where r.company_id = $1 and r.id = $2`;
 
 /**
  * A request that names a run is that run's agent's. Without logins, Paperclip takes one that lacks

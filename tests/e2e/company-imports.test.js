@@ -121,7 +121,7 @@ test("spending counts the runs that executed, had no issue and wrote no comment"
 test("instructions are replaced whole, in their mode, unless they changed or are read-only", async (t) => {
   const company = await newCompany(t);
   const { instructions } = importsOf(company);
-  const { id } = await company.recordingAgent("Claude");
+  const { id } = await company.agent("Claude");
   const file = (await company.api("GET", `/agents/${id}`)).adapterConfig.instructionsFilePath;
   chmodSync(file, 0o640);
   const siblings = readdirSync(dirname(file));

@@ -1,5 +1,5 @@
 import type { Company } from "../company.ts";
-import { written } from "../errors.ts";
+import { woken } from "../errors.ts";
 import type { Agents, Served } from "../wit.ts";
 import { runsOnServer } from "./environment.ts";
 import { INSTRUCTIONS, instructionsPath } from "./instructions.ts";
@@ -49,8 +49,8 @@ const AGENTS = `
       as last_success_at,
     (select count(*)::int from ${ALL_ITS_RUNS} and r.started_at >= ${TODAY}
       and r.status not in ('queued', 'scheduled_retry')) as runs_today,
-    (select coalesce(sum(c.cost_cents), 0)::float8 from public.cost_events c
-      where c.company_id = ${COMPANY} and c.agent_id = a.id and c.occurred_at >= ${TODAY})
+    (select coalesce(sum(bill.cost_cents), 0)::float8 from public.cost_events bill
+      where bill.company_id = ${COMPANY} and bill.agent_id = a.id and bill.occurred_at >= ${TODAY})
       as cents_today
   from public.agents a where a.company_id = $1 order by a.created_at`;
 
@@ -112,7 +112,7 @@ export function agents(company: Company): Served<typeof Agents> {
     runsOnServer: (id) => runsOnServer(company, id),
     async invoke(id, prompt, reason) {
       const invoked = company.paperclip.agents.invoke(uuid(id), company.id, { prompt, reason });
-      return (await written(invoked)).runId;
+      return (await woken(invoked)).runId;
     },
   };
 }

@@ -40,10 +40,10 @@ const SAYS_A_PERSON_STOPPED = `(j->>'cancelledByActorType' in ('user', 'board')
 
 export const STOPPED_BY_PERSON = withUnpacked("r.result_json", SAYS_A_PERSON_STOPPED);
 
-const billed = (amount: string) => `(select coalesce(sum(${amount}), 0) from public.cost_events c
-  where c.company_id = ${COMPANY} and c.heartbeat_run_id = r.id)`;
+const billed = (amount: string) => `(select coalesce(sum(${amount}), 0) from public.cost_events bill
+  where bill.company_id = ${COMPANY} and bill.heartbeat_run_id = r.id)`;
 
-export const COST_CENTS = billed("c.cost_cents");
+export const COST_CENTS = billed("bill.cost_cents");
 
 const USED = ["inputTokens", "cachedInputTokens", "outputTokens"]
   .map(
@@ -53,7 +53,7 @@ const USED = ["inputTokens", "cachedInputTokens", "outputTokens"]
 
 /** A run has no usage until it ends, but may have been billed. */
 export const TOKENS = `case when r.status = 'running'
-  then ${billed("c.input_tokens::float8 + c.cached_input_tokens + c.output_tokens")}
+  then ${billed("bill.input_tokens::float8 + bill.cached_input_tokens + bill.output_tokens")}
   else ${withUnpacked("r.usage_json", USED)} end`;
 
 /** Of a run that says nothing, the default engine records and posts its reason for stopping. */

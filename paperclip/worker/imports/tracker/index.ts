@@ -1,6 +1,6 @@
 import type { Issue } from "@paperclipai/plugin-sdk";
 import type { Company } from "../../company.ts";
-import { refused, written } from "../../errors.ts";
+import { refused, woken, written } from "../../errors.ts";
 import type { Served, Tracker } from "../../wit.ts";
 import { uuid } from "../rows.ts";
 import { runsById } from "./billed-runs.ts";
@@ -71,7 +71,7 @@ export function tracker(company: Company): Served<Omit<typeof Tracker, "readAhea
     },
 
     async wake(id, reason) {
-      const wake = await written(paperclip.issues.requestWakeup(uuid(id), companyId, { reason }));
+      const wake = await woken(paperclip.issues.requestWakeup(uuid(id), companyId, { reason }));
       return wake.runId ?? undefined;
     },
 

@@ -54,8 +54,8 @@ const selectIssues = (condition: string, runsSince: string) => `
     ${newestComment(`${COMMENTING_AGENT} = i.assignee_agent_id and ${HAS_WORDS} and not ${IS_OF_A_FAILED_RUN}`)},
     ${newestComment(IS_BY_A_PERSON)},
     i.id in (select l.issue_id from public.issue_approvals l
-      join public.approvals a on a.id = l.approval_id
-      where l.company_id = $1 and a.status = 'pending'),
+      join public.approvals approval on approval.id = l.approval_id
+      where l.company_id = $1 and approval.status = 'pending'),
     case when i.execution_state->>'status' = 'pending' then i.execution_state->'currentParticipant' end,
     ${millis("i.monitor_next_check_at")},
     (select ${run("null")} from public.heartbeat_runs r where r.id = runs.live),
@@ -63,7 +63,7 @@ const selectIssues = (condition: string, runsSince: string) => `
     case when runs.last is null or runs.newest <> runs.last then
       (select ${run("null")} from public.heartbeat_runs r where r.id = runs.newest) end,
     runs.recent, coalesce(array_position(runs.successes, true) - 1, cardinality(runs.successes), 0),
-    (select c.status = 'paused' from public.companies c where c.id = $1),
+    (select firm.status = 'paused' from public.companies firm where firm.id = $1),
     case when i.project_id in (select p.id from public.projects p
       where p.company_id = $1 and p.paused_at is not null) then i.project_id end,
     ${OVERRIDES}, i.origin_kind = '${ANALYSIS_ORIGIN}')::text as issue
@@ -119,9 +119,9 @@ const VISIBLE = `
 
 // A deleted issue counts too, because it may have been private.
 const CONCEALED = `
-  select word as identifier from unnest(string_to_array($2, ',')) word, public.companies c
-  where c.id = $1 and starts_with(word, c.issue_prefix || '-')
-    and substring(word, '[0-9]+$')::numeric <= c.issue_counter
+  select word as identifier from unnest(string_to_array($2, ',')) word, public.companies firm
+  where firm.id = $1 and starts_with(word, firm.issue_prefix || '-')
+    and substring(word, '[0-9]+$')::numeric <= firm.issue_counter
     and not exists (select from public.issues i
       where i.company_id = ${COMPANY} and i.identifier = word and ${IS_VISIBLE})`;
 
