@@ -87,8 +87,8 @@ test("a correction to one agent is approved on the page and is in another agent'
 
 test("a scripted editor's rule reaches another agent once approved, and its invented quote is refused", async (t) => {
   const RULE = "Format dates with formatDate.";
-  const onWake = async ({ api, companyId, prompt, data: text, say }) => {
-    const { sourceId } = JSON.parse(prompt.trim().split("\n").at(-1));
+  const onWake = async ({ api, companyId, told, data: text, say }) => {
+    const { sourceId } = JSON.parse(/^\{"sourceId".*/m.exec(told)[0]);
     const suggest = (text, quote) =>
       api("POST", "/plugins/kiki/api/conventions/suggest", {
         ...{ companyId, text, roles: ["engineer"] },

@@ -55,29 +55,34 @@ class Resource {
   }
 }
 
+const resourceAt = (url?: string) => (url === undefined ? undefined : resources.get(url));
+
 export async function refreshAll() {
   await Promise.all([...resources.values()].map((resource) => resource.load()));
 }
 
-/** Asks at once, then every `everyMs` while the tab is visible. */
-export function useResource<Data>(url: string, everyMs: number): Loaded<Data> {
+/** Asks at once, then every `everyMs` while the tab is visible. Without a `url` it asks nothing. */
+export function useResource<Data>(url: string | undefined, everyMs: number): Loaded<Data> {
   const subscribe = useCallback(
     (listener: () => void) => {
+      if (url === undefined) return () => undefined;
       const resource = resources.get(url) ?? new Resource(url);
       resources.set(url, resource);
       return resource.subscribe(listener);
     },
     [url],
   );
-  const state = useSyncExternalStore(subscribe, () => resources.get(url)?.state ?? NOTHING);
+  const state = useSyncExternalStore(subscribe, () => resourceAt(url)?.state ?? NOTHING);
   useEffect(() => {
-    const poll = () => resources.get(url)?.poll();
+    const poll = () => resourceAt(url)?.poll();
     const timer = setInterval(poll, everyMs);
     document.addEventListener("visibilitychange", poll);
+    window.addEventListener("online", poll);
     poll();
     return () => {
       clearInterval(timer);
       document.removeEventListener("visibilitychange", poll);
+      window.removeEventListener("online", poll);
     };
   }, [url, everyMs]);
   return state as Loaded<Data>;

@@ -12,6 +12,7 @@ import type { Reaper } from "../stalls/stall.tsx";
 import { DismissButtons, DismissedBadge } from "./dismiss.tsx";
 import { HeldIssues } from "./held.tsx";
 import { Remedies } from "./remedies.tsx";
+import { canWork, SkipReason, useBlocker } from "./skipped.tsx";
 
 interface Props {
   incident: Incident;
@@ -22,7 +23,11 @@ interface Props {
 
 export function IncidentCard({ incident, reaper, only }: Props) {
   const { headline, rootIssue, agentId, runId, issueIds, issueCount } = incident;
-  const headingId = useId();
+  const [headingId, blocker] = [useId(), useBlocker(incident)];
+  // With more issues, a remedy may still work for the others.
+  const remedies = incident.remedies.filter(
+    (offer) => !blocker || issueCount > 1 || canWork(offer, blocker),
+  );
   return (
     <li className="kiki-incident" aria-labelledby={headingId}>
       <div className="kiki-row">
@@ -36,6 +41,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
             {incident.evidence} <strong>{incident.advice}</strong>
           </p>
           <LastWords of={incident} />
+          {blocker && <SkipReason issue={incident.issues[0]?.identifier} blocker={blocker} />}
           <p className="kiki-facts">
             {issueCount > 0 ? (
               <span>Holds up {count(issueCount, "issue")}</span>
@@ -63,7 +69,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
           </p>
         </div>
       </div>
-      <Remedies incident={incident}>
+      <Remedies incident={{ ...incident, remedies }}>
         <DismissButtons incident={incident} />
       </Remedies>
       {issueCount > 0 && <HeldIssues incident={incident} reaper={reaper} only={only} />}

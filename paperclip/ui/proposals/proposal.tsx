@@ -64,7 +64,7 @@ export function ProposalRow({ proposal, children }: { proposal: Proposal; childr
             Proposed <Ago at={proposal.proposedAt} />
           </span>
           <Decided proposal={proposal} />
-          {work && work.tokens > 0 && <span>{number(work.tokens)} tokens</span>}
+          {work && work.tokens > 0 && <span>At least {number(work.tokens)} tokens</span>}
           {slackUrl && (
             <span>
               <SlackLink url={slackUrl}>Slack thread</SlackLink>

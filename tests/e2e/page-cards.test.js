@@ -1,0 +1,52 @@
+// What an incident's card shows and offers when the plain press is not enough.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { test } from "node:test";
+import { button, newTab, row, section } from "./harness/browser.js";
+import { addIncident, companyIn, quietIssue } from "./harness/page.js";
+
+test("Paperclip's reason for skipping wakes is shown, and remedies return when it is gone", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  const ada = await company.agent("Ada");
+  await company.agent("Lin");
+  const issue = await company.stalledIssue("Fix the checkout", ada);
+  const leftOver = spawn("sleep", ["600"]);
+  t.after(() => leftOver.kill());
+  await company.seedRun(ada, issue, {
+    ...{ status: "cancelled", process_pid: leftOver.pid },
+    result_json: { conversationContinuation: "continue_conversation_v1" },
+  });
+  await company.backdate(issue, "3 hours");
+  await company.runJob("heartbeat");
+  const [incident] = (await company.route("GET", "/incidents")).items;
+  assert.equal(incident.cause, "not-admitted");
+  assert.ok(incident.remedies.length > 0);
+
+  await page.goto(company.pageUrl);
+  const card = page.getByRole("listitem", { name: incident.headline });
+  await card.getByText("The previous provider process is still running.").waitFor();
+  assert.equal(await card.locator("[data-remedy]").count(), 0);
+
+  leftOver.kill();
+  await card.locator("[data-remedy]").first().waitFor();
+  assert.equal(await card.getByText("Paperclip skips every wake").count(), 0);
+});
+
+test("after a network cut during a press, the page reports and the card offers remedies again", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  await addIncident(company);
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+  const resume = page.locator("[data-remedy=resume]");
+
+  await page.route("**/resume", (route) => route.abort(), { times: 1 });
+  await page.route("**/incidents/mend/page", (route) => route.abort(), { times: 2 });
+  await resume.click();
+  // No sweep runs here, so only the page's own report can end the fix.
+  await row(page, "Kiki did not do that").getByText("Paperclip did not answer the page").waitFor();
+  await section(page, "Incidents").getByText("Did not work").waitFor();
+
+  await resume.and(page.locator("[aria-disabled=false]")).click();
+  await row(page, "Started: Resume Cleo").waitFor();
+});
