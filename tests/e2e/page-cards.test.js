@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { test } from "node:test";
-import { button, newTab, row, section } from "./harness/browser.js";
-import { addIncident, companyIn, quietIssue } from "./harness/page.js";
+import { newTab, row, section } from "./harness/browser.js";
+import { addIncident, companyIn } from "./harness/page.js";
 
 test("Paperclip's reason for skipping wakes is shown, and remedies return when it is gone", async (t) => {
   const [company, page] = [await companyIn(t, "act"), await newTab(t)];
@@ -27,6 +27,7 @@ test("Paperclip's reason for skipping wakes is shown, and remedies return when i
   const card = page.getByRole("listitem", { name: incident.headline });
   await card.getByText("The previous provider process is still running.").waitFor();
   assert.equal(await card.locator("[data-remedy]").count(), 0);
+  assert.equal(await card.getByText(incident.advice).count(), 0);
 
   leftOver.kill();
   await card.locator("[data-remedy]").first().waitFor();

@@ -28,6 +28,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
   const remedies = incident.remedies.filter(
     (offer) => !blocker || issueCount > 1 || canWork(offer, blocker),
   );
+  const isAdviceOnOffer = remedies[0] === incident.remedies[0];
   return (
     <li className="kiki-incident" aria-labelledby={headingId}>
       <div className="kiki-row">
@@ -38,7 +39,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
             <DismissedBadge incident={incident} />
           </div>
           <p>
-            {incident.evidence} <strong>{incident.advice}</strong>
+            {incident.evidence} {isAdviceOnOffer && <strong>{incident.advice}</strong>}
           </p>
           <LastWords of={incident} />
           {blocker && <SkipReason issue={incident.issues[0]?.identifier} blocker={blocker} />}
