@@ -134,6 +134,9 @@ impl World {
             }
             self.assign(number, &by, Some(Party::Agent(id.into())));
         }
+        if body.get("assigneeAgentId") == Some(&Value::Null) && before.1.is_some() {
+            self.assign(number, &by, None);
+        }
         if let Some(overrides) = body.get("assigneeAdapterOverrides") {
             let fits = |table: &Value| table.is_null() || table.is_object();
             if !fits(overrides) || !fits(&overrides["adapterConfig"]) {
