@@ -32,6 +32,7 @@ const itsNewest = (count: number, condition: string, order: string) => `(
 const CREATION = "r.created_at + interval '0'";
 
 // An agent's runs are indexed by their start, and a run can fail without starting.
+// The array hides the number of agents from the planner, which would compile the query for many.
 const AGENTS = `
   select a.id, a.name, a.role, a.title, a.capabilities, a.reports_to, a.status, a.pause_reason,
     ${column("a", "lifecycle_state", "null::text")} as lifecycle,
@@ -52,7 +53,9 @@ const AGENTS = `
     (select coalesce(sum(bill.cost_cents), 0)::float8 from public.cost_events bill
       where bill.company_id = ${COMPANY} and bill.agent_id = a.id and bill.occurred_at >= ${TODAY})
       as cents_today
-  from public.agents a where a.company_id = $1 order by a.created_at`;
+  from unnest(array(select a.id from public.agents a where a.company_id = $1)) wanted(id),
+  lateral (select * from public.agents a where a.id = wanted.id offset 0) a
+  order by a.created_at`;
 
 const SPENDING = `
   select r.agent_id as agent, count(*)::int as runs, sum(${TOKENS})::float8 as tokens,

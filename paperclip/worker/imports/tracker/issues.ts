@@ -98,8 +98,8 @@ const selectIssues = (condition: string, runsSince: string) => `
 // A status that Kiki does not know may well be an open one.
 const IS_OPEN = "i.status not in ('backlog', 'done', 'cancelled')";
 
-const OPEN_HALF = selectIssues(
-  `get_byte(uuid_send(i.id), 15) % 2 = $3::int and (${IS_OPEN} or i.status <> 'done' and i.id in (
+const OPEN = selectIssues(
+  `(${IS_OPEN} or i.status <> 'done' and i.id in (
     with recursive blocker as (
       select e.issue_id as id from public.issue_relations e
       where e.company_id = ${COMPANY} and e.type = 'blocks'
@@ -166,22 +166,14 @@ const oldestFirst = (one: Tracker.Issue, other: Tracker.Issue) =>
     ? -1
     : 1;
 
-/** As text, which Paperclip passes on without taking it apart. */
-async function select(company: Company, sql: string, ...parameters: string[]) {
-  const rows = await company.query<{ issue: string }>(sql, ...parameters);
-  return rows.map(({ issue }) => JSON.parse(issue) as IssueRow);
-}
-
 export async function openIssues(company: Company, runsSince: bigint) {
-  // Postgres gives a query one core, and this one is half of a sweep.
-  const halves = ["0", "1"].map((half) => select(company, OPEN_HALF, String(runsSince), half));
-  const issues = await read(company, halves);
+  const issues = await read(company, OPEN, String(runsSince));
   company.activity.forgetWorkBeyond(new Set(issues.map(({ id }) => id)));
   return issues;
 }
 
 export function issuesById(company: Company, ids: string[], runsSince: bigint) {
-  return read(company, [select(company, LISTED, idList(ids), String(runsSince))]);
+  return read(company, LISTED, idList(ids), String(runsSince));
 }
 
 export async function visibleIds(company: Company, ids: string[]) {
@@ -200,20 +192,21 @@ interface Logged {
   haltedAt?: bigint;
 }
 
-/** Oldest first. Each part is translated as soon as it comes. */
-async function read(company: Company, parts: Promise<IssueRow[]>[]) {
+/** Oldest first. Each row comes as text, which Paperclip passes on without taking it apart. */
+async function read(company: Company, sql: string, ...parameters: string[]) {
   const { activity } = company;
-  const held = activity.catchUp(company).then(() => treeHolds(company));
-  const translate = async (part: Promise<IssueRow[]>) => {
-    const [rows, holds] = await Promise.all([part, held]);
-    const halts = new Map(activity.halts.current().map(({ issue, at }) => [issue, at]));
-    return rows.map((row) => {
-      const [id] = row;
-      const workedAt = activity.workedAt.get(id) ?? 0n;
-      return toIssue(row, { workedAt, treeHold: holds.get(id), haltedAt: halts.get(id) });
-    });
-  };
-  return (await Promise.all(parts.map(translate))).flat().sort(oldestFirst);
+  const [rows, holds] = await Promise.all([
+    company.query<{ issue: string }>(sql, ...parameters),
+    activity.catchUp(company).then(() => treeHolds(company)),
+  ]);
+  const halts = new Map(activity.halts.current().map(({ issue, at }) => [issue, at]));
+  const issues = rows.map(({ issue }) => {
+    const row = JSON.parse(issue) as IssueRow;
+    const [id] = row;
+    const workedAt = activity.workedAt.get(id) ?? 0n;
+    return toIssue(row, { workedAt, treeHold: holds.get(id), haltedAt: halts.get(id) });
+  });
+  return issues.sort(oldestFirst);
 }
 
 function toIssue(row: IssueRow, { workedAt, treeHold, haltedAt }: Logged): Tracker.Issue {
