@@ -1,7 +1,9 @@
-/** The demo's company: who works there, and what each script does when it is woken. */
+/** The demo's company: who works there, and what each does when it is woken. */
 
 import type { Script } from "../sandbox/agents.ts";
-import type { ApiError } from "../sandbox/api.ts";
+import { commandsIn } from "../sandbox/model/commands.ts";
+import { refuses, runs } from "../sandbox/model/minds.ts";
+import { Model } from "../sandbox/model/model.ts";
 import type { Paperclip } from "../sandbox/paperclip.ts";
 import type { withSocketMode } from "../sandbox/socket-mode.ts";
 import type { Narrator } from "./narrator.ts";
@@ -32,31 +34,21 @@ export const PROPOSALS = {
   },
 };
 
-export const finishes: Script = async ({ spend, update }) => {
-  await spend(42);
-  await update({ status: "done", comment: "Done, with tests." });
-};
-
 // Paperclip blocks an issue that a run leaves in progress, but leaves one in `todo` alone.
-const putsItOff: Script = async ({ spend, update }) => {
-  await spend(9);
-  await update({ status: "todo" });
-};
+const putsItOff: Script = ({ update }) => update({ status: "todo" });
 
-const proposes: Script = async ({ api, companyId, data }) => {
-  for (const proposal of data as object[]) {
-    await api("POST", "/plugins/kiki/api/proposals", { companyId, ...proposal }).catch(
-      (error: unknown) => {
-        const isRepeatOrNoRoom = (error as ApiError).status === 409;
-        if (!isRepeatOrNoRoom) throw error;
-      },
-    );
-  }
-};
+const proposes = runs((prompt) =>
+  commandsIn(prompt).flatMap(({ sending }) => Object.values(PROPOSALS).map(sending)),
+);
 
 export type Cast = Awaited<ReturnType<typeof foundCompany>>;
 export type Slack = Awaited<ReturnType<typeof withSocketMode>>;
-export type Stage = Cast & { slack: Slack; narrator: Narrator };
+export type Stage = Cast & {
+  slack: Slack;
+  narrator: Narrator;
+  /** Saves Kiki's settings with this wait. */
+  stallAfter: (wait: string) => Promise<void>;
+};
 
 export async function foundCompany(paperclip: Paperclip) {
   const company = await paperclip.createCompany("Lantern Books");
@@ -67,23 +59,23 @@ export async function foundCompany(paperclip: Paperclip) {
   const lin = await company.agent("Lin", {
     role: "cto",
     title: "Engineering lead",
-    onWake: finishes,
+    onWake: "finishes",
   });
   const engineer = { role: "engineer", reportsTo: lin.id };
-  await company.agent("Pia", {
+  await company.realAgent("Pia", "Claude Code", {
     role: "pm",
     title: "Product owner",
-    onWake: proposes,
-    data: proposals,
+    model: await Model.start(proposes),
   });
+  const expired = { ...engineer, model: await Model.start(refuses("refusedKey")) };
   return {
     company,
     lin,
-    ada: await company.agent("Ada", { ...engineer, onWake: finishes }),
+    ada: await company.realAgent("Ada", "Claude Code", engineer),
     bob: await company.agent("Bob", { ...engineer, onWake: putsItOff }),
-    cleo: await company.agent("Cleo", { ...engineer, onWake: finishes }),
-    dana: await company.agent("Dana", { ...engineer, onWake: "needsLogin" }),
-    eli: await company.agent("Eli", { ...engineer, onWake: "needsLogin" }),
-    quinn: await company.recordingAgent("Quinn", engineer),
+    cleo: await company.realAgent("Cleo", "Codex", engineer),
+    dana: await company.realAgent("Dana", "Claude Code", expired),
+    eli: await company.realAgent("Eli", "Claude Code", expired),
+    quinn: await company.realAgent("Quinn", "Codex", engineer),
   };
 }

@@ -1,4 +1,4 @@
-/** `cargo xtask demo`: a throwaway Paperclip, a scripted company, and what Kiki does there. */
+/** `cargo xtask demo`: a throwaway Paperclip, a made-up company, and what Kiki does there. */
 
 import { once } from "node:events";
 import { Server } from "../sandbox/server.ts";
@@ -29,9 +29,10 @@ async function show() {
   console.log(`
 Kiki's page:  ${cast.company.pageUrl}
 
-Paperclip and Kiki are real. The agents are scripts, with made-up costs, and Slack is
-a local stand-in at ${slack.apiUrl} with a made-up history. To save time,
-an issue counts as stalled after seconds, and the demo triggers Kiki's jobs itself.`);
+Paperclip, Kiki, Claude Code and Codex are real. Their models are a local stand-in, so
+costs are made up, and Bob and Lin are scripts. Slack is a local stand-in too, at
+${slack.apiUrl}, with a made-up history. To save time, the demo shortens
+Kiki's waits and triggers its jobs itself.`);
 
   await tellStory(cast, slack, narrator);
   console.log(`\nThat is the story. Kiki's page: ${cast.company.pageUrl}`);

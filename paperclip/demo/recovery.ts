@@ -2,10 +2,15 @@
 
 import assert from "node:assert/strict";
 import type { Issue } from "@paperclipai/shared";
-import { incidentsOf } from "../sandbox/remedies.ts";
+import { finishes, outgrows } from "../sandbox/model/minds.ts";
+import { incidentsOf, press } from "../sandbox/remedies.ts";
 import type { Results } from "../ui/api/Results.ts";
-import { CHANNELS, finishes } from "./company.ts";
+import { CHANNELS } from "./company.ts";
 import type { Stage } from "./company.ts";
+
+export const USUAL_WAIT = "30m";
+/** Only for a moment, since a slow run would pass for a hung one. */
+const SHORT_WAIT = "4s";
 
 /** Sweeps until the issue is done, and quotes each comment of Kiki's as it comes. */
 async function followUntilDone(
@@ -37,7 +42,7 @@ export async function lostWake(stage: Stage) {
     `${String(issue.identifier)} was assigned to Ada 67 hours ago, and no run ever started.`,
   );
   await followUntilDone(stage, issue);
-  narrator.say("Kiki woke Ada, who finished it.");
+  narrator.say("Kiki woke Ada, and Claude Code finished it.");
 }
 
 export async function handOver(stage: Stage) {
@@ -46,7 +51,9 @@ export async function handOver(stage: Stage) {
   const issue = await company.stalledIssue("Rotate the payment keys", bob);
   await company.backdate(issue, "5 hours");
   narrator.say(`Bob holds ${String(issue.identifier)}. Each of Bob's runs ends without a word.`);
+  await stage.stallAfter(SHORT_WAIT);
   if ((await followUntilDone(stage, issue)) !== lin.id) throw new Error("Lin was not woken");
+  await stage.stallAfter(USUAL_WAIT);
   narrator.say("Kiki handed it to Lin, Bob's lead, who finished it.");
 }
 
@@ -60,9 +67,11 @@ export async function expiredLogin(stage: Stage) {
     await assign("Speed up the search", eli),
   ];
   await company.settle();
-  narrator.say("Dana and Eli share a login, which has expired. Paperclip retried, and gave up.");
+  narrator.say(
+    "Dana and Eli run Claude Code on one login, which has expired. Paperclip retried, and gave up.",
+  );
 
-  const alert = await alertAbout(stage, "Authentication required");
+  const alert = await alertAbout(stage, "terminal access failure");
   const reported = await incidentsOf(company);
   assert.deepEqual(
     reported.map(({ failure, issueCount }) => [failure, issueCount]),
@@ -71,8 +80,13 @@ export async function expiredLogin(stage: Stage) {
   narrator.say("Kiki posts one incident in #alerts:");
   narrator.quote(alert.text);
 
-  for (const agent of [dana, eli]) agent.behave(finishes);
+  dana.model.mind = finishes;
   narrator.say("Somebody logs in again, and tells nobody.");
+  await stage.stallAfter(SHORT_WAIT);
+  await company.runJobUntil("heartbeat", "Kiki probes", async () =>
+    (await Promise.all(issues.map((issue) => company.wakes(issue)))).some(({ length }) => length),
+  );
+  await stage.stallAfter(USUAL_WAIT);
   await company.runJobUntil("heartbeat", "both issues are done", async () => {
     await company.hurry();
     const reread = await Promise.all(issues.map((issue) => company.reread(issue)));
@@ -89,6 +103,29 @@ export async function expiredLogin(stage: Stage) {
   );
 }
 
+export async function fullContext(stage: Stage) {
+  const { company, quinn, narrator } = stage;
+  narrator.chapter("4. A conversation that has grown too long");
+  quinn.model.mind = outgrows();
+  const issue = await company.issue("Port the billing code", {
+    status: "todo",
+    assigneeAgentId: quinn.id,
+  });
+  await company.settle();
+  narrator.say("Quinn runs Codex, whose context is full. Each of Paperclip's retries resumed it.");
+
+  const alert = await alertAbout(stage, "terminal service failure");
+  narrator.say("Paperclip's record does not say why, so Kiki names what it can mean:");
+  narrator.quote(alert.text);
+  const incident = (await incidentsOf(company)).find(({ issueIds }) => issueIds.includes(issue.id));
+  assert.ok(incident);
+  const { label } = await press(company, incident, { remedy: "fresh-session" });
+  narrator.say(`The board presses "${label}".`);
+  await followUntilDone(stage, issue);
+  quinn.model.mind = finishes;
+  narrator.say("Codex finished it in a new conversation.");
+}
+
 function alertAbout({ company, slack }: Stage, words: string) {
   return company.runJobUntil("heartbeat", `Slack hears of ${words}`, async () =>
     (await slack.history(CHANNELS.alerts)).find(({ text }) => text.includes(words)),
@@ -97,7 +134,7 @@ function alertAbout({ company, slack }: Stage, words: string) {
 
 export async function incidents(stage: Stage) {
   const { company, ada, cleo, slack, narrator } = stage;
-  narrator.chapter("4. Stalls that no wake can cure, and one press that does");
+  narrator.chapter("5. Stalls that no wake can cure, and one press that does");
   await company.api("POST", `/agents/${cleo.id}/pause`);
   const cancelled = await company.issue("Choose a shipping provider");
   const waiting = await company.stalledIssue("Show delivery dates", ada, {

@@ -5,7 +5,14 @@ import { CHANNELS, PROPOSALS } from "./company.ts";
 import type { Cast, Slack, Stage } from "./company.ts";
 import { APPROVED_RULE } from "./history.ts";
 import type { Narrator } from "./narrator.ts";
-import { expiredLogin, handOver, incidents, lostWake } from "./recovery.ts";
+import {
+  expiredLogin,
+  fullContext,
+  handOver,
+  incidents,
+  lostWake,
+  USUAL_WAIT,
+} from "./recovery.ts";
 
 interface Status {
   proposals: { issueId: string; identifier: string; title: string; state: string }[];
@@ -19,20 +26,19 @@ interface Profile {
 }
 
 export async function tellStory(cast: Cast, slack: Slack, narrator: Narrator) {
-  const stage = { ...cast, slack, narrator };
-  const configure = await settingsFor(stage);
-  await configure("4s");
+  const stage = { ...cast, slack, narrator, stallAfter: await settingsFor(cast, slack) };
+  await stage.stallAfter(USUAL_WAIT);
   await lostWake(stage);
   await handOver(stage);
   await expiredLogin(stage);
-  await configure("30m");
+  await fullContext(stage);
   await incidents(stage);
   await proposals(stage);
   await guidance(stage);
   await results(stage);
 }
 
-async function settingsFor({ company, slack }: Stage) {
+async function settingsFor({ company }: Cast, slack: Slack) {
   const tokens = {
     botToken: await company.secret(slack.botToken),
     appToken: await company.secret(slack.appToken),
@@ -61,7 +67,7 @@ async function settingsFor({ company, slack }: Stage) {
 }
 
 async function proposals({ company, slack, narrator }: Stage) {
-  narrator.chapter("5. Maintenance, approved with a reaction");
+  narrator.chapter("6. Maintenance, approved with a reaction");
   const find = async ({ title }: { title: string }) =>
     (await company.status<Status>()).proposals.find((proposal) => proposal.title === title);
   const postOf = async ({ title }: { title: string }) =>
@@ -109,7 +115,7 @@ async function proposals({ company, slack, narrator }: Stage) {
 }
 
 async function guidance({ company, quinn, narrator }: Stage) {
-  narrator.chapter("6. Slack history becomes guidance");
+  narrator.chapter("7. Slack history becomes guidance");
   const profile = () => company.route<Profile>("GET", "/profile");
   const rule = await company.runJobUntil("signals", "Kiki has found the rule", async () =>
     (await profile()).conventions.find(({ text }) => text === APPROVED_RULE),
@@ -125,12 +131,16 @@ async function guidance({ company, quinn, narrator }: Stage) {
         agentId === quinn.id && delivery === "delivered" && text.includes(APPROVED_RULE),
     ),
   );
-  narrator.say("The instructions of Quinn, an engineer, now hold:");
+  await company.issue("Add a column for gift notes", { status: "todo", assigneeAgentId: quinn.id });
+  await until("Quinn's model is told", () =>
+    quinn.model.questions.some(({ prompt }) => prompt.includes(delivered.text)),
+  );
+  narrator.say("On Quinn's next issue, Codex tells its model:");
   narrator.quote(delivered.text);
 }
 
 async function results({ company, narrator }: Stage) {
-  narrator.chapter("7. Results");
+  narrator.chapter("8. Results");
   const { recoveries, wakes, wastedWakes } = await company.runJobUntil(
     "heartbeat",
     "the recoveries are counted",

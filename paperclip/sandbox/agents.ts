@@ -1,4 +1,4 @@
-/** Adapters for agents that need no model. */
+/** Adapters for agents that are scripts. */
 
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -56,7 +56,7 @@ export function acpAdapter(paperclip: Paperclip) {
     );
   };
   const adapter = { adapterType: "claude_local", adapterConfig: { agentCommand, cwd } };
-  return { adapter, behave, prompts: () => readRecord<Prompt>(record) };
+  return { adapter, behave, prompts: () => promptsIn(record) };
 }
 
 /** An agent that is a plain command. Paperclip never retries it, and holds an issue that it fails. */
@@ -73,26 +73,13 @@ export function processAdapter(paperclip: Paperclip) {
   return { adapter: { adapterType: "process", adapterConfig: { command, cwd } }, behave };
 }
 
-/** A Claude agent on the `cli` engine, which is given its instructions apart from its prompt. */
-export function recordingAdapter(paperclip: Paperclip) {
-  const cwd = paperclip.folder();
-  const [command, record] = [join(cwd, "claude.mjs"), join(cwd, "prompts.jsonl")];
-  writeCommand(
-    command,
-    `import { recordPrompt } from "../sandbox/claude.js";
-    recordPrompt(${JSON.stringify(record)});`,
-  );
-  const adapter = { adapterType: "claude_local", adapterConfig: { engine: "cli", command, cwd } };
-  return { adapter, prompts: () => readRecord<{ prompt: string; systemPrompt: string }>(record) };
-}
-
 /** Replaces the file at once, since a run may be starting. */
 function writeCommand(path: string, source: string) {
   writeFileSync(`${path}.new`, `#!${process.execPath}\n${source}`, { mode: 0o755 });
   renameSync(`${path}.new`, path);
 }
 
-function readRecord<Line>(path: string) {
+function promptsIn(path: string) {
   const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
-  return lines.map((line) => JSON.parse(line) as Line);
+  return lines.map((line) => JSON.parse(line) as Prompt);
 }

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type * as Shared from "@paperclipai/shared";
-import { acpAdapter, processAdapter, recordingAdapter } from "./agents.ts";
+import { acpAdapter, processAdapter } from "./agents.ts";
 import type { Behaviour, ProcessBehaviour } from "./agents.ts";
 import type { Api } from "./api.ts";
 import type { Role } from "./logins.ts";
@@ -17,6 +17,7 @@ import { until } from "./wait.ts";
 /** Further fields for Paperclip's API, as it names them. */
 type Fields = Record<string, unknown>;
 type AgentOptions<OnWake> = { onWake?: OnWake; data?: unknown; adapterConfig?: Fields } & Fields;
+type RealAgentOptions = { model?: Model; env?: Fields; adapterConfig?: Fields } & Fields;
 interface HasId {
   id: string;
 }
@@ -44,7 +45,7 @@ export class Company {
 
   /**
    * An agent on Paperclip's default engine that runs `onWake` in place of a model. `behave` changes
-   * that for later runs, and `prompts()` are what a model would have been told.
+   * that for later runs, and `prompts()` are what Paperclip sent to the script.
    */
   async agent(
     name: string,
@@ -73,24 +74,16 @@ export class Company {
     };
   }
 
-  /** A Claude agent on the `cli` engine, whose `prompts()` are what a model would be told. */
-  async recordingAgent(name: string, fields: Fields = {}) {
-    const { adapter, prompts } = recordingAdapter(this.paperclip);
-    return {
-      ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...fields })),
-      prompts,
-    };
-  }
-
   /** The real Claude Code or Codex. It finishes its issues, unless it is given another `model`. */
   async realAgent(
     name: string,
     program: Program,
-    { model, adapterConfig, ...fields }: { model?: Model; adapterConfig?: Fields } & Fields = {},
+    { model, env, adapterConfig, ...fields }: RealAgentOptions = {},
   ) {
     model ??= await Model.start();
     const adapter = PROGRAMS[program](this.paperclip, model);
-    const config = { adapterConfig: { ...adapter.adapterConfig, ...adapterConfig } };
+    const own = adapter.adapterConfig;
+    const config = { adapterConfig: { ...own, ...adapterConfig, env: { ...own.env, ...env } } };
     return {
       ...(await this.#add<Shared.Agent>("agents", { name, ...adapter, ...config, ...fields })),
       model,
