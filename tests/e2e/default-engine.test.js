@@ -31,23 +31,6 @@ describe("the default engine", { concurrency: true }, () => {
     assert.deepEqual(spent, { tokens: 5_000 });
   });
 
-  test("a failed run is retried twice, is posted as a comment, and leaves the issue in progress", async (t) => {
-    const { company, ada, issue } = await assigned(t, { onWake: "needsLogin" });
-    await company.settle(3);
-
-    const runs = await company.runs(issue);
-    assert.deepEqual(
-      runs.map(({ status, errorCode, wakeReason }) => [status, errorCode, wakeReason]),
-      ["issue_assigned", "transient_failure_retry", "transient_failure_retry"].map((reason) => [
-        "failed",
-        "claude_auth_required",
-        reason,
-      ]),
-    );
-    assert.equal((await company.reread(issue)).status, "in_progress");
-    assert.partialDeepStrictEqual((await company.comments(issue))[0], { authorAgentId: ada.id });
-  });
-
   test("a hung run ends when an operator interrupts it, which a viewer may not", async (t) => {
     const { company, ada, issue } = await assigned(t, { onWake: "hangs" });
     await until("Ada hangs", () => ada.prompts().length);

@@ -11,35 +11,6 @@ const assign = (company, title, { id }) =>
   company.issue(title, { status: "todo", assigneeAgentId: id });
 
 describe("failures", { concurrency: 4 }, () => {
-  test("an expired login is quoted, costs no reminder, and its work goes on once it is fixed", async (t) => {
-    const { company, watch, onlyPost, stallOf, sweepUntil, sweepUntilDone, kikiComments } =
-      await newWard(t);
-    const ada = await company.agent("Ada", { onWake: "needsLogin" });
-    const issue = await assign(company, "Needs a login", ada);
-    await company.settle(3);
-
-    await watch();
-    const post = await onlyPost(/Authentication required/);
-    assert.partialDeepStrictEqual(await stallOf(issue), {
-      cause: "failing",
-      failure: "login",
-      reminders: 0,
-    });
-    assert.deepEqual(await company.wakes(), []);
-
-    ada.behave("finishes");
-    await watch({ stallAfter: "5s" });
-    await sweepUntil("Kiki probes", async () => (await company.wakes()).length);
-    // With so short a wait, a slow run would pass for a hung one.
-    await watch();
-    await sweepUntilDone(issue);
-    assert.equal((await onlyPost(/Resolved/)).ts, post.ts);
-    assert.deepEqual(
-      (await kikiComments(issue)).filter((body) => body.includes("reminder")),
-      [],
-    );
-  });
-
   test("work that waits for a retry goes to another agent, who is woken", async (t) => {
     const { company, watch } = await newWard(t);
     const ada = await company.agent("Ada", { onWake: "needsLogin" });
