@@ -1,6 +1,7 @@
 //! What the error of a failed run means: its kind, what it is like, and when a limit resets.
 
 mod categories;
+mod codes;
 mod kinds;
 mod likeness;
 mod phrases;
@@ -33,11 +34,24 @@ impl Meaning {
 /// `adapter` is Paperclip's name for it, such as `codex_local`.
 pub fn meaning(adapter: &str, code: Option<&str>, family: Option<&str>, words: &str) -> Meaning {
     let (category, words) = categories::split(words).unwrap_or(("", words));
-    let (kinds, advice) = match kind(code, family, words) {
-        Kind::Unknown => categories::meanings(adapter, category),
-        kind => (&[kind][..], kind.advice()),
+    let (possible, advice) = categories::meanings(adapter, category);
+    // A hint may choose among a category's meanings, but only a plain statement overrules it.
+    let fits =
+        |sign: &Sign| !sign.is_hint() || possible.is_empty() || possible.contains(&sign.kind());
+    let said = signs::strongest(words).filter(fits);
+    let coded = [code, family].into_iter().flatten().find_map(codes::kind);
+    let kind = match (coded, said.map(Sign::kind)) {
+        (None, None) => return Meaning { kinds: possible.to_vec(), advice: advice.into() },
+        // Adapters guess these two codes from keywords, and give them to other faults too.
+        (Some(Kind::Login), _) if said == Some(Sign::SpentPlan) => Kind::Limit,
+        (Some(Kind::Provider), Some(kind)) if !matches!(kind, Kind::Timeout | Kind::Unknown) => {
+            kind
+        }
+        (Some(kind), _) | (None, Some(kind)) => kind,
     };
-    Meaning { kinds: kinds.to_vec(), advice: advice.to_owned() }
+    let advice = code.and_then(|code| codes::advice(adapter, code)).unwrap_or(kind.advice());
+    let kinds = Vec::from_iter(Some(kind).filter(|kind| *kind != Kind::Unknown));
+    Meaning { kinds, advice: advice.into() }
 }
 
 /// Whether a text is Paperclip's sentence for a category of failure.
@@ -45,36 +59,10 @@ pub fn is_category(text: &str) -> bool {
     text.starts_with("ACP agent ") && categories::split(text).is_some()
 }
 
-/// Codes that say at which stage a run failed, or that adapters give to many different faults.
-/// Each has the kind to assume when the words name none.
-const GENERAL_CODES: [(&str, Kind); 4] = [
-    ("transient_upstream", Kind::Provider),
-    ("session_init_failed", Kind::SetUp),
-    ("setup_failed", Kind::SetUp),
-    ("backend_unavailable", Kind::SetUp),
-];
-
-/// The kind that a run's error code or error family names, or else the one that its words name.
 pub fn kind(code: Option<&str>, family: Option<&str>, words: &str) -> Kind {
-    let mut assumed = None;
-    for label in [code, family].into_iter().flatten() {
-        match GENERAL_CODES.iter().find(|(ending, _)| label.ends_with(ending)) {
-            Some((_, kind)) => assumed = assumed.or(Some(*kind)),
-            None => match signs::strongest(label).map(Sign::kind) {
-                None | Some(Kind::Unknown) => {}
-                Some(kind) => return kind,
-            },
-        }
-    }
-    match (signs::strongest(words).map(Sign::kind), assumed) {
-        // It was the provider that took too long, and not the run.
-        (Some(Kind::Timeout), Some(Kind::Provider)) => Kind::Provider,
-        (named, _) => named.or(assumed).unwrap_or(Kind::Unknown),
-    }
+    meaning("", code, family, words).kind()
 }
 
-/// Whether the words name a limit without saying which, so that a full context fits them as well
-/// as a spent quota.
 pub fn may_be_context(words: &str) -> bool {
-    signs::strongest(words) == Some(Sign::SomeLimit)
+    categories::split(words) == Some(("limit", ""))
 }

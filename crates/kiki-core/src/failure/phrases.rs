@@ -13,6 +13,7 @@ pub enum Sign {
     /// Only a model's provider says this of a limit.
     SpentPlan,
     FullContext,
+    /// The saved conversation is gone, or the provider refuses what it holds.
     LostSession,
     /// Only an agent's command or its provider says this of a login.
     ProviderLogin,
@@ -22,6 +23,8 @@ pub enum Sign {
     BadSetUp,
     Throttled,
     Refused,
+    /// Paperclip says this of missing credentials too.
+    IncompleteConfiguration,
     Unreachable,
     TimedOut,
     /// A limit that is not named.
@@ -45,11 +48,16 @@ impl Sign {
             Sign::LostSession => Kind::Session,
             Sign::ProviderLogin | Sign::Refused | Sign::RefusedStatus => Kind::Login,
             Sign::BrokenWorkspace | Sign::FileTrouble => Kind::Workspace,
-            Sign::BadSetUp | Sign::WrongAddress => Kind::SetUp,
+            Sign::BadSetUp | Sign::IncompleteConfiguration | Sign::WrongAddress => Kind::SetUp,
             Sign::ProviderBusy | Sign::Unreachable | Sign::FailedStatus => Kind::Provider,
             Sign::TimedOut => Kind::Timeout,
             Sign::LocalLimit | Sign::OtherService => Kind::Unknown,
         }
+    }
+
+    /// Whether it only suggests its kind, as a bare status does.
+    pub fn is_hint(self) -> bool {
+        self >= Sign::TimedOut
     }
 
     /// Whether a service other than the model's provider could have said it.
@@ -88,13 +96,19 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "spawn enametoolong", "string too long", "too long|large for .. model|context",
     ]),
     (Sign::LostSession, &[
-        "no conversation|rollout|session|thread found", "unknown|invalid session|thread|conversation",
-        "session|thread|conversation|checkpoint .. not found", "missing|stale rollout",
-        "failed|unable|cannot|not .. resume", "resume failed", "resume requires .. session",
+        "no .. conversation|conversations|rollout|session|sessions|thread found", "no such session",
+        "unknown|invalid session|thread|conversation|chat", "missing|stale rollout",
+        "session|thread|conversation|chat|checkpoint|response .. not found",
+        "session|thread|conversation|rollout .. not exist", "session|thread|conversation .. no longer exists",
+        "session|thread|conversation|rollout|transcript .. corrupt|corrupted", "resource not found .. session",
+        "failed|unable|cannot|not .. resume", "not be resumed", "error resuming", "resume failed",
+        "resume requires .. session", "failed|unable to load session|thread|conversation|rollout",
+        "thinking block|blocks", "previous message id", "not process image", "invalid encrypted content",
+        "encrypted content .. not", "tool use ids were found without", "no tool output found",
     ]),
     (Sign::ProviderLogin, &[
         "claude|codex|gemini|opencode|cursor|grok|kimi|copilot|acpx|agent auth|login",
-        "terminal access failure", "oauth token|session .. expired|revoked|invalid",
+        "oauth token|session .. expired|revoked|invalid",
         "refresh token .. expired|revoked|reused|used|invalidated|invalid", "invalid x api key",
         "interactive oauth|login|auth|authentication", "requires .. api key",
     ]),
@@ -127,8 +141,6 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "unexpected|unrecognized|unknown argument|arguments|option|property",
         "issue with the selected model", "not a valid model", "cannot use this model",
         "configured .. model .. unavailable", "no endpoints found", "invalid agent params",
-        "configuration|config .. incomplete|invalid|missing|error|required",
-        "invalid|missing|incomplete|loading .. configuration|config", "not configured",
         "missing .. command|url|binding|bindings|environment", "url missing|invalid|protocol",
         "environment variable .. missing|required|unset|set", "secret .. not found|bound",
         "engine unavailable", "backend missing", "adapter .. requires", "pairing required",
@@ -165,7 +177,7 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "login|subscription .. expired|lapsed|inactive", "token not provided",
     ]),
     (Sign::Unreachable, &[
-        "terminal service|connection failure", "overloaded", "high demand|load", "at|over|no capacity",
+        "overloaded", "high demand|load", "at|over|no capacity",
         "service|server|provider|upstream|api|gateway|temporarily .. unavailable|unreachable|down",
         "internal server error", "server error|errors", "server had an error", "bad gateway",
         "gateway timeout|closed", "gateway time out", "upstream error|connect|request",
@@ -187,9 +199,11 @@ pub const PHRASES: &[(Sign, &[&str])] = &[
         "took too long", "no output|response for|within|after", "not finish|respond|complete within",
         "inactivity",
     ]),
-    (Sign::SomeLimit, &[
-        "terminal limit failure", "limit|limits .. reached|exceeded|hit", "reached|exceeded .. limit",
+    (Sign::IncompleteConfiguration, &[
+        "configuration|config .. incomplete|invalid|missing|error|required", "not configured",
+        "invalid|missing|incomplete|loading .. configuration|config",
     ]),
+    (Sign::SomeLimit, &["limit|limits .. reached|exceeded|hit", "reached|exceeded .. limit"]),
     (Sign::RefusedStatus, &["403", "forbidden", "permission error"]),
     (Sign::FailedStatus, &["500|502|503|504|520|521|522|523|524|529", "try again later"]),
     (Sign::WrongAddress, &["api error .. 404|405", "unexpected status 404|405", "404 .. model"]),

@@ -14,12 +14,17 @@ pub fn ends(text: &str) -> [&str; 2] {
 }
 
 /// Lower-case words with a space after each. `rate_limit` and `RateLimit` are both two words.
-/// Paths, addresses, file names and issue identifiers are left out, but a repository's is "git".
+/// Paths, addresses, file names and issue identifiers are left out, but for the one word that a
+/// repository's or a saved session's stands for.
 pub fn plain_words(text: &str) -> String {
     let mut words = String::new();
     let all = ends(text).into_iter().flat_map(tokens);
-    let all =
-        all.map(|token| if token.trim_end_matches('/').ends_with(".git") { "git" } else { token });
+    let all = all.map(|token| match token {
+        _ if token.trim_end_matches('/').ends_with(".git") => "git",
+        "thread/resume" | "session/load" | "session/resume" => "resume",
+        _ if token.contains("/session/") => "session",
+        _ => token,
+    });
     for token in all.filter(|token| !is_name(token)) {
         let mut previous = ' ';
         for c in token.chars().filter(|c| !matches!(c, '\'' | '’')) {

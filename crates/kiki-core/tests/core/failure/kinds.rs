@@ -1,4 +1,8 @@
-use kiki_core::failure::{Kind, kind, may_be_context};
+use kiki_core::failure::{Kind, meaning};
+
+fn kind(code: Option<&str>, family: Option<&str>, words: &str) -> Kind {
+    meaning("claude_local", code, family, words).kind()
+}
 
 /// As scenarios write an error: a leading `some_code: ` is its code.
 fn kind_of(error: &str) -> Kind {
@@ -60,6 +64,7 @@ fn limits() {
             "This request requires more credits, or fewer max_tokens.",
             "exceeded retry limit, last status: 429",
             "5-hour limit reached",
+            "claude_auth_required: You've hit your limit · resets 2:30am (UTC)",
             "403 Key limit exceeded",
             "You've hit your limit while running git status",
         ],
@@ -83,6 +88,7 @@ fn logins() {
             "The security token included in the request is expired",
             "This organization has been disabled.",
             "API Error: 403",
+            "configuration_incomplete: no credentials are bound",
         ],
     );
 }
@@ -147,14 +153,13 @@ fn set_ups() {
         &[
             "spawn codex ENOENT",
             "bash: gemini: command not found",
-            "configuration_incomplete: no credentials are bound",
+            "configuration_incomplete: configuration incomplete: see the agent's page",
             "adapter_engine_unavailable: nothing to run",
             "openclaw_gateway_pairing_required: approve the device",
             "ProviderModelNotFoundError",
             "The model `gpt-9` does not exist or you do not have access to it.",
             "error: unknown option '--effort'",
             "Process adapter missing command",
-            "acpx_session_init_failed: something new",
         ],
     );
 }
@@ -204,11 +209,78 @@ fn a_code_or_family_that_names_a_kind_outranks_the_words() {
 }
 
 #[test]
-fn only_an_unnamed_limit_may_be_a_full_context() {
-    assert!(may_be_context("ACP agent reported a terminal limit failure."));
-    assert!(!may_be_context("You've hit your session limit"));
-    assert!(!may_be_context("Rate limit exceeded"));
-    assert!(!may_be_context("ACP agent reported a terminal access failure."));
+fn a_general_or_unknown_code_or_status_names_no_kind() {
+    assert_all(
+        Kind::Unknown,
+        &[
+            "setup_failed: something new",
+            "acpx_session_init_failed: Internal error",
+            "acpx_backend_unavailable: something new",
+            "github_auth_required: something new",
+            "tenant_limit_reached: something new",
+            "workspace_git_scan_timeout: something new",
+            "adapter_failed: API Error: 418",
+            "acpx_turn_failed: ACP agent reported a terminal unknown failure.",
+        ],
+    );
+}
+
+#[test]
+fn lost_sessions() {
+    assert_all(
+        Kind::Session,
+        &[
+            "claude_transient_upstream: No conversation found with session ID: 35814092",
+            "state db missing rollout path for thread 0199aaaa",
+            "NotFoundError: Resource not found: /data/opencode/storage/session/global/ses_1.json",
+            "acpx_session_init_failed: session/load failed",
+            "Previous response with id 'resp_1' not found.",
+        ],
+    );
+}
+
+fn meaning_of_category(adapter: &str, category: &str, second_line: &str) -> (Vec<Kind>, String) {
+    let words = format!("ACP agent reported a terminal {category} failure.\n{second_line}");
+    let meaning = meaning(adapter, Some("acpx_turn_failed"), None, &words);
+    (meaning.kinds, meaning.advice)
+}
+
+#[test]
+fn a_category_alone_means_all_that_the_adapter_puts_in_it() {
+    use Kind::*;
+    let cases: [(_, _, &[Kind], &[&str]); 7] = [
+        ("claude_local", "access", &[Login], &["API key"]),
+        ("claude_local", "service", &[Provider], &["status page"]),
+        ("claude_local", "request", &[Context, SetUp], &["fresh session", "model"]),
+        (
+            "codex_local",
+            "service",
+            &[Provider, Login, Context, SetUp],
+            &["down", "API key", "fresh session", "model"],
+        ),
+        ("codex_local", "limit", &[Limit], &["rate limit", "usage limit", "credit"]),
+        ("gemini_local", "service", &[Provider], &["status page"]),
+        ("gemini_local", "request", &[], &["read its log"]),
+    ];
+    for (adapter, category, expected, cures) in cases {
+        let (kinds, advice) = meaning_of_category(adapter, category, "");
+        assert_eq!(kinds, expected, "{adapter} {category}");
+        assert!(cures.iter().all(|cure| advice.contains(cure)), "{advice}");
+    }
+}
+
+#[test]
+fn the_providers_own_sentence_decides_a_category() {
+    for (adapter, category, sentence, expected) in [
+        ("codex_local", "service", "unexpected status 401 Unauthorized", vec![Kind::Login]),
+        ("codex_local", "service", "unexpected status 404", vec![Kind::SetUp]),
+        ("claude_local", "request", "Prompt is too long", vec![Kind::Context]),
+        ("claude_local", "request", "Something new", vec![Kind::Context, Kind::SetUp]),
+        ("claude_local", "limit", "Please try again later.", vec![Kind::Limit]),
+        ("claude_local", "limit", "Reached maximum number of turns (40)", vec![]),
+    ] {
+        assert_eq!(meaning_of_category(adapter, category, sentence).0, expected, "{sentence}");
+    }
 }
 
 #[test]
