@@ -49,14 +49,25 @@ pub fn fit(markup: &str, max_bytes: usize) -> String {
     format!("{kept}…")
 }
 
-/// What a reader sees of a message's `text`: labels in place of links, and no entities.
-pub fn plain(markup: &str) -> String {
+/// A message's `text` as its writer typed it. A link that has words of its own keeps its address too.
+pub fn as_typed(markup: &str) -> String {
     let mut text = String::with_capacity(markup.len());
     let mut rest = markup;
     while let Some((before, after)) = rest.split_once('<') {
         let Some((inside, after)) = after.split_once('>') else { break };
         text.push_str(before);
-        text.push_str(inside.split_once('|').map_or(inside, |(_target, label)| label));
+        let (target, label) = inside.split_once('|').unwrap_or((inside, ""));
+        // Slack itself puts a scheme before `example.com`.
+        let is_automatic = ["", "http://", "mailto:", "tel:"]
+            .iter()
+            .any(|it| target.strip_prefix(it) == Some(label));
+        match target.split_at_checked(1) {
+            _ if label.is_empty() => text.push_str(target),
+            Some((sigil @ ("#" | "@"), _)) => text.extend([sigil, label]),
+            Some(("!", _)) => text.push_str(label),
+            _ if is_automatic => text.push_str(label),
+            _ => text.extend([label, " (", target, ")"]),
+        }
         rest = after;
     }
     text.push_str(rest);

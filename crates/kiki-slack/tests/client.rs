@@ -122,9 +122,21 @@ fn only_an_active_person_of_the_workspace_is_a_full_member() {
 fn escaped_text_holds_no_mention_or_link_and_reads_back_the_same() {
     let hostile = "<!channel> <@U1> <https://example.com|the docs> &lt;";
     assert!(!text::escape(hostile).contains(['<', '>']));
-    assert_eq!(text::plain(&text::escape(hostile)), hostile);
+    assert_eq!(text::as_typed(&text::escape(hostile)), hostile);
     assert_eq!(text::link("http://a/b|c", "x> <!here"), "<http://a/b%7Cc|x&gt; &lt;!here>");
     assert_eq!(text::code("a`\n*b*\u{202e}"), "`a' *b*`");
+}
+
+#[test]
+fn a_message_reads_back_as_typed_with_the_addresses_of_its_links() {
+    for (markup, typed) in [
+        ("<https://a.example/a_b.svg?x=1&amp;y=2#top>", "https://a.example/a_b.svg?x=1&y=2#top"),
+        ("<https://a.example/v2|this spec>", "this spec (https://a.example/v2)"),
+        ("<http://setup.py|setup.py> <mailto:a@b.example|a@b.example>", "setup.py a@b.example"),
+        ("<#C1|ops> <@U1> <!subteam^S1|@admins>", "#ops @U1 @admins"),
+    ] {
+        assert_eq!(text::as_typed(markup), typed);
+    }
 }
 
 #[test]

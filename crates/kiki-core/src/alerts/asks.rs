@@ -1,8 +1,11 @@
 //! What reactions and replies on an incident's message ask for.
 
-use kiki_slack::{Message, Reaction, emoji, text::plain};
+use kiki_slack::{
+    Message, Reaction, emoji,
+    text::{as_typed, line},
+};
 
-use super::noticeboard::{Alert, Ask, Noticeboard};
+use super::noticeboard::{Alert, Ask, Note, Noticeboard};
 use crate::{
     recovery::{
         Remedy,
@@ -43,12 +46,22 @@ impl Alert {
         });
         let mut present: Vec<_> = present.flatten().collect();
         self.reactions.retain(|known| present.iter().any(|(mark, ..)| mark == known));
-        // A crowd of eyes must not shut out a responder.
+        // Keep responders' reactions even when the list of acknowledgements is full.
         let has_room = self.reactions.len() < REACTIONS_KEPT;
         present.retain(|(mark, _, gesture)| {
             !self.reactions.contains(mark) && (has_room || *gesture == Gesture::Fix)
         });
         present
+    }
+
+    /// It mentions the responder, who by now has stopped watching the thread.
+    pub fn say_too_late(&mut self, key: String, user: &str) {
+        let text = format!(
+            "<@{}>, your answer was not delivered, because Kiki saw it more than six hours late. \
+             Send it again if it still holds.",
+            line(user)
+        );
+        self.notes.push(Note { key, text, ..Note::default() });
     }
 }
 
@@ -57,7 +70,7 @@ pub fn answer_in(reply: &Message, bot: &str) -> Option<String> {
     let (before, mention) =
         reply.text.split_once(&format!("<@{bot}")).filter(|_| !reply.is_from_bot())?;
     let (label, after) = mention.split_once('>')?;
-    let words = plain(&format!("{before}{after}"));
+    let words = as_typed(&format!("{before}{after}"));
     (label.is_empty() || label.starts_with('|'))
         .then(|| words.trim_start_matches([',', ':', ' ']).trim().to_owned())
 }

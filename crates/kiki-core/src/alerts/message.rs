@@ -1,16 +1,21 @@
-//! Incidents in Slack's markup.
+//! Notices in Slack's markup, and what a reader can do about them there.
 
 use kiki_slack::text::{MAX_BYTES, fit, line, link};
 
-use super::noticeboard::{Named, Noticeboard};
+use super::{
+    notice::{HeldUp, Notice},
+    noticeboard::{Named, Noticeboard},
+};
 use crate::{
-    api::recovery::{Incident, IssueRef, RemedyOffer},
+    api::recovery::{Incident, RemedyOffer},
+    quote::Readers,
     recovery::{
         ById, Remedy,
         incidents::{Attention, Ending, IncidentRecord},
     },
+    report::LastWords,
     settings::Settings,
-    text::{cost, count, few, one_line},
+    text::{cost, count, few},
 };
 
 const ISSUES_NAMED: usize = 8;
@@ -24,8 +29,15 @@ pub struct Draft {
     pub named: Named,
 }
 
-/// New messages come first. `incidents` are ranked.
-pub fn outdated(settings: &Settings, board: &Noticeboard, incidents: &[Incident]) -> Vec<Draft> {
+/// New messages come first. `incidents` are ranked. `readers` tells who reads the channel with an
+/// id, or with none the channel that gets new messages.
+pub fn outdated(
+    settings: &Settings,
+    board: &Noticeboard,
+    incidents: &[Incident],
+    words: &LastWords,
+    readers: &dyn Fn(Option<&str>) -> Readers,
+) -> Vec<Draft> {
     let ranks: ById<&str, usize> = incidents.iter().map(|it| it.id.as_str()).zip(0..).collect();
     let drafts = board.by_alert().into_iter().filter_map(|(key, records)| {
         let alert = board.alerts.get(key)?;
@@ -36,11 +48,15 @@ pub fn outdated(settings: &Settings, board: &Noticeboard, incidents: &[Incident]
         let resolved =
             |(_, it): &(_, &IncidentRecord)| matches!(it.ended, Some((Ending::Resolved, _)));
         let closed = Named { page: "Kiki's page".into(), ..Named::default() };
+        let readers = readers(alert.delivery.channel());
         let (text, named) = match live.first() {
             _ if alert.is_summary => {
-                (summary(settings, &live, records.iter().all(resolved)), closed)
+                (summary(settings, &live, readers, records.iter().all(resolved)), closed)
             }
-            Some((incident, attention)) => open(settings, incident, attention),
+            Some((incident, attention)) => {
+                let notice = Notice::new(incident, words.of_incident(incident), readers);
+                open(settings, incident, &notice, attention)
+            }
             None => (ended(records[0].1, records[0].1.ended?.0), closed),
         };
         let is_current = alert.delivery.shows(&text) && alert.named == named;
@@ -51,10 +67,10 @@ pub fn outdated(settings: &Settings, board: &Noticeboard, incidents: &[Incident]
     drafts
 }
 
-fn issue_link(settings: &Settings, issue: &IssueRef) -> String {
-    match settings.issue_url(&issue.identifier) {
-        Some(url) => link(&url, &issue.identifier),
-        None => line(&issue.identifier),
+fn issue_link(settings: &Settings, identifier: &str) -> String {
+    match settings.issue_url(identifier) {
+        Some(url) => link(&url, identifier),
+        None => line(identifier),
     }
 }
 
@@ -68,46 +84,31 @@ fn page_link(settings: &Settings, incident: &Incident) -> String {
     }
 }
 
-fn held_up(settings: &Settings, incident: &Incident, most: usize) -> String {
-    few(
-        incident.issues.iter().map(|issue| issue_link(settings, issue)),
-        incident.issue_count,
-        most,
-        ", ",
-    )
+fn issue_links(settings: &Settings, held: &HeldUp, most: usize) -> String {
+    few(held.identifiers.iter().map(|it| issue_link(settings, it)), held.count, most, ", ")
 }
 
-fn open(settings: &Settings, incident: &Incident, attention: &Attention) -> (String, Named) {
-    let diagnosis = &incident.diagnosis;
-    let mut lines =
-        vec![format!(":warning: *{}* (`{}`)", line(&incident.headline), diagnosis.cause.name())];
-    lines.extend(incident.root_issue.iter().map(|issue| {
-        format!("{}: {}", issue_link(settings, issue), line(&one_line(&issue.title, 120)))
+fn open(
+    settings: &Settings,
+    incident: &Incident,
+    notice: &Notice,
+    attention: &Attention,
+) -> (String, Named) {
+    let cause = incident.diagnosis.cause.name();
+    let mut lines = vec![format!(":warning: *{}* (`{cause}`)", line(&notice.headline))];
+    lines.extend(notice.subject.iter().map(|(identifier, title)| match title {
+        Some(title) => format!("{}: {}", issue_link(settings, identifier), line(title)),
+        None => format!("{}: its title is in Paperclip.", issue_link(settings, identifier)),
     }));
-    lines.push(line(&diagnosis.evidence));
-    // A failed run's comment is only its error again.
-    let is_news =
-        |words: &&String| diagnosis.error.as_ref().is_none_or(|error| !error.contains(*words));
+    lines.push(line(&notice.evidence));
+    lines.extend(notice.quotes.iter().map(|(label, quote)| format!("*{label}:* {}", line(quote))));
+    lines.extend(notice.held_up.iter().map(|held| {
+        format!("*Holds up* {}: {}", held.extent, issue_links(settings, held, ISSUES_NAMED))
+    }));
     lines.extend(
-        diagnosis
-            .last_words
-            .iter()
-            .filter(is_news)
-            .map(|it| format!("*Last words:* \"{}\"", line(it))),
+        notice.cost.iter().map(|cost| format!("*Cost* of runs since the last progress: {cost}")),
     );
-    if incident.issue_count > 0 {
-        let since = diagnosis.since.get(..16).unwrap_or_default().replace('T', " ");
-        let held = held_up(settings, incident, ISSUES_NAMED);
-        lines.push(format!(
-            "*Holds up* {} since {since} UTC: {held}",
-            count(incident.issue_count, "issue")
-        ));
-        lines.push(format!(
-            "*Cost* of runs since the last progress: {}",
-            cost(diagnosis.cost_cents, diagnosis.tokens)
-        ));
-    }
-    lines.push(format!("*Next:* {}", line(&diagnosis.advice)));
+    lines.push(format!("*Next:* {}", line(&notice.next_step)));
 
     let (offer, named) = offer(settings, incident);
     let dismissal = attention.describe().map_or(HOW_TO_DISMISS.into(), |sentence| line(&sentence));
@@ -157,7 +158,12 @@ fn ended(incident: &IncidentRecord, ending: Ending) -> String {
 }
 
 /// `open` is ranked, and `all_resolved` says how the others ended.
-fn summary(settings: &Settings, open: &[(&Incident, &Attention)], all_resolved: bool) -> String {
+fn summary(
+    settings: &Settings,
+    open: &[(&Incident, &Attention)],
+    readers: Readers,
+    all_resolved: bool,
+) -> String {
     match open {
         [] if all_resolved => {
             return ":white_check_mark: *Resolved:* all of these incidents.".into();
@@ -168,15 +174,10 @@ fn summary(settings: &Settings, open: &[(&Incident, &Attention)], all_resolved: 
     let lines = open.iter().map(|(incident, attention)| {
         let dismissed =
             attention.describe().map_or(String::new(), |it| format!(" _{}_", line(&it)));
-        let held = match held_up(settings, incident, 2) {
-            held if held.is_empty() => held,
-            held => format!(" ({held})"),
-        };
-        format!(
-            "• *{}*{held}. {}{dismissed}",
-            line(&incident.headline),
-            line(&incident.diagnosis.advice)
-        )
+        let Notice { headline, held_up, next_step, .. } = Notice::new(incident, None, readers);
+        let held =
+            held_up.map_or(String::new(), |it| format!(" ({})", issue_links(settings, &it, 2)));
+        format!("• *{}*{held}. {}{dismissed}", line(&headline), line(&next_step))
     });
     let sum =
         |part: fn(&Incident) -> u64| open.iter().map(|(incident, _)| part(incident)).sum::<u64>();

@@ -5,6 +5,7 @@ pub mod digest;
 mod hourly;
 pub mod log;
 pub mod message;
+pub mod notice;
 mod noticeboard;
 mod threads;
 

@@ -89,7 +89,8 @@ fn first_approver(
 /// What the decider wrote in the thread. If it is long, the latest replies are kept.
 pub fn reason(replies: &[Message], decider: &str) -> Option<String> {
     let own = replies.iter().rev().filter(|reply| reply.user == decider && !reply.is_from_bot());
-    let said = own.take(MOST_REPLIES).map(|reply| one_line(&text::plain(&reply.text), MOST_REASON));
+    let said =
+        own.take(MOST_REPLIES).map(|reply| one_line(&text::as_typed(&reply.text), MOST_REASON));
     let mut reason: Option<String> = None;
     for words in said.filter(|words| !words.is_empty()) {
         let longer = reason.as_ref().map_or(words.clone(), |later| format!("{words} / {later}"));

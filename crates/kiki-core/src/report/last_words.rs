@@ -1,58 +1,65 @@
-//! What an agent last wrote on an issue, so that a question in a comment reaches a person.
+//! Puts what an agent last wrote beside its stall, so that a question in a comment reaches a person.
 
 use std::collections::BTreeMap;
 
+use kiki_signals::without_secrets;
 use kiki_wit::tracker::AgentComment;
 
 use crate::{
-    api::recovery as api, failure::without_secrets, recovery::Remedy, text::one_line, time::MINUTE,
+    api::recovery as api,
+    last_words::{self, Gist},
+    quote,
+    recovery::Remedy,
+    text::one_line,
 };
 
-/// Paperclip's follow-up runs bury a question under "I am still waiting" within this time.
-const SAME_EXCHANGE: i64 = 15 * MINUTE;
 /// In characters. A long comment asks its question at the end.
 const KEPT_OF_START: usize = 160;
 const KEPT_OF_END: usize = 340;
 
-/// By issue, as one line of plain text without secrets.
-pub struct LastWords(BTreeMap<String, String>);
+/// Agents' comments, by issue.
+#[derive(Default)]
+pub struct LastWords(BTreeMap<String, Vec<AgentComment>>);
 
 impl LastWords {
     /// `comments` has each issue's newest first.
     pub fn new(comments: &[AgentComment]) -> Self {
-        let mut by_issue = BTreeMap::<&String, Vec<&AgentComment>>::new();
-        comments.iter().for_each(|it| by_issue.entry(&it.issue).or_default().push(it));
-        let words = by_issue.into_iter().map(|(issue, comments)| {
-            let mut meant = comments.iter().filter(|it| !it.run_failed);
-            let newest = meant.clone().next().unwrap_or(&comments[0]);
-            let question = meant.find(|it| newest.at - it.at <= SAME_EXCHANGE && asks(&it.body));
-            (issue.clone(), shortened(&question.unwrap_or(newest).body))
-        });
-        Self(words.filter(|(_, words)| !words.is_empty()).collect())
+        let mut by_issue = BTreeMap::<_, Vec<_>>::new();
+        comments
+            .iter()
+            .for_each(|it| by_issue.entry(it.issue.clone()).or_default().push(it.clone()));
+        Self(by_issue)
+    }
+
+    /// What the incident's agent wrote on its first issue, whole and with any secret still in it.
+    pub fn of_incident(&self, incident: &api::Incident) -> Option<&str> {
+        self.of(incident.issue_ids.first()?, &incident.diagnosis)
     }
 
     pub fn add_to_stall(&self, stall: &mut api::Stall) {
-        stall.diagnosis.last_words = self.0.get(&stall.issue.issue_id).cloned();
+        let words = self.of(&stall.issue.issue_id, &stall.diagnosis);
+        stall.diagnosis.last_words = words.and_then(for_the_page);
     }
 
-    /// A question makes an answer the best remedy, unless runs must be stopped first.
     pub fn add_to_incident(&self, incident: &mut api::Incident) {
-        let words = incident.issue_ids.first().and_then(|lead| self.0.get(lead));
-        if words.is_some_and(|words| asks(words)) {
+        let words = self.of_incident(incident);
+        if words.is_some_and(|words| last_words::gist(words) == Gist::Asks) {
             incident.remedies.sort_by_key(|it| !matches!(it.id, Remedy::Brake | Remedy::Answer));
         }
-        incident.diagnosis.last_words = words.cloned();
+        incident.diagnosis.last_words = words.and_then(for_the_page);
+    }
+
+    fn of(&self, issue: &str, diagnosis: &api::Diagnosis) -> Option<&str> {
+        Some(&last_words::of(self.0.get(issue)?, &diagnosis.agent_id)?.body)
     }
 }
 
-fn asks(words: &str) -> bool {
-    words.split_whitespace().any(|word| word.contains(['?', '？', '؟']) && !word.contains("://"))
-}
-
-fn shortened(body: &str) -> String {
-    let line: Vec<char> = one_line(&without_secrets(body), usize::MAX).chars().collect();
+/// One line of plain text without secrets.
+fn for_the_page(body: &str) -> Option<String> {
+    let plain = without_secrets(&quote::readable(body));
+    let line: Vec<char> = one_line(&plain, usize::MAX).chars().collect();
     match line.len().checked_sub(KEPT_OF_END).filter(|end| *end > KEPT_OF_START) {
-        Some(end) => line[..KEPT_OF_START].iter().chain(&['…']).chain(&line[end..]).collect(),
-        None => line.into_iter().collect(),
+        Some(end) => Some(line[..KEPT_OF_START].iter().chain(&['…']).chain(&line[end..]).collect()),
+        None => (!line.is_empty()).then(|| line.into_iter().collect()),
     }
 }

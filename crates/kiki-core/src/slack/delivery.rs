@@ -47,6 +47,14 @@ impl Delivery {
         }
     }
 
+    /// The id of the channel that has the message, or may have it.
+    pub fn channel(&self) -> Option<&str> {
+        match self {
+            Self::Intended { channel, .. } | Self::Posted(Sent { channel, .. }) => Some(channel),
+            Self::Unsent | Self::Gone => None,
+        }
+    }
+
     /// Whether this is the message that a reaction event names.
     pub fn is(&self, channel: &str, ts: &str) -> bool {
         self.sent().is_some_and(|sent| sent.channel == channel && ts.parse() == Ok(sent.ts))

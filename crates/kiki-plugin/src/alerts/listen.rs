@@ -13,7 +13,7 @@ use kiki_wit::tracker;
 
 use crate::{Failure, Session, failure::Attempt, slack::Gateway, store::Stored};
 
-/// An older reply was written before Kiki listened, and its moment has passed.
+/// An older answer may no longer be what its writer wants, so they are asked to send it again.
 const ANSWER_LAPSES: i64 = 6 * HOUR;
 
 /// The alert channel as the operator typed it, if Kiki may post at all.
@@ -79,7 +79,7 @@ fn read_reactions(
     lines
 }
 
-fn read_replies(
+pub fn read_replies(
     session: &Session,
     slack: &Gateway,
     board: &mut Noticeboard,
@@ -91,13 +91,15 @@ fn read_replies(
         (alert.delivery.sent()?, Window { oldest: alert.read_until, latest: None });
     let replies = slack.client().replies(&parent.channel, parent.ts, window, None).ok()?.items;
     for reply in replies.iter().filter(|reply| window.contains(reply.ts)) {
-        let counts = is_listed(&reply.user, responders(session))
-            && session.now - reply.ts.millis() < ANSWER_LAPSES;
-        if counts
+        if is_listed(&reply.user, responders(session))
             && let Some(text) = answer_in(reply, &slack.identity().ok()?.user_id)
             && let Some(by) = member(slack, &reply.user).ok()?
         {
-            board.ask(key, format!("reply-{}", reply.ts), by, Some(text));
+            let id = format!("reply-{}", reply.ts);
+            match session.now - reply.ts.millis() < ANSWER_LAPSES {
+                true => board.ask(key, id, by, Some(text)),
+                false => board.alert(key).say_too_late(id, &reply.user),
+            }
         }
         board.alert(key).read_until = Some(reply.ts);
     }

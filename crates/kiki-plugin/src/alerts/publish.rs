@@ -8,11 +8,12 @@ use kiki_core::{
         message::{self, Draft},
     },
     recovery::results::Journal,
+    report::LastWords,
     slack::Delivery,
 };
 
 use super::{
-    listen::{alert_channel, listen, responders},
+    listen::{alert_channel, listen, read_replies, responders},
     threads::{MESSAGES_PER_HOOK, post_notes},
 };
 use crate::{
@@ -41,15 +42,28 @@ pub fn all(
     let words = last_words(alone.iter().filter_map(|incident| incident.issue_ids.first()));
     words.iter().for_each(|words| alone.iter_mut().for_each(|it| words.add_to_incident(it)));
 
-    let drafts = message::outdated(&session.settings, board, incidents);
-    let repeats = board.repeats_due(now);
+    let (words, was_read) = match words {
+        Ok(words) => (words, Ok(())),
+        Err(failure) => (LastWords::default(), Err(failure)),
+    };
+
     let digest_due = board.digest.as_ref().is_some_and(|digest| digest.due_at <= now);
-    if drafts.is_empty() && repeats.is_empty() && board.next_note().is_none() && !digest_due {
-        return words.map(drop);
+    if board.alerts.is_empty() && !digest_due {
+        return was_read;
     }
     let Some(slack) = Gateway::open(session)? else { return Ok(()) };
+    let outdated = |board: &Noticeboard, channel: &str| {
+        let readers = |id: Option<&str>| slack.readers(id.unwrap_or(channel));
+        message::outdated(&session.settings, board, incidents, &words, &readers)
+    };
+    // With nothing to send, Slack is not even asked for the channel.
+    let drafts = outdated(board, "");
+    let repeats = board.repeats_due(now);
+    if drafts.is_empty() && repeats.is_empty() && board.next_note().is_none() && !digest_due {
+        return was_read;
+    }
     let Ok(channel) = slack.channel(typed) else { return Ok(()) };
-    for draft in drafts.into_iter().take(MESSAGES_PER_HOOK) {
+    for draft in outdated(board, &channel).into_iter().take(MESSAGES_PER_HOOK) {
         show(session, &slack, board, &channel, draft)?;
     }
     post_notes(&slack, board)?;
@@ -59,7 +73,7 @@ pub fn all(
     if digest_due {
         send_digest(session, &slack, board, &channel)?;
     }
-    words.map(drop)
+    was_read
 }
 
 /// The setting may have been changed to another channel, or only to another name for the same.
@@ -87,12 +101,15 @@ fn show(
     draft: Draft,
 ) -> Result<(), Failure> {
     let Draft { key, text, named } = draft;
-    // A wrench that is there already means what the message says before this edit.
-    if board.alert(&key).named != named
-        && named.situation.is_some()
-        && !responders(session).is_empty()
-    {
-        listen(session, slack, board, &key)?;
+    let shown = &board.alert(&key).named;
+    if *shown != named && !responders(session).is_empty() {
+        if named.situation.is_some() {
+            // A wrench that is there already means what the message says before this edit.
+            listen(session, slack, board, &key)?;
+        } else if shown.situation.is_some() {
+            // Nobody reads the thread of a closed message, and an answer there deserves a reply.
+            read_replies(session, slack, board, &key);
+        }
     }
     let was_unsent = board.alert(&key).delivery == Delivery::Unsent;
     let message = Outgoing { channel, thread: None, kind: "incident", key: &key, text: &text };

@@ -30,7 +30,7 @@ const NAMES: [(Class, &str); 3] = [
          mot de passe*,mots de passe*,mdp,code d'accès,jeton,clé,identifiants,\
          kennw*,schlüssel*,zugangsdaten,zugangscode,geheimnis,wachtwoord*,sleutel*,\
          contraseñ*,contrasen*,clave,credencia*,senha,palavra-passe,chave,segredo,\
-         parola,parolă,chiave,credenziali,lösenord*,adgangskode*,passord*,salasan*,\
+         parola*,parolă,chiave,credenziali,lösenord*,adgangskode*,passord*,salasan*,\
          hasło,hasła,hasłem,haslo,klucz*,heslo,hesla,jelsz*,lozink*,şifre*,sifre*,anahtar*,\
          mật khẩu,mat khau,kata sandi*,kata laluan*,nenosiri,парол*,токен*,ключ,ключа,ключом,\
          секрет*,κωδικ*,סיסמ*,المرور*,كلمة السر*,رمز عبور*,पासवर्ड*,পাসওয়ার্ড*,รหัสผ่าน*,\

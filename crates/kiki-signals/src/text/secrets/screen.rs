@@ -90,7 +90,7 @@ fn is_given_a_value(name: &Mention, line: &str) -> bool {
     }
     let is_change = || words(line).any(|word| is_listed("set reset changed rotated updated", word));
     let gives = |pair: &[&str]| match pair[0] {
-        "to" => is_unknown(pair[1]) && !is_topic(first) && is_change(),
+        "to" => is_unknown(pair[1]) && (!is_topic(first) || following[1] == "to") && is_change(),
         word => is_link(word) && is_value(pair[1]) && !pair[1].ends_with("ed"),
     };
     match name.class {
@@ -100,7 +100,10 @@ fn is_given_a_value(name: &Mention, line: &str) -> bool {
         }
         _ => {
             let is_next = is_unknown(first) && !is_topic(first) && mentions(first).is_empty();
-            is_next && sentence.starts_with(' ') || following.windows(2).any(gives)
+            let mut after_colons = sentence.split(": ").skip(1).filter_map(|it| words(it).next());
+            is_next && sentence.starts_with(' ')
+                || after_colons.any(is_unknown)
+                || following.windows(2).any(gives)
         }
     }
 }

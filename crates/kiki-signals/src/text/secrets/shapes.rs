@@ -50,13 +50,14 @@ pub fn could_be_a_value(word: &str) -> bool {
 /// Letters mixed with digits or symbols, as in a password that nothing names.
 pub fn is_odd(word: &str) -> bool {
     let is_odd_part = |part: &str| {
-        let part = part.trim_end_matches(['!', '?', '*']).trim_start_matches(['@', '#', '*']);
+        let part = part.trim_end_matches(['!', '?', '*']).trim_start_matches(['@', '#', '*', '!']);
         let is_amount = part.trim_start_matches(|c: char| !c.is_alphabetic()).len() <= 3
+            || part.chars().all(|c| c.is_ascii_digit() || "dhms".contains(c))
             || part.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
         let is_hash =
             matches!(part.len(), 7..=12 | 40) && part.bytes().all(|b| b.is_ascii_hexdigit());
         part.chars().count() >= 6
-            && part.contains(|c: char| c.is_ascii_digit() || "!@#$%^&*+~?:|".contains(c))
+            && part.contains(|c: char| c.is_ascii_digit() || "!@#$%^&*+~?:".contains(c))
             && !(is_amount || is_hash || is_technical_term(part))
     };
     let is_mixed =

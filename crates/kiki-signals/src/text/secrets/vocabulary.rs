@@ -33,7 +33,7 @@ const TOPICS: &str = "reset policy strength field form page screen manager hashi
     variable header";
 
 /// Words that give a name its value.
-const LINKS: &str = "is are was now est sont ist lautet es son é è";
+const LINKS: &str = "is are was be now reads est sont ist lautet es son é è";
 
 /// Words with digits that nobody made up.
 const TECHNICAL_TERMS: &str = "oauth2 base64 sha256 sha512 sha-256 aes256 aes-256 ed25519 argon2 \

@@ -1,0 +1,61 @@
+//! What is said of an incident outside Paperclip, in plain text. Each channel adds its own markup.
+
+use crate::{
+    api::recovery::{Incident, IssueRef},
+    quote::{self, Readers},
+    text::{cost, count},
+};
+
+/// It holds only what its readers may see.
+pub struct Notice {
+    pub headline: String,
+    /// The identifier of the issue that it is about, and what may be shown of its title.
+    pub subject: Option<(String, Option<String>)>,
+    pub evidence: String,
+    /// What each quote is, such as "Last words", and the quote in its quotation marks.
+    pub quotes: Vec<(&'static str, String)>,
+    pub held_up: Option<HeldUp>,
+    /// Of the runs since the last progress.
+    pub cost: Option<String>,
+    pub next_step: String,
+}
+
+/// The work that an incident holds up.
+pub struct HeldUp {
+    pub count: usize,
+    /// Those of the first few issues.
+    pub identifiers: Vec<String>,
+    /// `3 issues since 2026-03-02 09:00 UTC`.
+    pub extent: String,
+}
+
+impl Notice {
+    /// `last_words` is the agent's whole comment.
+    pub fn new(incident: &Incident, last_words: Option<&str>, readers: Readers) -> Self {
+        let diagnosis = &incident.diagnosis;
+        let shown = |sentence: &str| quote::outside(sentence, readers);
+        let subject = |issue: &IssueRef| {
+            let title = quote::title(&issue.title).filter(|_| readers == Readers::Colleagues);
+            (issue.identifier.clone(), title)
+        };
+        let quotes = [("Last words", last_words)].into_iter().filter_map(|(label, text)| {
+            let excerpt = quote::marked(&quote::words(text?)?);
+            (!diagnosis.evidence.contains(&excerpt)).then(|| (label, shown(&excerpt)))
+        });
+        let since = diagnosis.since.get(..16).unwrap_or_default().replace('T', " ");
+        let held_up = (incident.issue_count > 0).then(|| HeldUp {
+            count: incident.issue_count,
+            identifiers: incident.issues.iter().map(|it| it.identifier.clone()).collect(),
+            extent: format!("{} since {since} UTC", count(incident.issue_count, "issue")),
+        });
+        Self {
+            headline: shown(&incident.headline),
+            subject: incident.root_issue.as_ref().map(subject),
+            evidence: shown(&diagnosis.evidence),
+            quotes: quotes.collect(),
+            cost: held_up.as_ref().map(|_| cost(diagnosis.cost_cents, diagnosis.tokens)),
+            held_up,
+            next_step: shown(&diagnosis.advice),
+        }
+    }
+}
