@@ -12,6 +12,7 @@ pub mod proposals;
 pub mod quote;
 pub mod reach;
 pub mod recovery;
+pub mod references;
 pub mod report;
 pub mod settings;
 pub mod settings_page;

@@ -1,12 +1,12 @@
-//! What agents, projects and statuses are called. Settings name the first two by id or by name.
+//! What agents, projects, issues and statuses are called. Settings name the first two by id or by name.
 
 use kiki_wit::{
     agents::{Agent, Availability},
     projects::Project,
-    tracker::Status,
+    tracker::{Issue, Status},
 };
 
-use crate::{settings::Invalid, text::one_line};
+use crate::{references, settings::Invalid, text::one_line};
 
 /// The error is a sentence that names `field`.
 pub fn agent<'a>(field: &str, typed: &str, agents: &'a [Agent]) -> Result<&'a Agent, String> {
@@ -48,6 +48,11 @@ fn resolve<T: Copy>(
         (Some(_), Some(_)) => Err(format!("several {kind}s are named {:?}. Use an id", shown())),
         (None, _) => Err(format!("no {kind} has the name or id {:?}", shown())),
     }
+}
+
+/// An issue's name, fit for a sentence that may be stored.
+pub fn issue(issue: &Issue) -> String {
+    references::to(&issue.identifier)
 }
 
 /// An agent's name, fit for a sentence.

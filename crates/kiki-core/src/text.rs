@@ -22,25 +22,6 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
-/// The text in pieces, each of which is a word such as `KIK-7` or has no part of a word.
-fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    text.split_inclusive(move |c| !is_in_word(c)).flat_map(move |piece| {
-        let (word, rest) = piece.split_at(piece.trim_end_matches(|c| !is_in_word(c)).len());
-        [word, rest]
-    })
-}
-
-/// The words that could be an issue's identifier.
-pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    pieces(text).filter(|word| word.rsplit_once('-').is_some_and(|it| it.1.parse::<u32>().is_ok()))
-}
-
-pub fn without_identifiers(text: &str, hidden: &[String]) -> String {
-    let is_hidden = |word: &str| hidden.iter().any(|it| it == word);
-    pieces(text).map(|word| if is_hidden(word) { "a hidden issue" } else { word }).collect()
-}
-
 /// `1 run`, `3 runs`.
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     match number.try_into().unwrap_or(0) {

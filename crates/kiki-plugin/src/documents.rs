@@ -4,7 +4,7 @@ use kiki_core::{
     alerts::Noticeboard,
     health::{Check, Feature, Health},
     recovery::{
-        Exemptions, attempts::Attempts, mends::Mends, records::IssueRecords, results::Journal,
+        Exemptions, attempts::Attempts, fixes::Fixes, records::IssueRecords, results::Journal,
     },
     report::{Index, LastSweep},
     stored::{self, Document, Unreadable},
@@ -39,7 +39,8 @@ const DOCUMENTS: &[Kind] = &[
     kind::<IssueRecords>(IssueRecords::OBSERVED_KEY),
     kind::<Attempts>(Attempts::KEY),
     kind::<Attempts>(Attempts::OBSERVED_KEY),
-    kind::<Mends>(Mends::KEY),
+    kind::<Fixes>(Fixes::KEY),
+    kind::<Fixes>(Fixes::OBSERVED_KEY),
     kind::<Index>(Index::KEY),
     kind::<Exemptions>(Exemptions::KEY),
     kind::<Noticeboard>(Noticeboard::KEY),

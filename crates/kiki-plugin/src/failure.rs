@@ -1,6 +1,6 @@
 //! Why a hook or a route could not do its job.
 
-use kiki_core::{api::Refusal, settings::Invalid};
+use kiki_core::{api::Refusal, quote, settings::Invalid};
 use kiki_wit::{hooks::Response, types::HostError};
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -18,7 +18,7 @@ impl Failure {
     }
 
     pub fn into_response(self) -> Response {
-        let body = serde_json::json!(Refusal { error: self.message }).to_string();
+        let body = serde_json::json!(Refusal { error: quote::inside(&self.message) }).to_string();
         Response { status: self.status, body }
     }
 }

@@ -11,6 +11,7 @@ mod proposals;
 mod reach;
 mod recovery;
 mod routes;
+mod sentences;
 mod session;
 mod settings;
 mod slack;

@@ -97,6 +97,6 @@ fn summary(session: &Session, request: &Request) -> Answer {
 
 fn refresh(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    recovery::look_again(session)?;
+    recovery::refresh(session)?;
     summary(session, request)
 }

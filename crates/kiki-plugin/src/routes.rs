@@ -1,11 +1,15 @@
 //! Which code answers each route of `plugin.toml`.
 
+use kiki_core::quote;
 use kiki_wit::hooks::Request;
 
 use crate::{
     Failure, Session, checklist, documents,
     exchange::{Answer, Route},
-    guidance, overview, proposals, recovery, settings, slack,
+    failure::Attempt,
+    guidance, overview, proposals, recovery,
+    sentences::with_names,
+    settings, slack,
 };
 
 const ROUTES: &[&[Route]] = &[
@@ -25,5 +29,7 @@ pub fn answer(request: &Request) -> Answer {
     }
     let found = ROUTES.iter().copied().flatten().find(|(key, _)| *key == request.route);
     let unknown = || Failure::new(404, format!("Kiki has no route {:?}.", request.route));
-    found.ok_or_else(unknown)?.1(&Session::open()?, request)
+    let mut response = found.ok_or_else(unknown)?.1(&Session::open()?, request)?;
+    response.body = quote::inside_json(&with_names(&response.body).could_not("read an issue")?);
+    Ok(response)
 }

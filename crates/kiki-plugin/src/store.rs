@@ -8,7 +8,7 @@ use kiki_wit::state;
 use crate::failure::{Attempt, Failure};
 
 pub struct Stored<T> {
-    key: &'static str,
+    key: String,
     data: T,
     /// What the host holds. None after a failed write, which may or may not have been applied.
     saved: Option<String>,
@@ -19,28 +19,31 @@ impl<T: Document> Stored<T> {
         Self::load_from(T::KEY)
     }
 
-    pub fn load_from(key: &'static str) -> Result<Self, Failure> {
+    pub fn load_from(key: &str) -> Result<Self, Failure> {
         let text = read(key)?.unwrap_or_else(|| stored::encode(&T::default()));
         let data = stored::decode(&text).map_err(|why| unreadable(key, &why))?;
-        Ok(Self { key, data, saved: Some(text) })
+        Ok(Self { key: key.into(), data, saved: Some(text) })
     }
 
     /// For a document that can be made again. One that cannot be read is taken for empty.
     pub fn load_or_replace() -> Result<Self, Failure> {
-        let text = read(T::KEY)?.unwrap_or_else(|| stored::encode(&T::default()));
-        Ok(Self { key: T::KEY, data: stored::decode(&text).unwrap_or_default(), saved: Some(text) })
+        Self::load_or_replace_from(T::KEY)
     }
 
-    /// An empty stand-in, which is not written as long as it stays empty.
-    pub fn blank() -> Self {
-        Self { key: T::KEY, data: T::default(), saved: Some(stored::encode(&T::default())) }
+    pub fn load_or_replace_from(key: &str) -> Result<Self, Failure> {
+        let text = read(key)?.unwrap_or_else(|| stored::encode(&T::default()));
+        Ok(Self {
+            key: key.into(),
+            data: stored::decode(&text).unwrap_or_default(),
+            saved: Some(text),
+        })
     }
 
     /// Writes the document if it changed. On an error, take no action that depended on it.
     pub fn save(&mut self) -> Result<(), Failure> {
         let text = stored::encode(&self.data);
         if self.saved.take().as_ref() != Some(&text) {
-            write(self.key, &text)?;
+            write(&self.key, &text)?;
         }
         self.saved = Some(text);
         Ok(())

@@ -3,4 +3,4 @@
 /**
  * An issue has the first that fits. The order only sorts lists: rules ask the methods.
  */
-export type Cause = "on-hold" | "provider-outage" | "agent-unavailable" | "hung-run" | "runaway" | "failing" | "looping" | "dead-blocker" | "waiting" | "parked" | "not-admitted" | "no-progress" | "no-reviewer" | "never-started" | "silent";
+export type Cause = "on-hold" | "provider-outage" | "agent-unavailable" | "hung-run" | "runaway" | "failing" | "looping" | "dead-blocker" | "waiting" | "parked" | "not-admitted" | "no-progress" | "no-reviewer" | "never-started" | "silent" | "unowned";

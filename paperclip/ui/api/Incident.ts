@@ -23,12 +23,28 @@ remedies: Array<RemedyOffer>,
 /**
  * Changes when the situation does. Send it with a remedy.
  */
-situation: string, mend: Mend | null, cause: Cause, since: string, evidence: string, whoseMove: Mover, advice: string, agentId: string, agentName: string, runId: string | null, error: string | null, failure: FailureKind | null, blockerId: string | null, 
+situation: string, mend: Mend | null, cause: Cause, since: string, evidence: string, whoseMove: Mover, advice: string, agentId: string, agentName: string, runId: string | null, error: string | null, 
 /**
- * What an agent last wrote on the issue, as plain text.
+ * `unknown` too if the error can mean several kinds.
+ */
+failure: FailureKind | null, 
+/**
+ * Those kinds, the likeliest first.
+ */
+possibleFailures?: Array<FailureKind>, blockerId: string | null, 
+/**
+ * What its agent last wrote on the issue, as plain text.
  */
 lastWords: string | null, 
 /**
- * Of all runs since the last progress.
+ * The words of a question that Paperclip holds open. It is answered on the issue.
+ */
+question?: string, 
+/**
+ * All runs since the last progress, such as `3 runs in 12m, with at least 52k tokens`.
+ */
+cost: string | null, runs: number, runSeconds: number, 
+/**
+ * At least this much. Zero is unknown.
  */
 costCents: number, tokens: number, };

@@ -5,4 +5,8 @@ import type { RestCall } from "./RestCall.ts";
 /**
  * The answer of both routes.
  */
-export type Mending = { mend: Mend, calls: Array<RestCall>, };
+export type Mending = { mend: Mend, calls: Array<RestCall>, 
+/**
+ * Send it with the results of these calls.
+ */
+step: number, };

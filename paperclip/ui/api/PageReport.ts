@@ -8,4 +8,8 @@ export type PageReport = { incidentId: string,
 /**
  * One for each call that was made, in order.
  */
-results: Array<RestResult>, };
+results: Array<RestResult>, 
+/**
+ * With it, a report can be sent again safely.
+ */
+step?: number, };

@@ -9,7 +9,11 @@ import type { Totals } from "./Totals.ts";
  */
 export type Results = { 
 /**
- * By id, for `tokensByAgent`.
+ * Wakes that are still being followed, and so are in no total but `wakes`.
+ */
+pendingWakes: number, 
+/**
+ * By id, for `runsByAgent` and `tokensByAgent`.
  */
 agentNames: { [key in string]: string }, 
 /**

@@ -14,7 +14,11 @@ wakes: number, runsStarted: number, responses: number, progressed: number,
  */
 wastedWakes: number, 
 /**
- * Of the wakes' runs, and of the follow-up runs that those set off.
+ * The wakes' runs, and the follow-up runs that those set off.
+ */
+runs: number, runSeconds: number, 
+/**
+ * What Paperclip knows of those runs, which is often too little.
  */
 costCents: number, tokens: number, 
 /**

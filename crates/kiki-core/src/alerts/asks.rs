@@ -9,8 +9,8 @@ use super::noticeboard::{Alert, Ask, Note, Noticeboard};
 use crate::{
     recovery::{
         Remedy,
+        fixes::{Press, Requester},
         incidents::Attention,
-        mends::{Press, Requester},
         results::{EntryKind, News},
     },
     time::Instant,

@@ -1,6 +1,6 @@
 //! Incidents in the plain text of the activity log and the journal.
 
-use crate::{api::recovery::Incident, text::few};
+use crate::{api::recovery::Incident, references, text::few};
 
 const ISSUES_NAMED: usize = 8;
 const INCIDENTS_NAMED: usize = 10;
@@ -9,10 +9,12 @@ pub fn line(incident: &Incident) -> String {
     let root = incident.root_issue.as_ref().map(|issue| &issue.issue_id);
     let others = incident.issues.iter().filter(|issue| Some(&issue.issue_id) != root);
     let total = incident.issue_ids.iter().filter(|id| Some(*id) != root).count();
-    let held = match few(others.map(|issue| issue.identifier.clone()), total, ISSUES_NAMED, ", ") {
-        names if names.is_empty() => names,
-        names => format!(" That holds up {names}."),
-    };
+    let held =
+        match few(others.map(|issue| references::to(&issue.identifier)), total, ISSUES_NAMED, ", ")
+        {
+            names if names.is_empty() => names,
+            names => format!(" That holds up {names}."),
+        };
     format!(
         "{}. {}{held} {}",
         incident.headline, incident.diagnosis.evidence, incident.diagnosis.advice

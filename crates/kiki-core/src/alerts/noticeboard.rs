@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kiki_slack::Ts;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{digest::Digest, hourly::HourlyCount};
 use crate::{
     recovery::{
         Cause, Remedy,
-        incidents::{Attention, IncidentRecord, IncidentRecords},
+        diagnosis::PARKED_ALIKE,
+        incidents::{Attention, Ending, IncidentRecord, IncidentRecords, REVIEWS},
         results::Outbox,
     },
+    references,
     slack::{Delivery, Sent},
     stored::Document,
     time::{HOUR, Instant, MINUTE},
@@ -53,7 +56,25 @@ pub struct Noticeboard {
 
 impl Document for Noticeboard {
     const KEY: &'static str = "incidents";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
+
+    fn migrate(from: u32, mut data: Value) -> serde_json::Result<Value> {
+        // An ask's text is a person's answer.
+        let fields = data.as_object_mut().into_iter().flatten().filter(|_| from == 2);
+        fields
+            .filter(|(key, _)| *key != "asks")
+            .for_each(|(_, it)| references::add_to_sentences(it));
+        let alerts = data.get_mut("alerts").and_then(Value::as_object_mut).into_iter().flatten();
+        for alert in alerts.filter_map(|(_, alert)| alert.as_object_mut()) {
+            if let Some(told) = alert.remove("mendTold").filter(Value::is_array) {
+                alert.insert(
+                    "fixTold".into(),
+                    json!([told[0], if told[1] == true { 2 } else { 0 }]),
+                );
+            }
+        }
+        Ok(data)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,9 +99,9 @@ pub struct Alert {
     /// Replies that have yet to be posted. An edit notifies nobody.
     #[serde(default)]
     pub notes: Vec<Note>,
-    /// The press and the stage of the remedy that the thread last heard of.
+    /// The start and the stage of the fix that the thread last heard of.
     #[serde(default)]
-    pub mend_told: Option<(Instant, bool)>,
+    pub fix_told: Option<(Instant, u8)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -168,6 +189,7 @@ impl Noticeboard {
 
     /// Gives each untold incident a message. Past the hour's limit they wait, and so bunch up.
     pub fn assign_alerts(&mut self, now: Instant) {
+        self.pass_messages_on(now);
         // Messages that Slack never took are planned again, lest they all land at once.
         self.alerts.retain(|_, alert| alert.delivery != Delivery::Unsent);
         let alerts = &self.alerts;
@@ -202,23 +224,26 @@ impl Noticeboard {
         }
     }
 
-    /// Failures that turn out to be one outage are one story, so the outage takes up a message of
-    /// theirs.
-    pub fn pass_message_to_outage(&mut self, now: Instant) {
-        let is_untold = |it: &&mut IncidentRecord| {
-            it.cause == Cause::ProviderOutage && it.alert.is_none() && it.ended.is_none()
-        };
-        if self.incidents.0.values_mut().find(is_untold).is_none() {
-            return;
-        }
-        let alerts = &self.alerts;
-        let giver = self.incidents.0.values_mut().find(|it| {
-            let is_single =
-                it.alert.as_ref().and_then(|key| alerts.get(key)).is_some_and(|it| !it.is_summary);
-            it.cause == Cause::Failing && it.ended.is_some_and(|(_, at)| at == now) && is_single
+    /// Failures that turn out to be one outage are one story, and so are issues that turn out to be
+    /// parked for one reason. The new incident takes up a message of one that it has just replaced.
+    fn pass_messages_on(&mut self, now: Instant) {
+        let heirs =
+            self.incidents.0.iter().filter(|(_, it)| it.alert.is_none() && it.ended.is_none());
+        let heirs = heirs.filter_map(|(id, it)| match it.cause {
+            Cause::ProviderOutage => Some((id.clone(), Cause::Failing)),
+            _ => id.starts_with(PARKED_ALIKE).then(|| (id.clone(), Cause::Parked)),
         });
-        let key = giver.and_then(|giver| giver.alert.take());
-        self.incidents.0.values_mut().filter(is_untold).for_each(|it| it.alert.clone_from(&key));
+        for (heir, former_cause) in Vec::from_iter(heirs) {
+            let alerts = &self.alerts;
+            let giver = self.incidents.0.values_mut().find(|it| {
+                let alert = it.alert.as_ref().and_then(|key| alerts.get(key));
+                it.cause == former_cause
+                    && it.ended == Some((Ending::Superseded, now))
+                    && alert.is_some_and(|alert| !alert.is_summary)
+            });
+            let key = giver.and_then(|giver| giver.alert.take());
+            self.incidents.0.entry(heir).and_modify(|it| it.alert = key);
+        }
     }
 
     /// The incidents of each message, with their ids.
@@ -233,19 +258,21 @@ impl Noticeboard {
     }
 
     /// The keys of posted messages with an incident that passes the test.
-    fn posted(&self, wanted: impl Fn(&Alert, &IncidentRecord) -> bool) -> Vec<String> {
+    fn posted(&self, wanted: impl Fn(&Alert, &str, &IncidentRecord) -> bool) -> Vec<String> {
         let found = self.by_alert().into_iter().filter(|(key, incidents)| {
             let alert = self.alerts.get(*key).filter(|alert| alert.delivery.sent().is_some());
-            alert.is_some_and(|alert| incidents.iter().any(|(_, it)| wanted(alert, it)))
+            alert.is_some_and(|alert| incidents.iter().any(|(id, it)| wanted(alert, id, it)))
         });
         found.map(|(key, _)| key.to_owned()).collect()
     }
 
-    /// A hold is a decision, and is mentioned only once.
+    /// A hold, and work that an agent left behind, may be meant so, and are mentioned only once.
     pub fn repeats_due(&self, now: Instant) -> Vec<String> {
-        let mut due = self.posted(|alert, incident| {
+        let mut due = self.posted(|alert, id, incident| {
             let is_due = alert.repeats < REPEATS && now - alert.told_at >= REPEAT_AFTER;
-            is_due && incident.is_unheeded() && incident.cause != Cause::OnHold
+            let is_told_once =
+                matches!(incident.cause, Cause::OnHold | Cause::Unowned) || id == REVIEWS;
+            is_due && incident.is_unheeded() && !is_told_once
         });
         due.truncate(self.repeats.left(POSTS_PER_HOUR));
         due
@@ -253,7 +280,7 @@ impl Noticeboard {
 
     /// Messages take turns by the clock, which needs no write.
     pub fn to_poll(&self, now: Instant, has_responders: bool) -> Vec<String> {
-        let mut keys = self.posted(|alert, incident| {
+        let mut keys = self.posted(|alert, _, incident| {
             let is_acknowledged = matches!(incident.attention, Attention::Acknowledged { .. });
             incident.ended.is_none() && (!is_acknowledged || (has_responders && !alert.is_summary))
         });

@@ -5,8 +5,8 @@ use kiki_slack::text::line;
 use super::noticeboard::{Alert, Note, Noticeboard, POSTS_PER_HOUR, next_serial};
 use crate::{
     recovery::{
-        incidents::{Ending, Renewal},
-        mends::{Mends, Stage},
+        fixes::{Ending, Fixes},
+        incidents::{self, Renewal},
     },
     slack::Delivery,
     time::Instant,
@@ -51,38 +51,43 @@ impl Noticeboard {
         }
     }
 
-    /// Says who pressed a remedy, and what came of it.
-    pub fn tell_of_mends(&mut self, mends: &Mends) {
-        for mend in &mends.list {
-            let record = self.incidents.0.get(&mend.incident);
-            let record = record.filter(|it| !matches!(it.ended, Some((Ending::OutOfSight, _))));
+    /// Says who pressed a remedy, and what came of it. What a setting does shows in the message.
+    pub fn tell_of_fixes(&mut self, fixes: &Fixes) {
+        for fix in fixes.list.iter().filter(|fix| fix.by.is_person()) {
+            let record = self.incidents.0.get(&fix.incident);
+            let record =
+                record.filter(|it| !matches!(it.ended, Some((incidents::Ending::OutOfSight, _))));
             let key = record.and_then(|record| record.alert.as_ref());
             let alert = key.and_then(|key| self.alerts.get_mut(key));
-            let Some(alert) = alert.filter(|it| !it.is_summary && it.created_at <= mend.at) else {
+            let Some(alert) = alert.filter(|it| !it.is_summary && it.created_at <= fix.at) else {
                 continue;
             };
-            let told = Some((mend.at, !mend.is_at_work()));
-            if alert.mend_told >= told {
+            // A brake that holds has been told of, and can still fail.
+            let stage = match fix.ended() {
+                _ if fix.is_at_work() => 0,
+                Some((Ending::Failed, _)) => 2,
+                _ => 1,
+            };
+            let told = Some((fix.at, stage));
+            if alert.fix_told >= told {
                 continue;
             }
-            alert.mend_told = told;
-            let (by, label, detail) =
-                (line(mend.by.name()), line(&mend.label), line(&mend.detail()));
-            let text = match mend.stage {
-                Stage::AwaitingPage(_) | Stage::Working => {
-                    format!("{by} pressed \"{label}\". Kiki is watching.")
-                }
-                Stage::Mended { .. } => {
+            alert.fix_told = told;
+            let (by, label, detail) = (line(fix.by.name()), line(&fix.label), line(&fix.detail()));
+            let text = match fix.ended().map(|(how, _)| how) {
+                _ if fix.is_at_work() => format!("{by} pressed \"{label}\". Kiki is watching."),
+                Some(Ending::Mended) => {
                     format!(":white_check_mark: *Fixed* by {by} with \"{label}\". {detail}")
                 }
-                Stage::Failed { .. } => {
+                Some(Ending::Failed) => {
                     format!(":x: *Not fixed* by {by} with \"{label}\". {detail}")
                 }
-                Stage::Holding(_) | Stage::Closed { .. } => {
-                    format!("{by} pressed \"{label}\". {detail}")
+                Some(Ending::Forbidden) => {
+                    format!("{by} pressed \"{label}\", but may not do that.")
                 }
+                Some(Ending::Closed) | None => format!("{by} pressed \"{label}\". {detail}"),
             };
-            alert.note(format!("mend-{}-{}", mend.at, mend.is_at_work()), text);
+            alert.note(format!("fix-{}-{stage}", fix.at), text);
         }
     }
 }

@@ -22,6 +22,11 @@ pub fn inside(sentence: &str) -> String {
     sentence.replace([OPEN, CLOSE], "\"")
 }
 
+/// As [`inside`], for all the sentences in a JSON text.
+pub fn inside_json(json: &str) -> String {
+    json.replace([OPEN, CLOSE], "\\\"")
+}
+
 /// A sentence as these readers may see it.
 pub fn outside(sentence: &str, readers: Readers) -> String {
     let mut pieces = sentence.split(OPEN);

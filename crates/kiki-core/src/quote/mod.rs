@@ -10,4 +10,4 @@ mod marks;
 
 pub use excerpts::{error, title, words};
 pub use markdown::readable;
-pub use marks::{Readers, inside, marked, outside};
+pub use marks::{Readers, inside, inside_json, marked, outside};

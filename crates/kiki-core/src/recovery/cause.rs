@@ -22,6 +22,7 @@ pub enum Cause {
     NoReviewer,
     NeverStarted,
     Silent,
+    Unowned,
 }
 
 impl Cause {
@@ -44,6 +45,11 @@ impl Cause {
         self.kind() == Kind::Neglect
     }
 
+    /// Whether something is wrong with the agent or its runs, or was decided about them.
+    pub fn stops_runs(self) -> bool {
+        self.precedence() <= Self::Failing.precedence()
+    }
+
     /// Whether an issue with this cause may still have `other` underneath.
     pub fn hides(self, other: Self) -> bool {
         self.precedence() <= other.precedence()
@@ -54,7 +60,9 @@ impl Cause {
         match self {
             OnHold | Waiting => Kind::Intended,
             ProviderOutage | Failing => Kind::Failure,
-            AgentUnavailable | HungRun | Runaway | Looping | DeadBlocker | Parked => Kind::Obstacle,
+            AgentUnavailable | HungRun | Runaway | Looping | DeadBlocker | Parked | Unowned => {
+                Kind::Obstacle
+            }
             NotAdmitted | NoProgress | NoReviewer | NeverStarted | Silent => Kind::Neglect,
         }
     }
@@ -69,7 +77,7 @@ impl Cause {
             Waiting => 4,
             Parked => 5,
             NotAdmitted => 6,
-            NoProgress | NoReviewer | NeverStarted | Silent => 7,
+            NoProgress | NoReviewer | NeverStarted | Silent | Unowned => 7,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
+use kiki_signals::without_secrets;
 use kiki_wit::{
     agents::{Agent, Availability, Spending},
     tracker::{self, Brake, Issue, Party, Status},
@@ -9,13 +10,14 @@ use kiki_wit::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::fix::{Fix, FixPhase};
+use super::fixed::FixPhase;
 use crate::{
-    failure::{self, FURTHEST_RESET, Kind},
+    failure::{self, FURTHEST_RESET, Kind, Meaning},
+    quote,
     settings::Reaper,
     stored::Document,
     text::one_line,
-    time::{Instant, SECOND},
+    time::{Instant, MINUTE, SECOND},
 };
 
 /// It keeps the order of insertion, so decisions and stored text stay deterministic.
@@ -51,18 +53,19 @@ pub struct Listing {
 /// What a failed run's error means.
 #[derive(Debug)]
 pub struct Fault {
-    pub kind: Kind,
+    pub meaning: Meaning,
     pub likeness: String,
-    /// A full context fits its words as well as a spent quota.
-    pub may_be_context: bool,
-    /// On one line, cut, and without secrets.
+    /// Its first lines, without secrets.
     pub quote: Option<String>,
+    /// On one line, cut, and without secrets. It stays inside Paperclip.
+    pub error: Option<String>,
 }
 
 /// The seconds by which an IANA zone is east of UTC at an instant.
 pub type ZoneOffset = fn(&str, Instant) -> Option<i32>;
 
-type ErrorAndFamily = (Option<String>, Option<String>);
+/// A run's adapter, error and error family.
+type FaultKey = (String, Option<String>, Option<String>);
 
 pub struct Company<'a> {
     pub now: Instant,
@@ -71,12 +74,14 @@ pub struct Company<'a> {
     pub listing: &'a Listing,
     pub exemptions: &'a Exemptions,
     /// By issue.
-    pub fixes: ById<String, Fix>,
+    pub fixes: ById<String, FixPhase>,
+    /// By issue, the agent from whom the brake has taken it.
+    pub set_aside: ById<String, String>,
     zone_offset: ZoneOffset,
     agents_by_id: ById<&'a str, &'a Agent>,
     positions: ById<&'a str, usize>,
     /// In an outage, thousands of runs end with the same words.
-    faults: RefCell<ById<ErrorAndFamily, Rc<Fault>>>,
+    faults: RefCell<ById<FaultKey, Rc<Fault>>>,
 }
 
 impl<'a> Company<'a> {
@@ -95,6 +100,7 @@ impl<'a> Company<'a> {
             listing,
             exemptions,
             fixes: ById::default(),
+            set_aside: ById::default(),
             zone_offset,
             agents_by_id: agents.iter().map(|agent| (agent.id.as_str(), agent)).collect(),
             positions: listing.issues.iter().map(|issue| issue.id.as_str()).zip(0..).collect(),
@@ -118,8 +124,12 @@ impl<'a> Company<'a> {
         self.position(id).map(|at| &self.issues()[at])
     }
 
+    /// An issue that the brake has taken from its agent still counts as that agent's.
     pub fn assignee(&self, issue: &Issue) -> Option<&'a Agent> {
-        self.agent(assigned_agent(issue)?)
+        match &issue.assignee {
+            None => self.agent(self.set_aside.get(&issue.id)?),
+            Some(_) => self.agent(assigned_agent(issue)?),
+        }
     }
 
     /// The assignee, if this is an open issue of an agent that Kiki understands and nobody exempted.
@@ -127,7 +137,32 @@ impl<'a> Company<'a> {
         let agent = self.assignee(issue).filter(|_| is_open(issue.status) && !issue.is_analysis)?;
         let understood =
             issue.unknown_value.is_none() && agent.availability != Availability::Unknown;
-        (understood && !self.exemptions.0.contains_key(&issue.id)).then_some(agent)
+        (understood && !self.is_exempt(issue)).then_some(agent)
+    }
+
+    /// Whether an agent may have left it to nobody, or to a person who was asked nothing, and it
+    /// has lain so for `stageWarnAfter`. Only its history can tell.
+    pub fn may_be_left_behind(&self, issue: &Issue) -> bool {
+        let is_held_by_nobody = match issue.assignee {
+            None => is_open(issue.status) && self.assignee(issue).is_none(),
+            Some(Party::Person(_)) => issue.status == Status::InReview && issue.reviewer.is_none(),
+            Some(Party::Agent(_)) => false,
+        };
+        is_held_by_nobody
+            && (issue.filed_by.is_some() || issue.last_run.is_some())
+            && self.now - issue.updated_at >= self.settings.stage_warn_after.0
+            && !(has_blockers(issue) || issue.approval_pending || issue.is_analysis)
+            && (issue.live_run.is_none() && issue.hold.is_none() && issue.unknown_value.is_none())
+            && !self.is_exempt(issue)
+    }
+
+    /// Whether Kiki keeps a record of it.
+    pub fn minds(&self, issue: &Issue) -> bool {
+        self.watched(issue).is_some() || self.may_be_left_behind(issue)
+    }
+
+    pub fn is_exempt(&self, issue: &Issue) -> bool {
+        self.exemptions.0.contains_key(&issue.id)
     }
 
     pub fn stall_after(&self) -> i64 {
@@ -147,6 +182,25 @@ impl<'a> Company<'a> {
         // Ages are shown in whole seconds, so "over maxRun" starts with the next one.
         let beyond = self.now - began_at(run) - self.settings.max_run.0;
         run.state == RunState::Running && beyond >= SECOND
+    }
+
+    pub fn never_ends(&self, run: &Run) -> bool {
+        self.is_hung(run) || self.is_runaway(run)
+    }
+
+    /// The issue's own run, or the one that it is queued behind, if that is bad.
+    pub fn run_in_the_way(
+        &self,
+        issue: &'a Issue,
+        is_bad: fn(&Self, &Run) -> bool,
+    ) -> Option<&'a Run> {
+        let run = issue.live_run.as_ref()?;
+        match run.state {
+            RunState::Queued => {
+                self.agent(&run.agent)?.running.iter().find(|run| is_bad(self, run))
+            }
+            _ => is_bad(self, run).then_some(run),
+        }
     }
 
     /// A model's run that succeeded with no words and no tokens. A script's run needs neither.
@@ -180,22 +234,39 @@ impl<'a> Company<'a> {
     /// Whether the hold on the issue's tree is the brake on a runaway.
     pub fn is_held_by_brake(&self, issue: &Issue) -> bool {
         let Some(tracker::Hold::Tree(hold)) = &issue.hold else { return false };
-        let phase = self.fixes.get(&hold.root).map(|fix| &fix.phase);
-        matches!(phase, Some(FixPhase::TreeHeld(id)) if hold.id == *id)
+        matches!(self.fixes.get(&hold.root), Some(FixPhase::TreeHeld(id)) if hold.id == *id)
+    }
+
+    /// Whether runs still start although the brake is on. A blocker stops no wake by a comment,
+    /// so in such a loop any live run will start the next.
+    pub fn outruns(&self, brake: &Brake, issue: &Issue, is_fed_by_comments: bool) -> bool {
+        // The blocker takes hold a moment after its issue is made.
+        let began_since = |run: &Run| run.started_at > Some(brake.created_at + 2 * SECOND);
+        let is_live = |run: &Run| {
+            run.state != RunState::Scheduled && (is_fed_by_comments || began_since(run))
+        };
+        let has_just_ended = |run: &Run| {
+            run.state != RunState::Cancelled
+                && self.now - ended_at(run) < MINUTE
+                && began_since(run)
+        };
+        issue.live_run.as_ref().is_some_and(is_live)
+            || issue.last_run.as_ref().is_some_and(has_just_ended)
     }
 
     /// `run` failed, or succeeded without doing anything.
     pub fn fault(&self, run: &Run) -> Rc<Fault> {
-        let key = (run.error.clone(), run.error_family.clone());
+        let adapter = self.agent(&run.agent).map_or("", |agent| &agent.adapter);
+        let key = (adapter.to_owned(), run.error.clone(), run.error_family.clone());
         let mut faults = self.faults.borrow_mut();
-        faults.entry(key).or_insert_with(|| Rc::new(Fault::of(run))).clone()
+        faults.entry(key).or_insert_with(|| Rc::new(Fault::of(adapter, run))).clone()
     }
 
     /// When the limit that this run hit will lift, if it says so credibly.
     pub fn reset_time(&self, run: &Run) -> Option<Instant> {
         let failed_at = run.ended_at.filter(|_| run.state == RunState::Failed)?;
         let recorded = run.resets_at.filter(|at| (1..=FURTHEST_RESET).contains(&(at - failed_at)));
-        let is_limit = || matches!(self.fault(run).kind, Kind::Limit | Kind::Provider);
+        let is_limit = || self.fault(run).may_be(&[Kind::Limit, Kind::Provider]);
         recorded.or_else(|| {
             let words = run.error.as_deref().filter(|_| is_limit())?;
             failure::reset_time(words, failed_at, &self.zone_offset)
@@ -204,16 +275,31 @@ impl<'a> Company<'a> {
 }
 
 impl Fault {
-    fn of(run: &Run) -> Self {
+    fn of(adapter: &str, run: &Run) -> Self {
         let (code, error) = (run.error_code.as_deref(), run.error.as_deref().unwrap_or_default());
         let message = code.and_then(|code| error.strip_prefix(code)?.strip_prefix(": "));
         let words = message.unwrap_or(error);
         Self {
-            kind: failure::kind(code, run.error_family.as_deref(), words),
+            meaning: failure::meaning(adapter, code, run.error_family.as_deref(), words),
             likeness: failure::likeness(code, words),
-            may_be_context: failure::may_be_context(words),
-            quote: run.error.as_ref().map(|it| one_line(&failure::without_secrets(it), 300)),
+            quote: run.error.as_deref().and_then(quote::error),
+            error: run.error.as_ref().map(|it| one_line(&without_secrets(it), 300)),
         }
+    }
+
+    /// Whether the error has a meaning, and no other than these.
+    pub fn is(&self, kinds: &[Kind]) -> bool {
+        let meant = &self.meaning.kinds;
+        !meant.is_empty() && meant.iter().all(|kind| kinds.contains(kind))
+    }
+
+    pub fn may_be(&self, kinds: &[Kind]) -> bool {
+        self.meaning.kinds.iter().any(|kind| kinds.contains(kind))
+    }
+
+    /// ` with "the error"`, to follow "failed".
+    pub fn with_quote(&self) -> String {
+        self.quote.as_ref().map_or(String::new(), |it| format!(" with {}", quote::marked(it)))
     }
 }
 
@@ -260,4 +346,9 @@ pub fn ended_at(run: &Run) -> Instant {
 /// When a live run last showed that it is alive.
 pub fn heard_at(run: &Run) -> Instant {
     run.last_output_at.unwrap_or(began_at(run))
+}
+
+/// What the issue overrides under this key of its assignee's configuration.
+pub fn overridden<'a>(issue: &'a Issue, key: &str) -> Option<&'a str> {
+    issue.overrides.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
 }

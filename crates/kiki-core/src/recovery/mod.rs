@@ -1,24 +1,30 @@
 //! Recovery: why each issue is not moving, and the one thing that may be done about it.
 //!
-//! A sweep brings the [`records`] up to date, makes a [`diagnosis`], and asks the [`plan`] what is
-//! due. Each action is saved among the [`attempts`] before it is taken. What is left becomes
-//! [`incidents`], whose remedies run as [`mends`]. [`verify`] finds out what came of it all, for
-//! the [`results`].
+//! A sweep brings the [`records`] up to date and makes one [`Assessment`]: a [`diagnosis`], the
+//! [`incidents`] that it comes to, and the [`plan`] of what is due. Each action is saved among the
+//! [`attempts`] before it is taken. An incident offers [`remedies`], which run as [`fixes`].
+//! [`verify`] counts what came of it all, for the [`results`].
 
+mod assessment;
 pub mod attempts;
 mod cause;
 mod company;
+mod cost;
 pub mod diagnosis;
-mod fix;
+mod fixed;
+pub mod fixes;
 pub mod incidents;
-pub mod mends;
 pub mod plan;
 pub mod records;
-mod remedy;
+pub mod remedies;
+pub mod requests;
 pub mod results;
+pub mod steps;
 pub mod verify;
 pub mod wording;
 
+pub use assessment::Assessment;
 pub use cause::Cause;
-pub use company::{ById, Company, Exemption, Exemptions, Listing, can_be_woken};
-pub use remedy::{Remedy, RunOutcome};
+pub use company::{ById, Company, Exemption, Exemptions, Listing, assigned_agent, can_be_woken};
+pub use cost::Cost;
+pub use remedies::Remedy;

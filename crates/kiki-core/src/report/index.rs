@@ -36,6 +36,12 @@ pub struct Index {
 
 impl Document for Index {
     const KEY: &'static str = "report";
+    const VERSION: u32 = 2;
+
+    /// The chunks of an older report lack fields, so it is made again.
+    fn migrate(_: u32, _: serde_json::Value) -> serde_json::Result<serde_json::Value> {
+        serde_json::to_value(Self::default())
+    }
 }
 
 pub type OfOneIssue = (Vec<Stall>, Vec<Incident>, Vec<ExemptIssue>);

@@ -21,5 +21,5 @@ pub struct LastSweep {
 
 impl Document for LastSweep {
     const KEY: &'static str = "sweep";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }

@@ -23,7 +23,7 @@ pub fn preview(company: &Company, turns: &[Turn], incidents: usize) -> Preview {
         Some(PlannedStep {
             issue: issue_ref(turn.issue),
             agent_name: company.assignee(turn.issue).map(name).unwrap_or_default(),
-            step: step(&turn.action)?,
+            step: step(turn)?,
             at: iso(shown_time(company.now, turn)),
         })
     });

@@ -10,6 +10,8 @@ pub fn figures(journal: &Journal) -> api::Figures {
     let days = journal.days.iter().map(|(date, day)| api::Day {
         date: date.clone(),
         totals: day.totals,
+        runs_by_agent: day.runs_by_agent.clone(),
+        runs_by_cause: day.runs_by_cause.clone(),
         tokens_by_agent: day.tokens_by_agent.clone(),
         tokens_by_cause: day.tokens_by_cause.clone(),
     });

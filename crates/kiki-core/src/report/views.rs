@@ -6,14 +6,16 @@ use kiki_wit::{agents::Availability, tracker::Issue};
 
 use crate::{
     api::recovery as api,
+    failure::Kind,
     names::{name, status_name},
     recovery::{
-        ById, Company, Remedy,
+        Assessment, ById, Company, Cost,
         attempts::{Action, Allowance},
-        diagnosis::{Evidence, Stall, Trouble},
-        incidents::{Attention, Incident, IncidentRecords, offers},
-        mends::{Mend, Mends, Stage},
+        diagnosis::{Evidence, Stall, Trouble, Wait},
+        fixes::{Ending, Fix, FixState, Fixes},
+        incidents::{Attention, Incident, IncidentRecords},
         plan::{Budget, Turn, objection_to_wake},
+        remedies::{Needs, offers},
         wording::{explain, objection},
     },
     settings::Mode,
@@ -36,15 +38,16 @@ pub struct Report {
 impl Report {
     pub fn new<'a>(
         company: &'a Company<'a>,
-        (stalls, turns, budget): (&[Stall<'a>], &[Turn], &Budget),
-        (incidents, records, mends): (&[Incident<'a>], &IncidentRecords, &Mends),
+        Assessment { stalls, incidents, turns, budget }: &Assessment<'a>,
+        records: &IncidentRecords,
+        fixes: &Fixes,
     ) -> Self {
         let held =
             incidents.iter().flat_map(|it| it.held.iter().map(|held| (&*held.issue.id, &*it.id)));
         let incident_ids: ById<&str, &str> = held.collect();
-        let steps = turns.iter().filter(|turn| step(&turn.action).is_some());
+        let steps = turns.iter().filter(|turn| step(turn).is_some());
         let steps: ById<&str, &Turn> = steps.map(|turn| (&*turn.issue.id, turn)).collect();
-        let mut ranked: Vec<_> = stalls.iter().collect();
+        let mut ranked: Vec<&Stall> = stalls.iter().map(|it| &**it).collect();
         ranked.sort_by_key(|it| (it.issue.priority, it.trouble.since));
         let stall_view = |it: &Stall| {
             let id = it.issue.id.as_str();
@@ -57,7 +60,7 @@ impl Report {
         let mut report = Self {
             counts: api::Counts::default(),
             stalls: ranked.into_iter().map(stall_view).collect(),
-            incidents: incidents.iter().map(|it| incident(company, it, records, mends)).collect(),
+            incidents: incidents.iter().map(|it| incident(company, it, records, fixes)).collect(),
             exempt: exempt.collect(),
         };
         report.counts = report.count(company, turns, budget);
@@ -118,14 +121,14 @@ pub(super) fn issue_ref(issue: &Issue) -> api::IssueRef {
     api::IssueRef { issue_id: issue.id.clone(), identifier: issue.identifier.clone(), title }
 }
 
-pub(super) fn step(action: &Action) -> Option<api::Step> {
-    Some(match action {
+pub(super) fn step(turn: &Turn) -> Option<api::Step> {
+    Some(match turn.action {
         Action::Remind | Action::HandOver => api::Step::Remind,
         Action::Escalate(_) => api::Step::Escalate,
         Action::Probe(_) => api::Step::Probe,
-        Action::Restart | Action::Remedy { wakes: true, .. } => api::Step::Restart,
-        Action::Brake => api::Step::Brake,
-        Action::Warn | Action::Wake | Action::Remedy { .. } => return None,
+        Action::Restart | Action::Fix { wakes: true, .. } => api::Step::Restart,
+        Action::Fix { .. } if turn.stops => api::Step::Brake,
+        Action::Warn | Action::Wake | Action::Fix { .. } => return None,
     })
 }
 
@@ -141,8 +144,17 @@ pub(super) fn shown_time(now: Instant, turn: &Turn) -> Instant {
     (turn.at + unit - 1) / unit * unit
 }
 
-fn diagnosis(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> api::Diagnosis {
+fn diagnosis(
+    company: &Company,
+    trouble: &Trouble,
+    stall: Option<&Stall>,
+    cost: Cost,
+) -> api::Diagnosis {
     let explanation = explain(company, trouble, stall);
+    let (failure, possible_failures) = match explanation.failure {
+        Some(kinds) if kinds.len() == 1 => (Some(kinds[0]), Vec::new()),
+        kinds => (kinds.as_ref().map(|_| Kind::Unknown), kinds.unwrap_or_default()),
+    };
     api::Diagnosis {
         cause: trouble.evidence.cause(),
         since: iso(trouble.since),
@@ -153,11 +165,19 @@ fn diagnosis(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> api
         agent_name: name(trouble.agent),
         run_id: explanation.run_id.map(str::to_owned),
         error: explanation.error,
-        failure: explanation.failure,
+        failure,
+        possible_failures,
         blocker_id: explanation.blocker_id.map(str::to_owned),
         last_words: None,
-        cost_cents: stall.map_or(0, |stall| stall.cost_cents),
-        tokens: stall.map_or(0, |stall| stall.tokens),
+        question: match &trouble.evidence {
+            Evidence::Waiting(Wait::Answer(words)) => Some(words.clone()),
+            _ => None,
+        },
+        cost: cost.phrase(),
+        runs: cost.runs,
+        run_seconds: cost.seconds,
+        cost_cents: cost.cents,
+        tokens: cost.tokens,
     }
 }
 
@@ -172,11 +192,11 @@ fn stall(
     api::Stall {
         issue: issue_ref(stall.issue),
         status: status_name(stall.issue.status).into(),
-        diagnosis: diagnosis(company, &stall.trouble, Some(stall)),
+        diagnosis: diagnosis(company, &stall.trouble, Some(stall), stall.cost),
         non_responses: reminders.map_or(0, |it| it.unanswered),
         reminders: reminders.map_or(0, |it| it.sent),
         escalated: reminders.is_some_and(|it| it.is_escalated()),
-        next_step: turn.and_then(|turn| step(&turn.action)),
+        next_step: turn.and_then(step),
         next_step_at: turn.map(|turn| iso(shown_time(company.now, turn))),
         held_back: turn.is_some_and(|turn| turn.held_back),
         incident_id: incident.map(str::to_owned),
@@ -188,9 +208,10 @@ fn incident<'a>(
     company: &Company<'a>,
     incident: &Incident<'a>,
     records: &IncidentRecords,
-    mends: &Mends,
+    fixes: &Fixes,
 ) -> api::Incident {
-    let (state, by, until) = match records.0.get(&incident.id).map(|it| &it.attention) {
+    let record = records.0.get(&incident.id);
+    let (state, by, until) = match record.map(|it| &it.attention) {
         Some(Attention::Acknowledged { by }) => (api::IncidentState::Acknowledged, Some(by), None),
         Some(Attention::Snoozed { by, until }) => {
             (api::IncidentState::Snoozed, Some(by), Some(*until))
@@ -198,21 +219,14 @@ fn incident<'a>(
         Some(Attention::Open) | None => (api::IncidentState::Open, None, None),
     };
     let issues = incident.held.iter().map(|stall| stall.issue);
-    let (cost_cents, tokens) = match &incident.trouble.evidence {
-        Evidence::Spending(spending) => (spending.cost_cents, spending.tokens),
-        Evidence::Runaway(run) if incident.held.is_empty() => (0, run.tokens),
-        _ => {
-            incident.held.iter().fold((0, 0), |sum, it| (sum.0 + it.cost_cents, sum.1 + it.tokens))
-        }
-    };
-    let may_press = company.settings.mode == Mode::Act && mends.at_work(&incident.id).is_none();
+    let may_press = company.settings.mode == Mode::Act && fixes.at_work(&incident.id).is_none();
     let offers = if may_press { offers(company, incident) } else { Vec::new() };
-    let remedies = offers.into_iter().map(|offer| api::RemedyOffer {
-        id: offer.remedy,
+    let remedies = offers.into_iter().map(|(id, offer)| api::RemedyOffer {
+        id,
         needs_page: offer.needs_page(),
-        needs_text: offer.remedy == Remedy::Answer,
-        needs_agent: offer.needs_agent,
-        needs_admin: offer.remedy == Remedy::Resume,
+        needs_text: offer.needs == Needs::Text,
+        needs_agent: offer.needs == Needs::Agent,
+        needs_admin: offer.needs == Needs::Admin,
         confirm: offer.question(),
         label: offer.label,
     });
@@ -221,9 +235,7 @@ fn incident<'a>(
         headline: incident.headline(company),
         diagnosis: api::Diagnosis {
             since: iso(incident.since()),
-            cost_cents,
-            tokens,
-            ..diagnosis(company, &incident.trouble, incident.lead())
+            ..diagnosis(company, &incident.trouble, incident.lead(), incident.cost())
         },
         issue_ids: issues.clone().map(|issue| issue.id.clone()).collect(),
         issue_count: incident.held.len(),
@@ -234,33 +246,45 @@ fn incident<'a>(
         snoozed_until: until.map(iso),
         remedies: remedies.collect(),
         situation: incident.situation(),
-        mend: latest_mend(company, incident, mends).map(mend),
+        mend: latest_fix(company, incident, record.map_or(0, |it| it.opened_at), fixes).map(mend),
     }
 }
 
-/// A remedy that failed often leaves its issue with another cause, and so in another incident.
-fn latest_mend<'a>(company: &Company, incident: &Incident, mends: &'a Mends) -> Option<&'a Mend> {
-    let lead = incident.lead().map(|lead| lead.issue.id.as_str());
-    let concerns = |mend: &&Mend| {
-        mend.incident == incident.id || mend.failed_issues().any(|it| Some(it) == lead)
-    };
-    mends.list.iter().rev().find(concerns).filter(|mend| match mend.stage {
-        Stage::Mended { at, .. } => !company.is_long_ago(at),
-        Stage::Failed { at, .. } => company.now - at < DAY,
-        Stage::Closed { .. } => false,
-        Stage::AwaitingPage(_) | Stage::Working | Stage::Holding(_) => true,
+/// A fix that failed often leaves its issue with another cause, and so in another incident. Any
+/// other that ended before the incident opened belongs to an earlier one.
+fn latest_fix<'a>(
+    company: &Company,
+    incident: &Incident,
+    opened_at: Instant,
+    fixes: &'a Fixes,
+) -> Option<&'a Fix> {
+    let failed_on_it = |fix: &Fix| incident.lead().is_some_and(|it| fix.failed_on(&it.issue.id));
+    let latest = fixes.list.iter().rfind(|fix| fix.incident == incident.id || failed_on_it(fix));
+    latest.filter(|fix| match fix.ended() {
+        None => true,
+        Some((_, at)) if at < opened_at && !failed_on_it(fix) => false,
+        Some((Ending::Mended, at)) => !company.is_long_ago(at),
+        Some((Ending::Failed | Ending::Forbidden, at)) => company.now - at < DAY,
+        Some((Ending::Closed, _)) => false,
     })
 }
 
-pub fn mend(mend: &Mend) -> api::Mend {
+/// A brake that holds is still `working`.
+pub fn mend(fix: &Fix) -> api::Mend {
     api::Mend {
-        incident_id: mend.incident.clone(),
-        headline: mend.headline.clone(),
-        remedy: mend.remedy,
-        label: mend.label.clone(),
-        state: mend.state(),
-        detail: mend.detail(),
-        by: mend.by.name().to_owned(),
-        at: iso(mend.at),
+        incident_id: fix.incident.clone(),
+        headline: fix.headline.clone(),
+        remedy: fix.remedy,
+        label: fix.label.clone(),
+        state: match fix.state {
+            FixState::Ended { how: Ending::Mended, .. } => api::MendState::Mended,
+            FixState::Ended { how: Ending::Failed | Ending::Forbidden, .. } => {
+                api::MendState::Failed
+            }
+            _ => api::MendState::Working,
+        },
+        detail: fix.detail(),
+        by: fix.by.name().to_owned(),
+        at: iso(fix.at),
     }
 }

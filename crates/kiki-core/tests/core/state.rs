@@ -4,8 +4,8 @@ use std::{fs, path::Path};
 
 use kiki_core::{
     alerts, guidance, proposals,
-    recovery::{self, attempts::Attempts, mends::Mends, records::IssueRecords, results::Journal},
-    report, slack,
+    recovery::{self, attempts::Attempts, fixes::Fixes, records::IssueRecords, results::Journal},
+    references, report, slack,
     stored::{self, Document, Unreadable},
 };
 use serde_json::Value;
@@ -23,7 +23,7 @@ fn every_fixture_opens_whole() {
         let name = file.file_name().unwrap().to_str().unwrap();
         let reopen = match name.split('.').next().unwrap() {
             "attempts" => reopened::<Attempts>,
-            "mends" => reopened::<Mends>,
+            "mends" => reopened::<Fixes>,
             "conventions" => reopened::<guidance::Reviews>,
             "corrections" => reopened::<guidance::Corrections>,
             "exemptions" => reopened::<recovery::Exemptions>,
@@ -44,6 +44,8 @@ fn every_fixture_opens_whole() {
         if before["version"] == after["version"] {
             assert_eq!(after, before, "{name}");
         }
+        let readable = |data: &Value| json(&references::resolve(&data.to_string(), &[]));
+        let (before, after) = (readable(&before), readable(&after));
         let kept = values(&after["data"]);
         let lost =
             Vec::from_iter(values(&before["data"]).into_iter().filter(|it| !kept.contains(it)));

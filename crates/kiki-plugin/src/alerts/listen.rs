@@ -9,9 +9,10 @@ use kiki_core::{
     time::HOUR,
 };
 use kiki_slack::{Error, Window};
-use kiki_wit::tracker;
 
-use crate::{Failure, Session, failure::Attempt, slack::Gateway, store::Stored};
+use crate::{
+    Failure, Session, failure::Attempt, sentences::log_activity, slack::Gateway, store::Stored,
+};
 
 /// An older answer may no longer be what its writer wants, so they are asked to send it again.
 const ANSWER_LAPSES: i64 = 6 * HOUR;
@@ -45,7 +46,7 @@ pub fn listen(
     board.save()?;
     lines
         .iter()
-        .try_for_each(|line| tracker::log_activity(None, line))
+        .try_for_each(|line| log_activity("", line))
         .could_not("write to the activity log")?;
     Ok(!lines.is_empty())
 }

@@ -6,9 +6,9 @@ use kiki_core::{
     recovery::results::{EntryKind, News},
     time::Instant,
 };
-use kiki_wit::{tracker, types::HostError};
+use kiki_wit::types::HostError;
 
-use crate::{Failure, failure::Attempt, recovery::Swept};
+use crate::{Failure, failure::Attempt, recovery::Swept, sentences::log_activity};
 
 /// More new incidents than this share one line of the activity log.
 const LINES_PER_SWEEP: usize = 10;
@@ -43,7 +43,8 @@ pub fn new_incidents(
         let mut news = News::new(now);
         for incident in batch {
             let subject = board.incidents.0[&incident.id].subject();
-            news.note(subject, EntryKind::Incident, format!("Reported: {}", log::line(incident)));
+            let text = format!("Reported: {}", log::line(incident));
+            news.note_for_all(subject, incident.issue_ids.clone(), EntryKind::Incident, text);
         }
         board.news.push(news);
         mark(board, true);
@@ -53,7 +54,7 @@ pub fn new_incidents(
             [incident] => (incident.issue_ids.first(), log::line(incident)),
             many => (None, log::summary(many)),
         };
-        let written = tracker::log_activity(issue.map(String::as_str), &line);
+        let written = log_activity(issue.map_or("", String::as_str), &line);
         if matches!(written, Err(HostError::OutcomeUnknown(_))) {
             board.doubtful_lines.spend(now);
         }

@@ -21,7 +21,8 @@ pub fn tell(session: &Session, mut swept: Swept) -> Result<(), Failure> {
         Mode::Observe | Mode::Off => Ok(()),
     };
     let board = &mut swept.board;
-    let delivered =
-        board.save().and_then(|()| deliver([(Noticeboard::KEY, &mut board.news)], false));
+    let delivered = board
+        .save()
+        .and_then(|()| deliver(session.now, [(Noticeboard::KEY, &mut board.news)], false));
     told.and(delivered).and_then(|()| board.save())
 }

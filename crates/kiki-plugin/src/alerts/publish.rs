@@ -25,7 +25,7 @@ use crate::{
 
 pub fn all(
     session: &Session,
-    Swept { board, incidents, mends }: &mut Swept,
+    Swept { board, incidents, fixes }: &mut Swept,
 ) -> Result<(), Failure> {
     let (now, typed) = (session.now, alert_channel(session));
     let digest = board.digest.take().filter(|it| it.due_at <= Digest::first(now).due_at);
@@ -34,9 +34,8 @@ pub fn all(
     let Some(typed) = typed else { return Ok(()) };
 
     follow_the_channel(session, board, typed)?;
-    board.pass_message_to_outage(now);
     board.assign_alerts(now);
-    board.tell_of_mends(mends);
+    board.tell_of_fixes(fixes);
     let mut alone: Vec<_> =
         incidents.iter_mut().filter(|it| board.has_own_message(&it.id)).collect();
     let words = last_words(alone.iter().filter_map(|incident| incident.issue_ids.first()));

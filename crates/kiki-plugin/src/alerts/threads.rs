@@ -1,6 +1,6 @@
 //! The conversation under an incident's message: what people ask for there, and Kiki's replies.
 
-use kiki_core::{alerts::Noticeboard, recovery::mends::Mends, stored::Document};
+use kiki_core::{alerts::Noticeboard, recovery::fixes::Fixes, stored::Document};
 use kiki_wit::hooks::Reaction;
 
 use super::listen::{alert_channel, listen, responders};
@@ -41,7 +41,7 @@ fn attend(session: &Session, keys: impl Fn(&Noticeboard) -> Vec<String>) -> Resu
         dismissed |= listen(session, &slack, &mut board, key)?;
     }
     if dismissed {
-        recovery::deliver([(Noticeboard::KEY, &mut board.news)], false)?;
+        recovery::deliver(session.now, [(Noticeboard::KEY, &mut board.news)], false)?;
         recovery::refresh(session)?;
     }
     press_asks(session, &mut board)?;
@@ -52,7 +52,7 @@ fn attend(session: &Session, keys: impl Fn(&Noticeboard) -> Vec<String>) -> Resu
 fn press_asks(session: &Session, board: &mut Stored<Noticeboard>) -> Result<(), Failure> {
     while let Some(ask) = board.asks.first().cloned() {
         match recovery::press(session, ask.press()) {
-            Ok(_) => board.tell_of_mends(&*Stored::<Mends>::load()?),
+            Ok(_) => board.tell_of_fixes(&*Stored::<Fixes>::load()?),
             Err(failure) if failure.status >= 500 => return Err(failure),
             Err(refusal) => board.alert(&ask.alert).decline(&ask.id, &ask.by, &refusal.message),
         }
@@ -64,8 +64,7 @@ fn press_asks(session: &Session, board: &mut Stored<Noticeboard>) -> Result<(), 
 
 pub fn post_notes(slack: &Gateway, board: &mut Stored<Noticeboard>) -> Result<(), Failure> {
     for _ in 0..MESSAGES_PER_HOOK {
-        let Some((key, parent, mut note)) = board.next_note() else { break };
-        recovery::conceal([&mut note.text])?;
+        let Some((key, parent, note)) = board.next_note() else { break };
         let message = Outgoing {
             channel: &parent.channel,
             thread: Some(parent.ts),

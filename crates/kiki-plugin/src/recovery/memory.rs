@@ -5,22 +5,22 @@ use std::mem;
 use kiki_core::{
     recovery::{
         attempts::Attempts,
-        mends::Mends,
+        fixes::Fixes,
         records::IssueRecords,
-        results::{Journal, Outbox},
+        results::{Archive, Journal, Outbox},
     },
     settings::Mode,
-    stored::Document,
+    time::Instant,
 };
 use kiki_wit::context;
 
-use crate::{Failure, store::Stored};
+use crate::{Failure, sentences::for_paperclip, store::Stored};
 
 pub struct Memory {
     mode: Mode,
     pub records: Stored<IssueRecords>,
     pub attempts: Stored<Attempts>,
-    pub mends: Stored<Mends>,
+    pub fixes: Stored<Fixes>,
 }
 
 impl Memory {
@@ -31,24 +31,24 @@ impl Memory {
         if attempts.last_number == 0 {
             (attempts.last_number, attempts.list) = (inherited.len() as i64, inherited);
         }
-        // A remedy that was under way rests while Kiki only observes.
-        let mends = if mode == Mode::Act { Stored::load()? } else { Stored::blank() };
-        Ok(Self { mode, records, attempts, mends })
+        // A fix that was under way rests while Kiki only observes.
+        Ok(Self { mode, records, attempts, fixes: Stored::load_from(Fixes::key(mode))? })
     }
 
-    /// The documents must have been saved since their news was added.
-    pub fn deliver(&mut self) -> Result<(), Failure> {
+    /// The documents must have been saved since their news was added. A press comes before its wake.
+    pub fn deliver(&mut self, now: Instant) -> Result<(), Failure> {
         let outboxes = [
+            (Fixes::key(self.mode), &mut self.fixes.news),
             (IssueRecords::key(self.mode), &mut self.records.news),
             (Attempts::key(self.mode), &mut self.attempts.news),
-            (Mends::KEY, &mut self.mends.news),
         ];
-        deliver(outboxes, self.mode != Mode::Act)
+        deliver(now, outboxes, self.mode != Mode::Act)
     }
 }
 
 /// Each outbox comes with the key of the saved document that holds it.
 pub fn deliver<const N: usize>(
+    now: Instant,
     outboxes: [(&str, &mut Outbox); N],
     observed: bool,
 ) -> Result<(), Failure> {
@@ -58,10 +58,19 @@ pub fn deliver<const N: usize>(
     let mut journal = Stored::<Journal>::load()?;
     let lines: Vec<_> =
         outboxes.iter().flat_map(|(key, it)| journal.take(key, it, observed)).collect();
-    journal.save()?;
+    save_journal(now, &mut journal)?;
     outboxes.into_iter().for_each(|(_, outbox)| outbox.clear());
-    for line in lines {
-        context::log(&format!("{}: {}", line.subject.identifier, line.text));
-    }
+    let lines = lines.iter().map(|line| format!("{}: {}\n", line.subject.identifier, line.text));
+    for_paperclip(&String::from_iter(lines)).unwrap_or_default().lines().for_each(context::log);
     Ok(())
+}
+
+/// What the journal gives up is in the archive first.
+pub fn save_journal(now: Instant, journal: &mut Stored<Journal>) -> Result<(), Failure> {
+    for (key, lines) in Archive::share_out(journal.overflow()) {
+        let mut archive = Stored::<Archive>::load_or_replace_from(&key)?;
+        archive.take(now, lines);
+        archive.save()?;
+    }
+    journal.save()
 }

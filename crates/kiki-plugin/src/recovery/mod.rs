@@ -1,8 +1,8 @@
 //! The `heartbeat` job, and the routes about stalls and incidents.
 
 mod memory;
-mod mend;
 mod perform;
+mod press;
 mod privacy;
 mod reads;
 mod report;
@@ -13,10 +13,9 @@ mod sweep;
 mod work;
 
 pub use memory::deliver;
-pub use mend::press;
-pub use privacy::conceal;
+pub use press::press;
 pub use reads::{last_words, stall_of};
-pub use report::{look_again, refresh};
+pub use report::refresh;
 pub use status::{report, report_results};
 pub use sweep::{Swept, heartbeat};
 
@@ -34,6 +33,6 @@ pub const ROUTES: &[Route] = &[
     ("acknowledge", requests::acknowledge),
     ("snooze", requests::snooze),
     ("reopen", requests::reopen),
-    ("mend", mend::mend),
-    ("mend-page", mend::page_report),
+    ("mend", press::mend),
+    ("mend-page", press::page_report),
 ];

@@ -6,11 +6,11 @@ use kiki_core::{
     api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall},
     names::name,
     recovery::{
-        diagnosis::{diagnose, troubles_without_issue},
-        incidents::group,
-        mends::{Mends, Stage},
-        plan::{Budget, schedule},
-        results::{Entry, Journal},
+        Assessment,
+        attempts::Attempts,
+        fixes::{Ending, Fixes},
+        plan::Budget,
+        results::{Archive, Entry, Journal},
     },
     report::{self, Filter, Index, LastSweep, LastWords, Reader, Unreadable},
     settings::Mode,
@@ -18,11 +18,7 @@ use kiki_core::{
 };
 use kiki_wit::{hooks::Request, tracker};
 
-use super::{
-    privacy::{conceal, concealed_reply, out_of_sight},
-    survey::Survey,
-    work::Work,
-};
+use super::{privacy::out_of_sight, survey::Survey, work::Work};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, optional_query, query, reply},
@@ -46,8 +42,7 @@ fn from_report<T>(
         {
             return Ok(answer);
         }
-        let survey = Survey::of_everything(session)?;
-        chunks.extend(index.refill(mode, &super::report::current(&survey, &Work::open(&survey)?)));
+        chunks.extend(index.refill(mode, &super::report::afresh(session)?));
     }
     ask(&index, &|key| chunks.get(key).cloned())
         .map_err(|_| Failure::new(500, "Kiki could not make its report."))
@@ -93,7 +88,7 @@ pub fn stalls(session: &Session, request: &Request) -> Answer {
     add_last_words(&mut page.items, &mut [])?;
     filter.shorten(&mut page);
     hide_unseen(&mut page.items, &mut Vec::new())?;
-    concealed_reply(&page)
+    reply(200, &page)
 }
 
 pub fn incidents(session: &Session, request: &Request) -> Answer {
@@ -102,7 +97,7 @@ pub fn incidents(session: &Session, request: &Request) -> Answer {
     add_last_words(&mut [], &mut page.items)?;
     filter.shorten(&mut page);
     hide_unseen(&mut Vec::new(), &mut page.items)?;
-    concealed_reply(&page)
+    reply(200, &page)
 }
 
 pub fn exemptions(session: &Session, request: &Request) -> Answer {
@@ -116,8 +111,6 @@ pub fn exemptions(session: &Session, request: &Request) -> Answer {
 /// The issue's stall at the last sweep, if it had one.
 pub fn stall_of(session: &Session, issue: &str) -> Result<Option<Stall>, Failure> {
     let mut page = from_report(session, |index, read| index.stalls(&Filter::about(issue), read))?;
-    let diagnoses = page.items.iter_mut().map(|stall| &mut stall.diagnosis);
-    conceal(diagnoses.flat_map(|it| [&mut it.evidence, &mut it.advice]))?;
     Ok(page.items.pop())
 }
 
@@ -126,9 +119,15 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     let (issue, reaper) = (query(request, "issueId")?, session.settings.reaper.as_ref()?);
     let (mut stalls, mut incidents, mut exempt) =
         from_report(session, |index, read| index.about_issue(issue, read))?;
-    let journal = Stored::<Journal>::load()?;
-    let entries = journal.entries.iter().rev().filter(|entry| entry.subject.issue_id == issue);
-    let mut journal: Vec<_> = entries.map(report::journal_entry).collect();
+    let (journal, archive) = (
+        Stored::<Journal>::load()?,
+        Stored::<Archive>::load_or_replace_from(&Archive::key(issue))?,
+    );
+    let latest = journal.entries.iter().filter(|entry| entry.subject.issue_id == issue).cloned();
+    let mut entries: Vec<_> = archive.about(issue).chain(latest).collect();
+    entries.sort_by_key(|entry| entry.at);
+    entries.dedup();
+    let mut journal: Vec<_> = entries.iter().rev().map(report::journal_entry).collect();
     let has_a_past = !journal.is_empty() || !exempt.is_empty();
     if has_a_past && !out_of_sight([issue.to_owned()])?.is_empty() {
         (journal, exempt) = (Vec::new(), Vec::new());
@@ -137,16 +136,10 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     add_last_words(&mut stalls, &mut incidents)?;
     let Counts { watched, wakes_last_hour, .. } = Stored::<LastSweep>::load_or_replace()?.counts;
     let (now, reaper) = (iso(session.now), reaper.clone());
-    concealed_reply(&History {
-        now,
-        reaper,
-        stalls,
-        incidents,
-        exempt,
-        journal,
-        watched,
-        wakes_last_hour,
-    })
+    reply(
+        200,
+        &History { now, reaper, stalls, incidents, exempt, journal, watched, wakes_last_hour },
+    )
 }
 
 /// The newest lines whose issues may still be shown, newest first.
@@ -159,13 +152,15 @@ pub fn latest_entries(journal: &Journal) -> Result<Vec<JournalEntry>, Failure> {
 
 pub fn results(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let (journal, mends) = (Stored::<Journal>::load()?, Stored::<Mends>::load()?);
-    let unseen = out_of_sight(mends.list.iter().map(|mend| mend.subject.issue_id.clone()))?;
-    let shown = mends.list.iter().rev().filter(|mend| {
-        !matches!(mend.stage, Stage::Closed { .. }) && !unseen.contains(&mend.subject.issue_id)
+    let (journal, fixes) = (Stored::<Journal>::load()?, Stored::<Fixes>::load()?);
+    let unseen = out_of_sight(fixes.list.iter().map(|fix| fix.subject.issue_id.clone()))?;
+    let shown = fixes.list.iter().rev().filter(|fix| {
+        !matches!(fix.ended(), Some((Ending::Closed, _))) && !unseen.contains(&fix.subject.issue_id)
     });
+    let attempts = Stored::<Attempts>::load()?;
     let results = Results {
         figures: report::figures(&journal),
+        pending_wakes: attempts.list.iter().filter(|it| it.is_followed()).count(),
         agent_names: session
             .agents()?
             .iter()
@@ -174,25 +169,22 @@ pub fn results(session: &Session, request: &Request) -> Answer {
         journal: latest_entries(&journal)?,
         mends: shown.map(report::mend).collect(),
     };
-    concealed_reply(&results)
+    reply(200, &results)
 }
 
 /// It diagnoses afresh, as if Kiki began to act now.
 pub fn preview(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
     let survey = Survey::of_everything(session)?;
-    let mut work = Work::open(&survey)?;
-    work.read_due_histories(&survey);
-    let company = survey.company(&work.memory.mends);
-    let (records, budget) = match survey.settings.mode {
-        Mode::Act => (work.memory.records.clone(), work.budget(&company)),
-        _ => (
-            work.memory.records.without_actions(),
-            Budget::new(session.now, survey.settings, &Default::default()),
-        ),
+    let (mut work, company) = Work::open(&survey)?;
+    work.read_due_histories(&company);
+    let assessment = match survey.settings.mode {
+        Mode::Act => work.assess(&company),
+        _ => {
+            let budget = Budget::new(session.now, survey.settings, &Attempts::default());
+            let records = work.memory.records.without_actions();
+            Assessment::of(&company, &records, &Fixes::default(), budget, &|_| false)
+        }
     };
-    let stalls = diagnose(&company, &records);
-    let incidents = group(&company, &stalls, troubles_without_issue(&company, &records)).len();
-    let turns = schedule(&company, &records, &stalls, budget, |_| false);
-    reply(200, &report::preview(&company, &turns, incidents))
+    reply(200, &report::preview(&company, &assessment.turns, assessment.incidents.len()))
 }

@@ -6,6 +6,7 @@ use kiki_core::{
     recovery::{
         Exemption, Exemptions,
         attempts::Outcome,
+        fixes::Fixes,
         incidents::Attention,
         plan::objection_to_wake,
         results::{EntryKind, Journal, News, Subject},
@@ -14,16 +15,11 @@ use kiki_core::{
     settings::Mode,
     stored::Document,
 };
-use kiki_wit::{
-    context,
-    hooks::Request,
-    tracker::{self, Issue},
-};
+use kiki_wit::{context, hooks::Request, tracker::Issue};
 
 use super::{
-    memory::{Memory, deliver},
-    perform::Hand,
-    privacy::concealed_reply,
+    memory::{Memory, deliver, save_journal},
+    perform::Performer,
     reads::last_words,
     report,
     survey::Survey,
@@ -32,6 +28,7 @@ use super::{
 use crate::{
     Failure, Session,
     exchange::{Answer, body, member_name, reply},
+    sentences::log_activity,
     store::Stored,
 };
 
@@ -41,18 +38,16 @@ fn find(survey: &Survey, id: &str) -> Result<Issue, Failure> {
 
 /// Says in the activity log who asked, and returns whether it took the line.
 fn log(survey: &Survey, subject: &Subject, text: &str) -> bool {
-    let (issue, line) = match &*subject.issue_id {
-        "" => (None, text.to_owned()),
-        id => (Some(id), format!("{}: {text}", subject.identifier)),
+    let line = match &*subject.identifier {
+        "" => text.to_owned(),
+        identifier => format!("{identifier}: {text}"),
     };
-    survey.settings.mode != Mode::Act || tracker::log_activity(issue, &line).is_ok()
+    survey.settings.mode != Mode::Act || log_activity(&subject.issue_id, &line).is_ok()
 }
 
 /// The request has had its effect, so a report that cannot be renewed only waits for the next sweep.
 fn show_at_once(survey: &Survey) {
-    if survey.settings.mode != Mode::Off
-        && let Err(failure) = report::refresh(survey.session)
-    {
+    if let Err(failure) = report::refresh(survey.session) {
         context::log(&failure.message);
     }
 }
@@ -67,6 +62,10 @@ pub fn exempt(session: &Session, request: &Request) -> Answer {
         return reply(200, &Exempted { issue_id: issue.id, exempt, recorded: true });
     }
     let text = if exempt {
+        // Only the page can lift that brake, and an exempt issue has no buttons.
+        if survey.company(&*Stored::<Fixes>::load()?).is_held_by_brake(&issue) {
+            return Err(Failure::new(409, "The brake holds this issue. Release it first."));
+        }
         make_room(&mut survey)?;
         let exemption =
             Exemption { identifier: issue.identifier.clone(), by: by.clone(), at: session.now };
@@ -81,7 +80,7 @@ pub fn exempt(session: &Session, request: &Request) -> Answer {
     let journalled = Stored::<Journal>::load().and_then(|mut journal| {
         context::log(&format!("{}: {text}", issue.identifier));
         journal.add(&News::line(session.now, &issue, EntryKind::Request, text), false);
-        journal.save()
+        save_journal(session.now, &mut journal)
     });
     show_at_once(&survey);
     reply(200, &Exempted { issue_id: issue.id, exempt, recorded: logged && journalled.is_ok() })
@@ -108,7 +107,7 @@ pub fn wake_now(session: &Session, request: &Request) -> Answer {
     let issue = find(&survey, &issue_id)?;
     let mut work = Work::new(Memory::load(survey.settings.mode)?);
     work.memory.attempts.catch_up(session.now);
-    let company = survey.company(&work.memory.mends);
+    let company = survey.company(&work.memory.fixes);
     let agent = match (
         objection_to_wake(&company, &work.budget(&company), &issue),
         company.assignee(&issue),
@@ -116,11 +115,16 @@ pub fn wake_now(session: &Session, request: &Request) -> Answer {
         (None, Some(agent)) => agent,
         (why, _) => return Err(Failure::new(409, why.map(objection).unwrap_or_default())),
     };
-    let mut hand =
-        Hand { work: &mut work, survey: &survey, company: &company, issue: &issue, stall: None };
-    let outcome = hand.wake_now(agent, &by)?;
+    let mut performer = Performer {
+        work: &mut work,
+        survey: &survey,
+        company: &company,
+        issue: &issue,
+        stall: None,
+    };
+    let outcome = performer.wake_now(agent, &by)?;
     let logged = log(&survey, &Subject::from(&issue), &format!("{by} asked for a wake."));
-    let recorded = work.memory.deliver().is_ok() && logged;
+    let recorded = work.memory.deliver(session.now).is_ok() && logged;
     show_at_once(&survey);
     match outcome {
         Outcome::Done(run) => reply(200, &Woken { run_id: run.unwrap_or_default(), recorded }),
@@ -150,15 +154,13 @@ fn attend(session: &Session, request: &Request, attention: Attention) -> Answer 
     let by = member_name(request)?;
     let AboutIncident { incident_id } = body(request)?;
     let survey = Survey::of_everything(session)?;
-    let mut work = Work::open(&survey)?;
-    work.read_due_histories(&survey);
+    let (mut work, company) = Work::open(&survey)?;
+    work.read_due_histories(&company);
     let mut board = Stored::<Noticeboard>::load()?;
     let unknown = || Failure::new(404, "No such incident is open.");
-    report::with_diagnosis(&survey, &work, |company, _, incidents| {
-        let incident = incidents.iter().find(|incident| incident.id == incident_id);
-        incident.map(|it| board.incidents.open(company, std::slice::from_ref(it)))
-    })
-    .ok_or_else(unknown)?;
+    let assessment = work.assess(&company);
+    let incident = assessment.incident(&incident_id).ok_or_else(unknown)?;
+    board.incidents.open(&company, std::slice::from_ref(incident));
     let record = board.incidents.open_incident(&incident_id).ok_or_else(unknown)?;
     let sentence = attention.describe().unwrap_or(format!("Opened again by {by}."));
     let (subject, text) = (record.subject(), format!("{}. {sentence}", record.headline));
@@ -167,12 +169,14 @@ fn attend(session: &Session, request: &Request, attention: Attention) -> Answer 
     board.save()?;
 
     let logged = log(&survey, &subject, &text);
-    let recorded = deliver([(Noticeboard::KEY, &mut board.news)], false).is_ok() && logged;
-    let report = report::renew(&survey, &work).unwrap_or_else(|_| report::current(&survey, &work));
+    let recorded =
+        deliver(session.now, [(Noticeboard::KEY, &mut board.news)], false).is_ok() && logged;
+    let report =
+        report::renew(&work, &company).unwrap_or_else(|_| report::current(&work, &company));
     let mut incident =
         report.incidents.into_iter().find(|it| it.id == incident_id).ok_or_else(unknown)?;
     if let Ok(words) = last_words(incident.issue_ids.first()) {
         words.add_to_incident(&mut incident);
     }
-    concealed_reply(&Dismissed { incident, recorded })
+    reply(200, &Dismissed { incident, recorded })
 }

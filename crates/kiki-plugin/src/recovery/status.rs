@@ -8,12 +8,7 @@ use kiki_core::{
     time::iso,
 };
 
-use super::{
-    privacy::conceal,
-    reads::{add_last_words, latest_entries},
-    survey::Survey,
-    work::Work,
-};
+use super::reads::{add_last_words, latest_entries};
 use crate::{Failure, Session, status::Status, store::Stored};
 
 pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
@@ -36,12 +31,8 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
         check(&last.counts);
         return Ok(());
     }
-    let survey = Survey::of_everything(session)?;
-    let mut current = super::report::current(&survey, &Work::open(&survey)?);
+    let mut current = super::report::afresh(session)?;
     check(&current.counts);
-    // All else was diagnosed just now, from what Kiki may see.
-    let mends = current.incidents.iter_mut().flat_map(|incident| &mut incident.mend);
-    conceal(mends.flat_map(|it| [&mut it.headline, &mut it.label, &mut it.detail]))?;
     let worded = add_last_words(&mut current.stalls, &mut current.incidents);
     status.set("stalls", &current.stalls);
     status.set("incidents", &current.incidents);
@@ -55,8 +46,6 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
 pub fn report_results(_: &Session, status: &mut Status) -> Result<(), Failure> {
     let journal = Stored::<Journal>::load()?;
     status.set("results", &report::figures(&journal));
-    let mut entries = latest_entries(&journal)?;
-    conceal(entries.iter_mut().map(|entry| &mut entry.text))?;
-    status.set("journal", &entries);
+    status.set("journal", &latest_entries(&journal)?);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! What Paperclip shows of the company in this hook.
 
 use kiki_core::{
-    recovery::{Company, Exemptions, Listing, mends::Mends},
+    recovery::{Company, Exemptions, Listing, fixes::Fixes},
     settings::Reaper,
     time::Instant,
 };
@@ -45,11 +45,11 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    pub fn company(&self, mends: &Mends) -> Company<'_> {
+    pub fn company(&self, fixes: &Fixes) -> Company<'_> {
         let Self { session, settings, agents, listing, exemptions } = self;
         let mut company =
             Company::new(session.now, settings, agents, listing, exemptions, zone_offset);
-        company.fixes = mends.fixes(session.now, settings);
+        fixes.inform(&mut company);
         company
     }
 
@@ -66,13 +66,19 @@ impl<'a> Survey<'a> {
     }
 
     /// Reads again the issues that Kiki has just acted on.
-    pub fn relist(&mut self, ids: &[String], with_brakes: bool) -> Result<(), Failure> {
-        for fresh in self.issues(ids)?.into_iter().filter(|issue| issue.status != Status::Done) {
-            if let Some(listed) = self.listing.issues.iter_mut().find(|it| it.id == fresh.id) {
-                *listed = fresh;
+    pub fn relist(&mut self, ids: &[String]) -> Result<(), Failure> {
+        for fresh in self.issues(ids)? {
+            let place = self.listing.issues.iter().position(|it| it.id == fresh.id);
+            match place {
+                Some(place) if fresh.status == Status::Done => {
+                    drop(self.listing.issues.remove(place))
+                }
+                Some(place) => self.listing.issues[place] = fresh,
+                None => {}
             }
         }
-        if with_brakes {
+        let has_blockers = |issue: &Issue| ids.contains(&issue.id) && !issue.blocked_by.is_empty();
+        if !self.listing.brakes.is_empty() || self.listing.issues.iter().any(has_blockers) {
             self.listing.brakes = tracker::brakes().could_not("list its brakes")?;
         }
         Ok(())

@@ -3,14 +3,7 @@
 use kiki_core::{
     alerts::Noticeboard,
     api::recovery::Incident,
-    recovery::{
-        Company,
-        attempts::Stage,
-        diagnosis::{diagnose, troubles_without_issue},
-        incidents::group,
-        mends::Mends,
-        verify,
-    },
+    recovery::{Assessment, Company, attempts::Stage, fixes::Fixes, verify},
     report::LastSweep,
     settings::Mode,
 };
@@ -21,7 +14,7 @@ use kiki_wit::{
 
 use super::{
     memory::Memory,
-    perform::{perform, remove_idle_brakes},
+    perform::{take_turns, tidy},
     report,
     survey::{Survey, read_ahead},
     work::Work,
@@ -33,7 +26,7 @@ pub struct Swept {
     pub board: Stored<Noticeboard>,
     /// Ranked.
     pub incidents: Vec<Incident>,
-    pub mends: Stored<Mends>,
+    pub fixes: Stored<Fixes>,
 }
 
 type Tell = fn(&Session, Swept) -> Result<(), Failure>;
@@ -68,46 +61,54 @@ fn sweep(session: &Session, last: &mut LastSweep, tell: Tell) -> Result<Vec<Fail
     let mut work = Work::new(Memory::load(settings.mode)?);
     let mut survey = Survey::of_everything(session)?;
     // What an earlier hook saved and could not deliver.
-    let delivered = work.memory.deliver();
+    let delivered = work.memory.deliver(session.now);
     work.setbacks.extend(delivered.err());
 
-    work.observe(&survey);
-    let closed = learn(&mut work, &survey);
-    work.prepare(&survey, |_| true);
+    let touched = {
+        let mut company = work.observe(&survey);
+        let closed = learn(&mut work, &survey, &company);
+        work.judge(&mut company);
+        let assessment = work.assess(&company);
+        verify::remember(&company, &mut work.memory.records, &assessment.stalls, &closed);
+        work.memory.attempts.save()?;
+        work.memory.records.save()?;
+        work.memory.attempts.forget_the_old(session.now, work.memory.records.last_attempt);
+        let touched = take_turns(&mut work, &survey, &company, &assessment)?;
+        if touched.is_empty() {
+            return conclude(work, &survey, (&company, &assessment), last, tell);
+        }
+        touched
+    };
+    // What Kiki has just done changes what people must be told.
+    work.setbacks.extend(survey.relist(&touched).err());
+    let mut company = work.observe(&survey);
+    work.judge(&mut company);
+    let assessment = work.assess(&company);
+    conclude(work, &survey, (&company, &assessment), last, tell)
+}
 
-    let company = survey.company(&work.memory.mends);
-    let stalls = diagnose(&company, &work.memory.records);
-    let turns = work.schedule(&company, &stalls);
-    let records = &mut work.memory.records;
-    verify::remember(&company, records, &stalls, &closed);
-    if company.settings.mode == Mode::Act {
-        let incidents = group(&company, &stalls, troubles_without_issue(&company, records));
-        let told = incidents.iter().flat_map(|incident| &incident.held);
-        told.for_each(|stall| verify::mark_helped(records, &stall.issue.id));
-    }
-    work.memory.attempts.save()?;
-    work.memory.records.save()?;
-    work.memory.attempts.forget_the_old(session.now, work.memory.records.last_attempt);
-
-    let touched =
-        work.take_turns(&survey, &turns, |work, turn| perform(work, &survey, &company, turn))?;
-    work.finish(&mut survey, touched)?;
-    remove_idle_brakes(&mut work, &survey);
-
-    let (report, board) = report::with_incidents_reconciled(&survey, &work);
+fn conclude<'a>(
+    mut work: Work,
+    survey: &Survey,
+    (company, assessment): (&'a Company<'a>, &Assessment<'a>),
+    last: &mut LastSweep,
+    tell: Tell,
+) -> Result<Vec<Failure>, Failure> {
+    tidy(&mut work, survey, company);
+    work.finish(company.now)?;
+    let (report, board) = report::with_incidents_reconciled(&work, company, assessment);
     last.counts = report.counts.clone();
-    work.setbacks.extend(report::save(&survey, &report).err());
+    work.setbacks.extend(report::save(company, &report).err());
     let swept =
-        board.map(|board| Swept { board, incidents: report.incidents, mends: work.memory.mends });
-    work.setbacks.extend(swept.and_then(|swept| tell(session, swept)).err());
+        board.map(|board| Swept { board, incidents: report.incidents, fixes: work.memory.fixes });
+    work.setbacks.extend(swept.and_then(|swept| tell(survey.session, swept)).err());
     Ok(work.setbacks)
 }
 
 /// Reads histories, and counts what came of earlier wakes. Returns the issues that have closed.
-fn learn(work: &mut Work, survey: &Survey) -> Vec<Issue> {
-    work.read_due_histories(survey);
-    let company = survey.company(&work.memory.mends);
-    let awaited = verify::awaiting_their_fate(&company, &work.memory.records);
+fn learn(work: &mut Work, survey: &Survey, company: &Company) -> Vec<Issue> {
+    work.read_due_histories(company);
+    let awaited = verify::awaiting_their_fate(company, &work.memory.records);
     let closed = match survey.issues(&awaited) {
         Ok(closed) => closed,
         Err(failure) => {
@@ -117,11 +118,11 @@ fn learn(work: &mut Work, survey: &Survey) -> Vec<Issue> {
     };
     for id in &awaited {
         match closed.iter().find(|issue| issue.id == *id) {
-            Some(issue) => work.read_history(&company, issue),
+            Some(issue) => drop(work.read_history(company, issue)),
             None => drop(work.memory.records.issues.shift_remove(id)),
         }
     }
-    settle_wakes(work, &company);
+    settle_wakes(work, company);
     closed
 }
 

@@ -2,6 +2,7 @@
 //! message, and after an unclear result looks for the mark before it tries again.
 
 use kiki_core::{
+    quote,
     slack::{Delivery, Sent},
     stored::Document,
     text::fingerprint,
@@ -12,7 +13,7 @@ use kiki_wit::context;
 use serde_json::json;
 
 use super::Gateway;
-use crate::{Failure, store::Stored};
+use crate::{Failure, failure::Attempt, sentences::with_names, store::Stored};
 
 /// How far apart Kiki's clock and Slack's may be for the search of a busy channel.
 const SKEW: i64 = 10 * MINUTE;
@@ -29,7 +30,7 @@ pub struct Outgoing<'a> {
     pub kind: &'a str,
     /// Names this message among all of its kind that the company will ever send.
     pub key: &'a str,
-    /// Markup: see [`kiki_slack::text`].
+    /// Markup: see [`kiki_slack::text`]. Its references and quotes are resolved as it is sent.
     pub text: &'a str,
 }
 
@@ -73,9 +74,11 @@ impl Gateway {
         if slot.delivery().shows(message.text) {
             return Ok(Ok(()));
         }
+        let named = with_names(message.text).could_not("read an issue")?;
+        let shown = &quote::outside(&named, self.readers(message.channel));
         let next = match slot.delivery().clone() {
-            Delivery::Unsent | Delivery::Gone => return self.post(slot, message),
-            Delivery::Posted(sent) => self.edit(sent, message.text),
+            Delivery::Unsent | Delivery::Gone => return self.post(slot, message, shown),
+            Delivery::Posted(sent) => self.edit(sent, message.text, shown),
             Delivery::Intended { channel, at, text } => match self.search(&channel, at, message) {
                 Ok(Some(ts)) => {
                     self.memory.borrow_mut().forgive("chat.postMessage");
@@ -84,11 +87,11 @@ impl Gateway {
                 Ok(None) if (context::now() - at).abs() < IN_TRANSIT => {
                     Err(Error::NoAnswer("an earlier post may still arrive".into()))
                 }
-                Ok(None) => return self.post(slot, message),
+                Ok(None) => return self.post(slot, message, shown),
                 Err(Error::Gone(_)) => Ok(Delivery::Gone),
                 // The operator has given up that channel for another.
                 Err(error) if error.is_about_channel() && channel != message.channel => {
-                    return self.post(slot, message);
+                    return self.post(slot, message, shown);
                 }
                 Err(error) => Err(error),
             },
@@ -99,7 +102,12 @@ impl Gateway {
         }
     }
 
-    fn post(&self, slot: &mut dyn Slot, message: Outgoing) -> Result<Result<(), Error>, Failure> {
+    fn post(
+        &self,
+        slot: &mut dyn Slot,
+        message: Outgoing,
+        shown: &str,
+    ) -> Result<Result<(), Error>, Failure> {
         if let Err(error) = self.may_call("chat.postMessage") {
             return Ok(Err(error));
         }
@@ -107,7 +115,7 @@ impl Gateway {
         slot.keep(Delivery::Intended { channel: channel.clone(), at: context::now(), text })?;
         let posted = self.client().post(Post {
             channel: &channel,
-            text: message.text,
+            text: shown,
             thread: message.thread,
             metadata: Some(&mark(message)),
         });
@@ -120,8 +128,8 @@ impl Gateway {
         Ok(posted.map(drop))
     }
 
-    fn edit(&self, sent: Sent, text: &str) -> Result<Delivery, Error> {
-        match self.client().update(&sent.channel, sent.ts, text) {
+    fn edit(&self, sent: Sent, text: &str, shown: &str) -> Result<Delivery, Error> {
+        match self.client().update(&sent.channel, sent.ts, shown) {
             Ok(()) => {}
             Err(Error::Gone(_)) => return Ok(Delivery::Gone),
             // No retry can help, and the thread can still be written to.

@@ -7,9 +7,17 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::recovery::{
-    Remedy, RunOutcome,
-    mends::{MendState, RestCall, RestResult},
+    Remedy,
+    fixes::{RestCall, RestResult, RunOutcome},
 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum MendState {
+    Working,
+    Mended,
+    Failed,
+}
 
 #[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -53,6 +61,8 @@ pub struct MendRequest {
 pub struct Mending {
     pub mend: Mend,
     pub calls: Vec<RestCall>,
+    /// Send it with the results of these calls.
+    pub step: u32,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -76,4 +86,7 @@ pub struct PageReport {
     pub incident_id: String,
     /// One for each call that was made, in order.
     pub results: Vec<RestResult>,
+    /// With it, a report can be sent again safely.
+    #[ts(optional)]
+    pub step: Option<u32>,
 }

@@ -104,7 +104,9 @@ pub struct JournalEntry {
 pub struct Results {
     #[serde(flatten)]
     pub figures: Figures,
-    /// By id, for `tokensByAgent`.
+    /// Wakes that are still being followed, and so are in no total but `wakes`.
+    pub pending_wakes: usize,
+    /// By id, for `runsByAgent` and `tokensByAgent`.
     pub agent_names: BTreeMap<String, String>,
     /// The newest 50, newest first.
     pub journal: Vec<JournalEntry>,
@@ -124,6 +126,8 @@ pub struct Day {
     pub date: String,
     #[serde(flatten)]
     pub totals: Totals,
+    pub runs_by_agent: BTreeMap<String, u64>,
+    pub runs_by_cause: BTreeMap<Cause, u64>,
     pub tokens_by_agent: BTreeMap<String, u64>,
     pub tokens_by_cause: BTreeMap<Cause, u64>,
 }

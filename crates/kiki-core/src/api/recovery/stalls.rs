@@ -41,11 +41,24 @@ pub struct Diagnosis {
     pub agent_name: String,
     pub run_id: Option<String>,
     pub error: Option<String>,
+    /// `unknown` too if the error can mean several kinds.
     pub failure: Option<failure::Kind>,
+    /// Those kinds, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<failure::Kind>>", optional)]
+    pub possible_failures: Vec<failure::Kind>,
     pub blocker_id: Option<String>,
-    /// What an agent last wrote on the issue, as plain text.
+    /// What its agent last wrote on the issue, as plain text.
     pub last_words: Option<String>,
-    /// Of all runs since the last progress.
+    /// The words of a question that Paperclip holds open. It is answered on the issue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub question: Option<String>,
+    /// All runs since the last progress, such as `3 runs in 12m, with at least 52k tokens`.
+    pub cost: Option<String>,
+    pub runs: u64,
+    pub run_seconds: u64,
+    /// At least this much. Zero is unknown.
     pub cost_cents: u64,
     pub tokens: u64,
 }

@@ -3,10 +3,7 @@
 use kiki_wit::types::HostError;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    recovery::{remedy::Remedy, results::EntryKind},
-    text::one_line,
-};
+use crate::{quote, recovery::results::EntryKind};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,12 +21,11 @@ pub enum Action {
     HandOver,
     /// A board member's "Wake now".
     Wake,
-    /// Stopping a loop, because `reaper.brake` says so.
-    Brake,
-    /// One issue's part of a remedy that a person pressed.
-    Remedy {
-        remedy: Remedy,
+    /// One issue's part of a fix.
+    #[serde(rename_all = "camelCase")]
+    Fix {
         wakes: bool,
+        by_person: bool,
     },
 }
 
@@ -49,8 +45,8 @@ impl Action {
             Self::Remind | Self::Probe(_) | Self::Restart | Self::HandOver | Self::Wake => {
                 Allowance::Wakes
             }
-            Self::Remedy { wakes: true, .. } => Allowance::Wakes,
-            Self::Remedy { wakes: false, .. } | Self::Brake => Allowance::Changes,
+            Self::Fix { wakes: true, .. } => Allowance::Wakes,
+            Self::Fix { wakes: false, .. } => Allowance::Changes,
             Self::Escalate(_) => Allowance::Escalations,
             Self::Warn => Allowance::Warnings,
         }
@@ -58,6 +54,10 @@ impl Action {
 
     pub fn is_wake(&self) -> bool {
         self.allowance() == Allowance::Wakes
+    }
+
+    pub fn is_by_person(&self) -> bool {
+        matches!(self, Self::Wake | Self::Fix { by_person: true, .. })
     }
 
     pub fn entry_kind(&self) -> EntryKind {
@@ -69,7 +69,7 @@ impl Action {
             Self::Escalate(Some(_)) => EntryKind::HandOver,
             Self::Escalate(None) => EntryKind::Escalation,
             Self::Wake => EntryKind::Request,
-            Self::Brake | Self::Remedy { .. } => EntryKind::Mend,
+            Self::Fix { .. } => EntryKind::Mend,
         }
     }
 }
@@ -82,7 +82,7 @@ pub enum Outcome {
     Unconfirmed,
     Refused {
         reason: String,
-        /// The host could not be asked, rather than saying no.
+        /// It will pass by itself, as when the host could not be asked.
         transient: bool,
     },
     /// Kiki only observes.
@@ -91,13 +91,13 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn refused(reason: &str) -> Self {
-        Self::Refused { reason: one_line(reason.trim_end_matches('.'), 200), transient: false }
+        Self::Refused { reason: reason.into(), transient: false }
     }
 
     pub fn of_wake(answer: Result<Option<String>, HostError>) -> Self {
         match answer {
             Ok(Some(run)) => Self::Done(Some(run)),
-            Ok(None) => Self::refused("Paperclip gave no reason"),
+            Ok(None) => Self::refused("Paperclip gave no reason to Kiki"),
             Err(HostError::Unsupported) => Self::refused("this Paperclip cannot wake an agent"),
             Err(error) => error.into(),
         }
@@ -114,11 +114,16 @@ impl From<HostError> for Outcome {
             HostError::OutcomeUnknown(_) => Self::Unconfirmed,
             HostError::NotFound => Self::refused("Paperclip does not know the issue"),
             HostError::Unsupported => Self::refused("this Paperclip has no such call"),
-            HostError::Refused(reason) => Self::refused(&reason),
-            HostError::Unavailable(reason) => Self::Refused {
-                reason: one_line(reason.trim_end_matches('.'), 200),
-                transient: true,
-            },
+            // Paperclip refuses new work for some minutes while it accounts for earlier runs.
+            HostError::Refused(reason) => {
+                quoted(&reason, reason.contains("accounting") || reason.contains("must wait"))
+            }
+            HostError::Unavailable(reason) => quoted(&reason, true),
         }
     }
+}
+
+fn quoted(reason: &str, transient: bool) -> Outcome {
+    let reason = quote::error(reason.trim_end_matches('.')).unwrap_or_default();
+    Outcome::Refused { reason: quote::marked(&reason), transient }
 }

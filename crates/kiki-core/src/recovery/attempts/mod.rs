@@ -18,12 +18,14 @@ mod action;
 
 pub use action::{Action, Allowance, Outcome};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{
     cause::Cause,
     results::{EntryKind, News, Outbox, Subject},
 };
 use crate::{
+    references,
     settings::Mode,
     stored::Document,
     time::{Instant, LIMITED_HOUR},
@@ -44,6 +46,20 @@ pub struct Attempts {
 
 impl Document for Attempts {
     const KEY: &'static str = "attempts";
+    const VERSION: u32 = 2;
+
+    /// Version 1 had one action for the setting's brake, and another for what a person pressed.
+    fn migrate(_: u32, mut data: Value) -> serde_json::Result<Value> {
+        references::add_to_sentences(&mut data);
+        let attempts = data.get_mut("list").and_then(Value::as_array_mut).into_iter().flatten();
+        for action in attempts.filter_map(|attempt| attempt.get_mut("action")) {
+            if action == "brake" || action["remedy"].is_object() {
+                let wakes = action["remedy"]["wakes"] == true;
+                *action = json!(Action::Fix { wakes, by_person: action != "brake" });
+            }
+        }
+        Ok(data)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,7 +86,7 @@ pub enum Stage {
     Unconfirmed,
     Refused {
         reason: String,
-        /// The host could not be asked, rather than saying no.
+        /// It will pass by itself, as when the host could not be asked.
         transient: bool,
     },
     Interrupted,
@@ -92,7 +108,6 @@ impl Attempt {
                 (EntryKind::Declined, format!("Paperclip did not admit {what}: {reason}."))
             }
             Stage::Unconfirmed => (kind, format!("Sent {what}, but Paperclip did not confirm it.")),
-            Stage::Done(None) => (kind, format!("Counted the run that is on its way as {what}.")),
             _ => (kind, format!("Sent {what}.")),
         };
         let mut news = News::line(now, self.subject.clone(), kind, text);

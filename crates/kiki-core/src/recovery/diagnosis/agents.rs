@@ -1,11 +1,11 @@
 //! Agents whose runs fail or spend while they are tied to no issue.
 
-use kiki_wit::agents::{Agent, Availability};
+use kiki_wit::agents::{Agent, Availability, Spending};
 
 use super::stall::{Evidence, Failing, Trouble};
 use crate::{
     recovery::{
-        company::{Company, began_at, ended_at},
+        company::{ById, Company, began_at, ended_at},
         records::IssueRecords,
     },
     time::{DAY, HOUR},
@@ -19,13 +19,15 @@ pub fn troubles_without_issue<'a>(
     records: &IssueRecords,
 ) -> Vec<Trouble<'a>> {
     let at_work = company.agents.iter().filter(|it| it.availability == Availability::Available);
-    at_work.filter_map(|agent| trouble(company, records, agent)).collect()
+    let spending: ById<_, _> = company.listing.spending.iter().map(|it| (&it.agent, it)).collect();
+    at_work.filter_map(|it| trouble(company, records, it, spending.get(&it.id).copied())).collect()
 }
 
 fn trouble<'a>(
     company: &Company<'a>,
     records: &IssueRecords,
     agent: &'a Agent,
+    spending: Option<&'a Spending>,
 ) -> Option<Trouble<'a>> {
     let runaway = || {
         let mut untied = agent.running.iter().filter(|run| run.issue.is_none());
@@ -40,7 +42,7 @@ fn trouble<'a>(
             .filter(|run| run.issue.is_none() && company.now - ended_at(run) < FAILURE_LAPSES)?;
         let failing = Failing {
             id: id.clone(),
-            kind: company.fault(run).kind,
+            kinds: company.fault(run).meaning.kinds.clone(),
             run: Some(run),
             resets_at: company.reset_time(run),
             is_cured: false,
@@ -49,7 +51,7 @@ fn trouble<'a>(
         Some((Evidence::Failing(failing), failure.since))
     };
     let spending = || {
-        let spending = company.listing.spending.iter().find(|it| it.agent == agent.id)?;
+        let spending = spending?;
         let spends = spending.tokens > 0 || spending.cost_cents > 0;
         (spends && spending.runs >= company.settings.loop_runs)
             .then_some((Evidence::Spending(spending), spending.first_at))

@@ -3,32 +3,33 @@
 use kiki_wit::{
     agents::{Agent, Availability},
     tracker::{self, Issue, Party, Status},
-    types::{Run, RunState},
+    types::RunState,
 };
 
-use super::stall::{Evidence, Failing, Hold, Stall, Trouble, Wait};
+use super::stall::{Evidence, Failing, Hold, Parking, Stall, Trouble, Wait, wait_of};
 use crate::{
+    failure::Kind,
     recovery::{
         cause::Cause,
         company::{
             Company, began_at, can_be_woken, ended_at, failed_run, has_blockers, heard_at, running,
         },
+        cost::Cost,
+        fixed::FixPhase,
         records::{
-            HeldBy, HistorySummary, IssueRecord, IssueRecords, OUTAGE, Parked, RecentRuns,
-            Reminders,
+            HeldBy, HistorySummary, IssueRecord, IssueRecords, OF_A_CONVERSATION, OUTAGE,
+            PAST_THE_FAILURE, Parked, RecentRuns, Reminders,
         },
     },
-    time::{Instant, MINUTE, SECOND},
+    time::{Instant, SECOND},
 };
 
 /// What a person writes within this time of stopping work is part of the same act.
 const SAME_ACT: i64 = 10 * SECOND;
-/// A restarted run that lasts this long has got past the failure.
-const PAST_THE_FAILURE: i64 = 5 * MINUTE;
 const RESTARTS: u32 = 2;
 
 /// A watched issue with what is known about it.
-pub(super) struct Patient<'a, 'b> {
+pub(super) struct WatchedIssue<'a, 'b> {
     company: &'a Company<'a>,
     records: &'b IssueRecords,
     record: &'b IssueRecord,
@@ -36,7 +37,7 @@ pub(super) struct Patient<'a, 'b> {
     agent: &'a Agent,
 }
 
-impl<'a, 'b> Patient<'a, 'b> {
+impl<'a, 'b> WatchedIssue<'a, 'b> {
     pub fn new(
         company: &'a Company<'a>,
         records: &'b IssueRecords,
@@ -73,8 +74,8 @@ impl<'a, 'b> Patient<'a, 'b> {
         });
         let is_free = !has_blockers(issue)
             && match &hindrance {
-                None | Some(Evidence::Waiting(Wait::Run(_))) => true,
-                Some(Evidence::Parked { by_paperclip }) => *by_paperclip,
+                None | Some(Evidence::Waiting(Wait::Run(_) | Wait::PutOff(_))) => true,
+                Some(Evidence::Parked(how)) => *how != Parking::ByAgent,
                 Some(other) => other.cause().is_neglect(),
             };
         let restartable = is_free && self.is_held_by_the_failure_alone();
@@ -87,11 +88,17 @@ impl<'a, 'b> Patient<'a, 'b> {
             return None;
         }
         let (would_help, due_at) = match &evidence {
-            Evidence::Failing(_) => (restartable && !issue.awaits_reconciling, due_at),
+            Evidence::Failing(failing) => {
+                // A wake would resume the very conversation that fails.
+                let may_pass =
+                    !matches!(failing.kinds[..], [it] if OF_A_CONVERSATION.contains(&it));
+                (restartable && may_pass && !issue.awaits_reconciling, due_at)
+            }
             _ if self.is_unfixed() && self.fix_failed_at().is_some() => (false, due_at),
+            Evidence::Parked(Parking::BlockerDone) => (true, due_at),
             // Paperclip has only just given up on an issue that it parks.
-            Evidence::Parked { by_paperclip } => (
-                *by_paperclip && company.settings.recover_parked,
+            Evidence::Parked(how) => (
+                *how == Parking::ByPaperclip && company.settings.recover_parked,
                 due_at.max(record.since + company.stall_after()),
             ),
             Evidence::BeingFixed(_) => (false, due_at),
@@ -106,8 +113,8 @@ impl<'a, 'b> Patient<'a, 'b> {
             is_unfixed: self.is_unfixed(),
             wakeable: would_help && can_be_woken(agent),
             examined: history.is_some_and(|history| history.read_at > 0),
-            cost_cents: history.map_or(0, |history| history.cost_cents),
-            tokens: history.map_or(0, |history| history.tokens),
+            cost: history.map(|history| history.cost).unwrap_or_default(),
+            said: history.and_then(|history| history.said),
             reminders: self.reminders().cloned(),
             batch: None,
         })
@@ -131,13 +138,21 @@ impl<'a, 'b> Patient<'a, 'b> {
 
     /// Only for a day, in which the next move is left to the person who pressed.
     fn fix_failed_at(&self) -> Option<Instant> {
-        self.company.fixes.get(&self.issue.id)?.failed_at()
+        match self.company.fixes.get(&self.issue.id)? {
+            FixPhase::Failed(at) => Some(*at),
+            _ => None,
+        }
     }
 
-    fn is_parked_by_paperclip(&self) -> bool {
-        let parked = self.history().and_then(|history| history.parked);
-        self.issue.status == Status::Blocked
-            && matches!(parked, Some(Parked::FromWork | Parked::FromReview))
+    /// None unless it is `blocked` with no open blocker.
+    fn parking(&self) -> Option<Parking> {
+        let Self { issue, record, .. } = *self;
+        let parking = match self.history().and_then(|history| history.parked) {
+            _ if issue.blocker_resolved_at >= Some(record.since) => Parking::BlockerDone,
+            Some(Parked::FromWork | Parked::FromReview) => Parking::ByPaperclip,
+            _ => Parking::ByAgent,
+        };
+        (issue.status == Status::Blocked && !has_blockers(issue)).then_some(parking)
     }
 
     /// An issue that was parked after a run that succeeded was not held up by any failure.
@@ -145,6 +160,7 @@ impl<'a, 'b> Patient<'a, 'b> {
         let last_run = self.issue.last_run.as_ref();
         self.issue.status != Status::Blocked
             || self.company.settings.recover_parked
+            || self.parking() == Some(Parking::BlockerDone)
             || last_run.is_none_or(|run| !self.company.is_good(run))
     }
 
@@ -158,10 +174,10 @@ impl<'a, 'b> Patient<'a, 'b> {
         let is_stalled = self.is_pursued()
             || self.is_unfixed()
             || (understood && company.is_long_ago(self.life_at()));
-        // Talk does not cure these, so it must not resolve their incident.
+        // A comment does not remove a blocker, so it must not resolve such an incident.
         let goes_on = record.cause() == Some(evidence.cause());
         match evidence {
-            Evidence::Parked { by_paperclip: true } => {
+            Evidence::Parked(Parking::ByPaperclip) => {
                 let was_unavailable = record.cause() == Some(Cause::AgentUnavailable);
                 is_stalled || goes_on || was_unavailable || self.reminders().is_some()
             }
@@ -170,12 +186,14 @@ impl<'a, 'b> Patient<'a, 'b> {
                 let runs_away = running(issue).is_some_and(|run| company.is_runaway(run));
                 is_stalled || runs_away || record.cause().is_some_and(Cause::is_stuck)
             }
-            Evidence::DeadBlockers(_) | Evidence::Parked { .. } => is_stalled || goes_on,
+            Evidence::DeadBlockers(_) | Evidence::Parked(Parking::ByAgent) => is_stalled || goes_on,
             Evidence::NotAdmitted => is_stalled || (goes_on && !agent.wakes_on_demand),
             Evidence::Waiting(_)
             | Evidence::NoProgress
             | Evidence::NoReviewer
             | Evidence::NeverStarted
+            | Evidence::Parked(Parking::BlockerDone)
+            | Evidence::Unowned
             | Evidence::Silent => is_stalled,
             Evidence::BeingFixed(_)
             | Evidence::OnHold(_)
@@ -185,6 +203,7 @@ impl<'a, 'b> Patient<'a, 'b> {
             | Evidence::RunawayStopped(_)
             | Evidence::Looping(_)
             | Evidence::LoopStopped(_)
+            | Evidence::LoopGoesOn(_)
             | Evidence::Spending(_) => true,
         }
     }
@@ -208,7 +227,11 @@ impl<'a, 'b> Patient<'a, 'b> {
             }
             Evidence::HungRun(run) => heard_at(run),
             Evidence::Runaway(run) => began_at(run),
-            Evidence::Looping(runs) | Evidence::LoopStopped(runs) if runs.count > 0 => runs.since,
+            Evidence::Looping(runs) | Evidence::LoopStopped(runs) | Evidence::LoopGoesOn(runs)
+                if runs.cost.runs > 0 =>
+            {
+                runs.since
+            }
             Evidence::Waiting(_) => quiet_since,
             _ => {
                 let verdict = record.verdict.as_ref().filter(|it| it.cause != Cause::OnHold);
@@ -221,8 +244,9 @@ impl<'a, 'b> Patient<'a, 'b> {
     /// What is wrong with the agent or its runs, or was decided about them.
     fn obstacle(&self, restartable: bool) -> Option<Evidence<'a>> {
         let Self { company, issue, agent, .. } = *self;
-        if let Some(fix) = company.fixes.get(&issue.id).filter(|fix| fix.is_at_work()) {
-            return Some(Evidence::BeingFixed(&fix.press));
+        // A brake comes before any other cause, so that it can always be released.
+        if let Some(evidence) = Evidence::of_a_fix(company, issue).or_else(|| self.braked()) {
+            return Some(evidence);
         }
         match self.hold() {
             Some(Hold::Tree(hold)) if company.is_held_by_brake(issue) => {
@@ -238,9 +262,10 @@ impl<'a, 'b> Patient<'a, 'b> {
         if agent.availability != Availability::Available {
             return Some(Evidence::AgentUnavailable);
         }
-        self.run_in_the_way(Company::is_hung)
+        company
+            .run_in_the_way(issue, Company::is_hung)
             .map(Evidence::HungRun)
-            .or_else(|| self.run_in_the_way(Company::is_runaway).map(Evidence::Runaway))
+            .or_else(|| company.run_in_the_way(issue, Company::is_runaway).map(Evidence::Runaway))
             .or(failing.map(Evidence::Failing))
             .or_else(|| self.looping())
     }
@@ -250,13 +275,11 @@ impl<'a, 'b> Patient<'a, 'b> {
         let Self { issue, agent, .. } = *self;
         let person_at = self.history().map_or(0, |history| history.person_at);
         let person_at = person_at.max(issue.person_commented_at.unwrap_or(0));
-        let stands = |at: Instant| {
-            person_at <= at + SAME_ACT && !self.history().is_some_and(|it| it.is_page_call(at))
-        };
+        let stands = |at: Instant| person_at <= at + SAME_ACT;
         let stopped = issue.last_run.as_ref().filter(|run| {
             run.stopped_by_person && issue.live_run.is_none() && stands(ended_at(run))
         });
-        let is_bare_block = issue.status == Status::Blocked && !has_blockers(issue);
+        let is_bare_block = self.parking().is_some_and(|it| it != Parking::BlockerDone);
         let parked = self.history().and_then(|history| history.parked).filter(|_| is_bare_block);
         match (&issue.hold, stopped, parked) {
             _ if running(issue).is_some() => None,
@@ -283,10 +306,16 @@ impl<'a, 'b> Patient<'a, 'b> {
         }
         let agents_run = agent.latest_runs.iter().find(|it| !company.is_good(it));
         let own_run = failed_run(issue).filter(|run| ended_at(run) >= held.failed_at);
+        let run = own_run.or(agents_run).or(failed_run(issue));
+        let kinds = match (held.kind, run) {
+            (Kind::Unknown, Some(run)) => company.fault(run).meaning.kinds.clone(),
+            (Kind::Unknown, None) => Vec::new(),
+            (kind, _) => vec![kind],
+        };
         Some(Failing {
             id: held.failure.clone(),
-            kind: held.kind,
-            run: own_run.or(agents_run).or(failed_run(issue)),
+            kinds,
+            run,
             resets_at: held.resets_at,
             is_cured: held.is_cured,
             restarts: held.restarts,
@@ -301,34 +330,41 @@ impl<'a, 'b> Patient<'a, 'b> {
             && self.issue.live_run.is_none()
     }
 
-    /// The issue's own run, or the one that it is queued behind.
-    fn run_in_the_way(&self, is_bad: fn(&Company<'a>, &Run) -> bool) -> Option<&'a Run> {
-        let run = self.issue.live_run.as_ref()?;
-        match run.state {
-            RunState::Queued => self.agent.running.iter().find(|run| is_bad(self.company, run)),
-            _ => is_bad(self.company, run).then_some(run),
-        }
+    fn recent_runs(&self) -> Option<&'b RecentRuns> {
+        self.history()?.recent_runs.as_ref()
+    }
+
+    fn braked(&self) -> Option<Evidence<'a>> {
+        let brake = self.company.brake_on(self.issue)?;
+        let runs = self.recent_runs().cloned().unwrap_or_default();
+        Some(match self.company.outruns(brake, self.issue, runs.is_fed_by_comments) {
+            true => Evidence::LoopGoesOn(runs),
+            false => Evidence::LoopStopped(runs),
+        })
     }
 
     fn looping(&self) -> Option<Evidence<'a>> {
-        let recent = self.history().and_then(|history| history.recent_runs.as_ref());
-        if self.company.brake_on(self.issue).is_some() {
-            return Some(Evidence::LoopStopped(recent.cloned().unwrap_or_default()));
-        }
+        let progress_at = self.history()?.progress_at;
+        let recent = self.recent_runs().filter(|runs| runs.since >= progress_at)?;
         // The window has moved on since the history was read.
-        let count = recent?.count.min(self.issue.recent_runs);
-        let runs = recent.filter(|_| count >= self.company.settings.loop_runs)?;
-        Some(Evidence::Looping(RecentRuns { count, ..runs.clone() }))
+        let runs = recent.cost.runs.min(self.issue.recent_runs.into());
+        (runs >= self.company.settings.loop_runs.into()).then(|| {
+            Evidence::Looping(RecentRuns { cost: Cost { runs, ..recent.cost }, ..recent.clone() })
+        })
     }
 
     /// Whose move it is, if not the assignee's. A reminder's own run is no wait until it is overdue.
     fn wait(&self, overdue: bool) -> Option<Wait<'a>> {
         let Self { company, issue, agent, .. } = *self;
-        let asked = self.history().is_some_and(|history| history.question_pending);
+        let question = self.history().and_then(|history| history.question.clone());
+        let is_live = issue.live_run.is_some();
+        let put_off = issue.put_off.as_ref().filter(|run| {
+            wait_of(run).is_some() && (is_live || !company.is_long_ago(ended_at(run)))
+        });
         let reviewer = issue.reviewer.as_ref().filter(|_| issue.status == Status::InReview);
         match (reviewer, &issue.live_run, issue.next_check_at) {
             _ if issue.approval_pending => Some(Wait::Approval),
-            _ if asked => Some(Wait::Answer),
+            _ if question.is_some() => question.map(Wait::Answer),
             (Some(Party::Person(_)), ..) => Some(Wait::PersonsReview),
             (Some(Party::Agent(id)), ..) if *id != agent.id => {
                 let works = |it: &Agent| can_be_woken(it) && self.records.failure_of(it).is_none();
@@ -337,17 +373,18 @@ impl<'a, 'b> Patient<'a, 'b> {
                     can_run: company.agent(id).is_some_and(works),
                 })
             }
+            _ if put_off.is_some() && running(issue).is_none() => put_off.map(Wait::PutOff),
             (_, Some(run), _) if overdue && run.state != RunState::Running => Some(Wait::Run(run)),
             (.., Some(check_at)) if !company.is_long_ago(check_at) => Some(Wait::Monitor(check_at)),
-            _ => None,
+            _ => issue.has_private_child.then_some(Wait::PrivateChild),
         }
     }
 
     /// Nothing stands in the assignee's way.
     fn neglect(&self) -> Evidence<'a> {
         let Self { company, issue, agent, .. } = *self;
-        if issue.status == Status::Blocked {
-            Evidence::Parked { by_paperclip: self.is_parked_by_paperclip() }
+        if let Some(parking) = self.parking() {
+            Evidence::Parked(parking)
         } else if !agent.wakes_on_demand || self.reminders().is_some_and(|it| it.declined.is_some())
         {
             Evidence::NotAdmitted

@@ -4,14 +4,18 @@ mod agents;
 mod batches;
 mod blockers;
 mod examine;
+mod left_behind;
 mod stall;
 
+use std::rc::Rc;
+
 pub use agents::troubles_without_issue;
+pub use batches::PARKED_ALIKE;
 use blockers::Walk;
 pub use blockers::{DeadBlocker, DeadEnd, Root};
-use examine::Patient;
+use examine::WatchedIssue;
 use kiki_wit::tracker::{Issue, Party};
-pub use stall::{Evidence, Failing, Hold, Stall, Trouble, Wait};
+pub use stall::{Evidence, Failing, Hold, Parking, Stall, Trouble, Wait, wait_of};
 
 use super::{
     cause::Cause,
@@ -20,10 +24,10 @@ use super::{
 };
 
 /// The records must have observed the company's issues.
-pub fn diagnose<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Stall<'a>> {
+pub fn diagnose<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Rc<Stall<'a>>> {
     let issues = company.issues();
-    let patients: Vec<_> = issues.iter().map(|it| Patient::new(company, records, it)).collect();
-    let examine = |at: usize, elsewhere| patients[at].as_ref()?.examine(elsewhere).map(Box::new);
+    let watched: Vec<_> = issues.iter().map(|it| WatchedIssue::new(company, records, it)).collect();
+    let examine = |at: usize, elsewhere| watched[at].as_ref()?.examine(elsewhere).map(Box::new);
     let mut stalls: Vec<_> = (0..issues.len()).map(|at| examine(at, None)).collect();
 
     for (parent, child) in parents_of_healthy_children(company, &stalls) {
@@ -37,7 +41,7 @@ pub fn diagnose<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Sta
     let dead_ends: Vec<_> = issues.iter().zip(&stalls).map(dead_end).collect();
     let mut walk = Walk::new(company, &dead_ends);
     for (at, issue) in issues.iter().enumerate() {
-        if patients[at].is_some() && has_blockers(issue) {
+        if watched[at].is_some() && has_blockers(issue) {
             let dead = walk.dead_blockers(issue);
             let evidence = match dead.is_empty() {
                 true => Evidence::Waiting(awaited_blocker(company, issue)),
@@ -47,8 +51,9 @@ pub fn diagnose<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Sta
         }
     }
     let mut stalls: Vec<_> = stalls.into_iter().flatten().map(|stall| *stall).collect();
-    batches::mark(records, &mut stalls);
-    stalls
+    batches::mark(company, records, &mut stalls);
+    stalls.extend(left_behind::stalls(company, records));
+    stalls.into_iter().map(Rc::new).collect()
 }
 
 /// A child that reminders may still cure counts as healthy: waking its parent too is a waste.
@@ -68,11 +73,14 @@ fn parents_of_healthy_children<'a>(
 
 /// An exemption silences its own issue, and not the work that waits on it.
 fn is_exempt_and_quiet(company: &Company, issue: &Issue) -> bool {
-    company.exemptions.0.contains_key(&issue.id)
+    let is_quiet = || match issue.live_run {
+        Some(_) => company.run_in_the_way(issue, Company::never_ends).is_some(),
+        None => company.is_long_ago(issue.updated_at),
+    };
+    company.is_exempt(issue)
         && company.assignee(issue).is_some()
-        && issue.live_run.is_none()
         && !has_blockers(issue)
-        && company.is_long_ago(issue.updated_at)
+        && is_quiet()
 }
 
 /// A person's blocker comes first, since no diagnosis of its own will ever report it.

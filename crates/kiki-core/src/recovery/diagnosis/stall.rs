@@ -11,8 +11,10 @@ use crate::{
     failure::Kind,
     recovery::{
         cause::Cause,
-        fix::Pressed,
-        records::{OUTAGE, RecentRuns, Reminders},
+        company::Company,
+        cost::Cost,
+        fixed::{FixAtWork, FixPhase},
+        records::{LIMIT_WAIT, OUTAGE, RecentRuns, Reminders, Said},
     },
     time::Instant,
 };
@@ -20,7 +22,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub enum Evidence<'a> {
     /// A remedy is at work on it. It keeps the cause that the person saw.
-    BeingFixed(&'a Pressed),
+    BeingFixed(&'a FixAtWork),
     OnHold(Hold<'a>),
     Failing(Failing<'a>),
     AgentUnavailable,
@@ -30,20 +32,33 @@ pub enum Evidence<'a> {
     /// The brake holds the tree of an issue whose run ran away.
     RunawayStopped(&'a TreeHold),
     Looping(RecentRuns),
+    /// The brake is on, and no run starts.
     LoopStopped(RecentRuns),
+    /// The brake is on, and runs start all the same.
+    LoopGoesOn(RecentRuns),
     /// An agent's runs go on and on with no issue attached.
     Spending(&'a Spending),
     /// At least one.
     DeadBlockers(Vec<DeadBlocker<'a>>),
     Waiting(Wait<'a>),
-    Parked {
-        by_paperclip: bool,
-    },
+    Parked(Parking),
     NotAdmitted,
     NoProgress,
     NoReviewer,
     NeverStarted,
     Silent,
+    /// The agent filed it or let it go, and nobody holds it.
+    Unowned,
+}
+
+/// Why an issue is `blocked` although no open issue blocks it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parking {
+    ByPaperclip,
+    /// Or with no record of who did it.
+    ByAgent,
+    /// What it was blocked on is done, and Paperclip's wake for that was lost.
+    BlockerDone,
 }
 
 /// A decision, which Kiki respects.
@@ -61,7 +76,8 @@ pub enum Hold<'a> {
 pub struct Failing<'a> {
     /// The failure's id.
     pub id: String,
-    pub kind: Kind,
+    /// All that its error can mean, the likeliest first. None if the error is unknown.
+    pub kinds: Vec<Kind>,
     /// A run that shows it. None once the agent's later runs have pushed them all out of sight.
     pub run: Option<&'a Run>,
     pub resets_at: Option<Instant>,
@@ -69,43 +85,74 @@ pub struct Failing<'a> {
     pub restarts: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Wait<'a> {
     Approval,
-    Answer,
+    /// To these words of a question or confirmation that Paperclip holds open.
+    Answer(String),
     PersonsReview,
+    /// An agent gave it to a person in review, and Paperclip asks that person nothing.
+    UnaskedReview,
     AgentsReview {
         reviewer: &'a str,
         can_run: bool,
     },
     /// A retry that is scheduled, or a run in the queue.
     Run(&'a Run),
+    /// Paperclip put this run off, for a reason that passes by itself.
+    PutOff(&'a Run),
     Monitor(Instant),
     Blocker(&'a Issue),
     /// A blocker that Kiki may not see.
     PrivateBlocker,
     Child(&'a Issue),
+    PrivateChild,
 }
 
-impl Evidence<'_> {
+/// What a run that was put off waits for, if Kiki knows its code.
+pub fn wait_of(run: &Run) -> Option<&'static str> {
+    Some(match run.error_code.as_deref()? {
+        "workspace_busy" => "its workspace, which another run is using",
+        "ai_connection_busy" => "its model connection, which another run is using",
+        "ai_connection_pool_exhausted" => "a free model connection in its pool",
+        LIMIT_WAIT => "its agent's usage limit to reset",
+        _ => return None,
+    })
+}
+
+impl<'a> Evidence<'a> {
+    pub(super) fn of_a_fix(company: &'a Company, issue: &Issue) -> Option<Self> {
+        match company.fixes.get(&issue.id)? {
+            FixPhase::AtWork(fix) => Some(Self::BeingFixed(fix)),
+            _ => None,
+        }
+    }
+
+    pub fn is_braked(&self) -> bool {
+        matches!(self, Self::LoopStopped(_) | Self::LoopGoesOn(_))
+    }
+
     pub fn cause(&self) -> Cause {
         match self {
-            Self::BeingFixed(press) => press.cause,
+            Self::BeingFixed(fix) => fix.cause,
             Self::OnHold(_) => Cause::OnHold,
             Self::Failing(failing) if failing.id == OUTAGE => Cause::ProviderOutage,
             Self::Failing(_) => Cause::Failing,
             Self::AgentUnavailable => Cause::AgentUnavailable,
             Self::HungRun(_) => Cause::HungRun,
             Self::Runaway(_) | Self::RunawayStopped(_) => Cause::Runaway,
-            Self::Looping(_) | Self::LoopStopped(_) | Self::Spending(_) => Cause::Looping,
+            Self::Looping(_) | Self::LoopStopped(_) | Self::LoopGoesOn(_) | Self::Spending(_) => {
+                Cause::Looping
+            }
             Self::DeadBlockers(_) => Cause::DeadBlocker,
             Self::Waiting(_) => Cause::Waiting,
-            Self::Parked { .. } => Cause::Parked,
+            Self::Parked(_) => Cause::Parked,
             Self::NotAdmitted => Cause::NotAdmitted,
             Self::NoProgress => Cause::NoProgress,
             Self::NoReviewer => Cause::NoReviewer,
             Self::NeverStarted => Cause::NeverStarted,
             Self::Silent => Cause::Silent,
+            Self::Unowned => Cause::Unowned,
         }
     }
 }
@@ -133,8 +180,8 @@ pub struct Stall<'a> {
     /// Its history has been read, so the cause is more than a first guess.
     pub examined: bool,
     /// Of its runs since its last progress.
-    pub cost_cents: u64,
-    pub tokens: u64,
+    pub cost: Cost,
+    pub said: Option<Said>,
     pub reminders: Option<Reminders>,
     /// The incident that it shares with the issues that were parked together with it.
     pub batch: Option<String>,

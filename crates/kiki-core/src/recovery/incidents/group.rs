@@ -1,6 +1,6 @@
 //! From stalls to one incident for each root.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{cmp::Reverse, collections::BTreeMap, rc::Rc};
 
 use kiki_wit::{
     tracker::{Issue, Party, Priority},
@@ -11,20 +11,24 @@ use crate::{
     recovery::{
         cause::Cause,
         company::{ById, Company, failed_run},
+        cost::Cost,
         diagnosis::{DeadEnd, Evidence, Hold, Stall, Trouble, Wait},
     },
     time::Instant,
 };
 
+/// The id of the incident for all reviews about which nobody is asked.
+pub const REVIEWS: &str = "reviews";
+
 /// An incident as this sweep sees it.
 pub struct Incident<'a> {
-    /// `outage`, or `failure:`, `agent:`, `issue:`, `hold:` or `parked:` and an id.
+    /// `outage`, `unowned`, `reviews`, or `failure:`, `agent:`, `issue:`, `hold:` or `parked:` and an id.
     pub id: String,
     /// The lead's trouble. Dead blockers are those of all the work that it holds up.
     pub trouble: Trouble<'a>,
     /// All the work that it holds up, the stall that explains the others first. It is empty for an
     /// agent's runs that are tied to no issue.
-    pub held: Vec<&'a Stall<'a>>,
+    pub held: Vec<Rc<Stall<'a>>>,
 }
 
 /// The id of the incident whose root is this issue.
@@ -40,15 +44,16 @@ pub(super) fn root_in(incident: &str) -> Option<&str> {
 /// Ranked by the work that each holds up, then by urgency and age.
 pub fn group<'a>(
     company: &Company,
-    stalls: &'a [Stall<'a>],
+    stalls: &[Rc<Stall<'a>>],
     without_issue: Vec<Trouble<'a>>,
 ) -> Vec<Incident<'a>> {
-    let by_issue: ById<&str, &Stall> = stalls.iter().map(|it| (it.issue.id.as_str(), it)).collect();
-    let mut groups: BTreeMap<String, Vec<&Stall>> = BTreeMap::new();
+    let by_issue: ById<&str, &Rc<Stall>> =
+        stalls.iter().map(|it| (it.issue.id.as_str(), it)).collect();
+    let mut groups: BTreeMap<String, Vec<Rc<Stall>>> = BTreeMap::new();
     for stall in stalls {
         let source = stuck_blocker(stall).map_or(Some(stall), |id| by_issue.get(id).copied());
         if let Some(id) = source.and_then(|source| root_of(company, source)) {
-            groups.entry(id).or_default().push(stall);
+            groups.entry(id).or_default().push(stall.clone());
         }
     }
     let mut incidents: BTreeMap<_, _> =
@@ -74,7 +79,7 @@ pub fn group<'a>(
 }
 
 /// The stuck issue that this one only waits on.
-pub(super) fn stuck_blocker<'a>(stall: &Stall<'a>) -> Option<&'a str> {
+fn stuck_blocker<'a>(stall: &Stall<'a>) -> Option<&'a str> {
     let Evidence::DeadBlockers(dead) = stall.evidence() else { return None };
     dead.first().filter(|it| it.root.end == DeadEnd::Stuck).map(|it| it.root.id)
 }
@@ -85,7 +90,7 @@ fn root_of(company: &Company, stall: &Stall) -> Option<String> {
     let agent = || Some(format!("agent:{}", stall.trouble.agent.id));
     let waited = company.now - stall.trouble.since;
     match stall.evidence() {
-        Evidence::BeingFixed(press) => Some(press.incident.clone()),
+        Evidence::BeingFixed(fix) => Some(fix.incident.clone()),
         Evidence::OnHold(Hold::Company) => Some("hold:company".into()),
         Evidence::OnHold(Hold::Project(project)) => Some(format!("hold:{project}")),
         Evidence::OnHold(Hold::Tree(hold)) | Evidence::RunawayStopped(hold) => issue(&hold.root),
@@ -96,23 +101,27 @@ fn root_of(company: &Company, stall: &Stall) -> Option<String> {
         Evidence::Runaway(run) => run.issue.as_deref().map_or_else(agent, issue),
         Evidence::DeadBlockers(dead) => issue(dead.first()?.root.id),
         _ if !stall.examined || stall.is_curable() => None,
-        Evidence::Parked { .. } if stall.batch.is_some() => stall.batch.clone(),
+        Evidence::Unowned => Some("unowned".into()),
+        Evidence::Waiting(Wait::UnaskedReview) => Some(REVIEWS.into()),
+        Evidence::Parked(_) if stall.batch.is_some() => stall.batch.clone(),
         Evidence::NotAdmitted if !stall.trouble.agent.wakes_on_demand => agent(),
-        Evidence::Waiting(Wait::AgentsReview { can_run: false, .. }) => issue(&stall.issue.id),
+        Evidence::Waiting(Wait::Answer(_) | Wait::AgentsReview { can_run: false, .. }) => {
+            issue(&stall.issue.id)
+        }
         Evidence::Waiting(_) if waited < company.settings.stage_warn_after.0 => None,
         // An agent's issue that stalls is reported in its own right.
         Evidence::Waiting(Wait::Blocker(other) | Wait::Child(other)) => match other.assignee {
             Some(Party::Person(_)) => issue(&other.id),
             _ => None,
         },
-        Evidence::Waiting(Wait::Monitor(_) | Wait::PrivateBlocker) => None,
+        Evidence::Waiting(Wait::Monitor(_) | Wait::PrivateBlocker | Wait::PrivateChild) => None,
         Evidence::Waiting(Wait::Run(run)) if run.state == RunState::Scheduled => None,
         _ => issue(&stall.issue.id),
     }
 }
 
 impl<'a> Incident<'a> {
-    fn of(id: String, mut held: Vec<&'a Stall<'a>>) -> Self {
+    fn of(id: String, mut held: Vec<Rc<Stall<'a>>>) -> Self {
         held.sort_by_key(|it| {
             let is_being_fixed = matches!(it.evidence(), Evidence::BeingFixed(_));
             let is_cured = matches!(it.evidence(), Evidence::Failing(failing) if failing.is_cured);
@@ -133,8 +142,27 @@ impl<'a> Incident<'a> {
         Self { id, trouble, held }
     }
 
-    pub fn lead(&self) -> Option<&'a Stall<'a>> {
-        self.held.first().copied()
+    pub fn lead(&self) -> Option<&Stall<'a>> {
+        self.held.first().map(Rc::as_ref)
+    }
+
+    pub fn evidence(&self) -> &Evidence<'a> {
+        &self.trouble.evidence
+    }
+
+    /// The work that it holds up itself, and not through a blocker.
+    pub fn own(&self) -> impl Iterator<Item = &Stall<'a>> {
+        self.held.iter().map(Rc::as_ref).filter(|stall| stuck_blocker(stall).is_none())
+    }
+
+    pub fn cost(&self) -> Cost {
+        match self.evidence() {
+            Evidence::Spending(spending) => Cost::from(*spending),
+            Evidence::Runaway(run) if self.held.is_empty() => {
+                Cost { runs: 1, tokens: run.tokens, ..Cost::default() }
+            }
+            _ => self.held.iter().map(|stall| stall.cost).sum(),
+        }
     }
 
     pub fn cause(&self) -> Cause {

@@ -2,13 +2,13 @@
 
 use super::group::{Incident, root_in};
 use crate::{
-    names::name,
+    names::{self, name},
     recovery::{
         cause::Cause,
         company::Company,
-        diagnosis::{Evidence, Hold},
+        diagnosis::{Evidence, Hold, PARKED_ALIKE, Wait},
     },
-    text::{count, fingerprint, one_line},
+    text::{count, fingerprint},
 };
 
 impl<'a> Incident<'a> {
@@ -16,7 +16,7 @@ impl<'a> Incident<'a> {
     pub fn headline(&self, company: &Company<'a>) -> String {
         let agent = name(self.trouble.agent);
         let state = match &self.trouble.evidence {
-            Evidence::BeingFixed(press) => return press.headline.clone(),
+            Evidence::BeingFixed(fix) => return fix.headline.clone(),
             Evidence::OnHold(Hold::Company) => return "The company is still paused".into(),
             Evidence::OnHold(Hold::Project(_)) => return "A project is still paused".into(),
             Evidence::OnHold(Hold::DailyCap) => return format!("{agent} is at its daily cap"),
@@ -34,26 +34,40 @@ impl<'a> Incident<'a> {
             Evidence::NotAdmitted if self.id.starts_with("agent:") => {
                 return format!("{agent} takes no wakes");
             }
-            Evidence::Parked { .. } if self.id.starts_with("agent:") => {
+            Evidence::Parked(_) if self.id.starts_with("agent:") => {
                 return format!("{agent} can run again, but its work is still parked");
             }
-            Evidence::Parked { .. } if self.id.starts_with("parked:") => {
+            Evidence::Parked(_) if self.id.starts_with(PARKED_ALIKE) => {
+                return format!(
+                    "The same reason has parked {}",
+                    count(self.own().count(), "issue")
+                );
+            }
+            Evidence::Unowned => {
+                return format!("Nobody holds {}", count(self.held.len(), "open issue"));
+            }
+            Evidence::Waiting(Wait::UnaskedReview) => {
+                return format!("Nobody is asked about {}", count(self.held.len(), "review"));
+            }
+            Evidence::Parked(_) if self.id.starts_with("parked:") => {
                 return format!("Paperclip parked {} at once", count(self.held.len(), "issue"));
             }
             Evidence::OnHold(_) => "is still on hold",
             Evidence::Looping(_) => "is looping",
             Evidence::LoopStopped(_) | Evidence::RunawayStopped(_) => "is stopped by the brake",
+            Evidence::LoopGoesOn(_) => "is braked, but its runs go on",
             Evidence::DeadBlockers(_) => "blocks other work and will not move",
+            Evidence::Waiting(Wait::Answer(_)) => "waits for an answer",
             Evidence::Waiting(_) => "has waited too long",
-            Evidence::Parked { .. } => "is parked",
+            Evidence::Parked(_) => "is parked",
             Evidence::NotAdmitted => "cannot be woken",
             Evidence::NoProgress => "makes no progress",
             Evidence::NoReviewer => "has no reviewer",
             Evidence::NeverStarted => "never started",
             Evidence::Silent => "has gone silent",
         };
-        let issue = self.root_issue(company).map_or("A hidden issue", |issue| &issue.identifier);
-        format!("{} {state}", one_line(issue, 40))
+        let issue = self.root_issue(company).map_or("A hidden issue".into(), names::issue);
+        format!("{issue} {state}")
     }
 
     fn agents(&self) -> usize {
@@ -70,6 +84,7 @@ impl<'a> Incident<'a> {
             Evidence::AgentUnavailable => format!("{:?}", self.trouble.agent.availability),
             Evidence::DeadBlockers(dead) => format!("{:?}", dead.first().map(|it| it.root.end)),
             Evidence::LoopStopped(_) | Evidence::RunawayStopped(_) => "stopped".into(),
+            Evidence::LoopGoesOn(_) => "braked".into(),
             Evidence::Failing(_) | Evidence::Looping(_) | Evidence::BeingFixed(_) => String::new(),
             _ if root_in(&self.id).is_some() => self.trouble.agent.id.clone(),
             _ => String::new(),

@@ -6,9 +6,15 @@
 //! | open         | a person dismisses it         | acknowledged, or snoozed for a day   |
 //! | dismissed    | its cause changes, or is undone | open, with the same message        |
 //! | any          | no sweep finds its root       | ended                                |
-//! | ended        | it is found within a day      | as it was, with the same message     |
+//! | ended        | it is back with its first issue | open, with the same message        |
+//! | ended        | its root holds up other work  | put aside, for a new incident        |
+//!
+//! A dismissal outlasts an end that was no cure.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +45,9 @@ pub struct IncidentRecord {
     pub issue: String,
     #[serde(default)]
     pub identifier: String,
+    /// When it opened or came back.
+    #[serde(default)]
+    pub opened_at: Instant,
     pub attention: Attention,
     /// The activity log has a line about it.
     pub logged: bool,
@@ -113,11 +122,13 @@ impl IncidentRecords {
 
     fn open_one(&mut self, company: &Company, incident: &Incident) -> Option<Renewal> {
         let cause = incident.cause();
+        self.put_aside_if_another(incident);
         let record = self.0.entry(incident.id.clone()).or_insert_with(|| IncidentRecord {
             cause,
             headline: String::new(),
             issue: String::new(),
             identifier: String::new(),
+            opened_at: company.now,
             attention: Attention::Open,
             logged: false,
             alert: None,
@@ -126,11 +137,18 @@ impl IncidentRecords {
         let changed = record.cause != cause;
         let rested =
             matches!(record.attention, Attention::Snoozed { until, .. } if until <= company.now);
-        if changed || rested {
+        let ended_at = record.ended.take().map(|(_, at)| at);
+        record.opened_at = ended_at.map_or(record.opened_at, |_| company.now);
+        // Work that ran and was then stopped again has a new trouble. One that only stirred has not.
+        let last_run = incident.lead().and_then(|lead| lead.issue.last_run.as_ref());
+        let is_anew = ended_at
+            .is_some_and(|at| last_run.is_some_and(|run| run.ended_at >= Some(at)))
+            && cause.stops_runs();
+        if changed || rested || is_anew {
             record.attention = Attention::Open;
         }
         // One that is back within moments was never really over.
-        let returned = record.ended.take().is_some_and(|(_, at)| company.is_long_ago(at));
+        let returned = ended_at.is_some_and(|at| company.is_long_ago(at));
         let renewal = match changed {
             true => Some(Renewal::NewCause),
             false => (returned && record.attention == Attention::Open).then_some(Renewal::Returned),
@@ -141,6 +159,17 @@ impl IncidentRecords {
         let lead = incident.lead().map_or(Subject::default(), |lead| lead.issue.into());
         (record.issue, record.identifier) = (lead.issue_id, lead.identifier);
         renewal
+    }
+
+    /// An ended incident keeps its record under another key, since its message may still need an edit.
+    fn put_aside_if_another(&mut self, incident: &Incident) {
+        let Some(record) = self.0.get(&incident.id) else { return };
+        let is_the_same = incident.held.iter().any(|stall| stall.issue.id == record.issue)
+            || (incident.held.is_empty() && record.issue.is_empty());
+        if let Some((_, at)) = record.ended.filter(|_| !is_the_same) {
+            let record = self.0.remove(&incident.id);
+            self.0.extend(record.map(|record| (format!("{at}@{}", incident.id), record)));
+        }
     }
 
     /// The issues that the company no longer lists, of incidents whose message may still change.
@@ -157,7 +186,7 @@ impl IncidentRecords {
         &mut self,
         company: &Company,
         issues: &IssueRecords,
-        stalls: &[Stall],
+        stalls: &[Rc<Stall>],
         incidents: &[Incident],
         out_of_sight: &BTreeSet<String>,
     ) {

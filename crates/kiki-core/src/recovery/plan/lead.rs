@@ -9,7 +9,7 @@ use crate::{
     recovery::{
         company::{Company, assigned_agent, can_be_woken},
         diagnosis::Stall,
-        records::{IssueRecords, Parked},
+        records::IssueRecords,
     },
     settings::Mode,
 };
@@ -53,11 +53,12 @@ impl<'a> Leads<'a> {
     pub fn for_stall(&self, records: &IssueRecords, stall: &Stall) -> Result<&'a Agent, NoLead> {
         let (company, issue, agent) = (self.company, stall.issue, stall.trouble.agent);
         let history = records.history(&issue.id);
-        let parked = history.and_then(|it| it.parked).filter(|_| issue.status == Status::Blocked);
+        let was_a_review =
+            issue.status == Status::Blocked && records.was_parked_in_review(&issue.id);
         if !company.settings.reassign_to_lead {
             return Err(NoLead::SwitchedOff);
         }
-        if issue.status == Status::InReview || parked == Some(Parked::FromReview) {
+        if issue.status == Status::InReview || was_a_review {
             return Err(NoLead::IsAReview);
         }
         if history.is_some_and(|history| history.handed_to.is_some()) {
@@ -68,11 +69,10 @@ impl<'a> Leads<'a> {
             None => agent.reports_to.as_deref().and_then(|manager| company.agent(manager)),
         };
         let lead = lead.filter(|lead| lead.id != agent.id).ok_or(NoLead::Nobody)?;
-        let is_busy = |run| company.is_hung(run) || company.is_runaway(run);
         let can_run = can_be_woken(lead)
             && !lead.daily_cap_reached
             && records.failure_of(lead).is_none()
-            && !lead.running.iter().any(is_busy);
+            && !lead.running.iter().any(|run| company.never_ends(run));
         match self.holdings.get(&*lead.id) {
             _ if !can_run => Err(NoLead::CannotRun),
             Some(held) if *held >= ISSUES_PER_LEAD => Err(NoLead::IsFull),

@@ -1,5 +1,6 @@
 //! What is due next, and when the budget will let it happen. Nothing here knows any wording.
 
+mod automatic;
 mod budget;
 mod lead;
 mod next;
@@ -7,8 +8,10 @@ mod reading;
 mod requests;
 mod schedule;
 
+pub use automatic::Rule;
 pub use budget::Budget;
 pub use lead::{Leads, NoLead};
+pub use next::needs_warning;
 pub use reading::to_read;
 pub use requests::{Objection, has_changed, idle_brakes, objection_to_wake};
 pub use schedule::{Turn, schedule};

@@ -1,4 +1,4 @@
-//! When an issue is reminded, escalated, probed, restarted, stopped or left alone.
+//! When an issue is reminded, escalated, probed, restarted or left alone.
 
 use kiki_wit::{agents::Agent, tracker::Issue, types::Run};
 
@@ -6,7 +6,7 @@ use crate::{
     recovery::{
         attempts::Action,
         cause::Cause,
-        company::{Company, failed_run, has_blockers, is_active},
+        company::{Company, failed_run, is_active},
         diagnosis::{Evidence, Failing, Stall},
         records::{IssueRecords, Warning},
     },
@@ -25,12 +25,10 @@ pub fn next_action(
 ) -> Option<(Action, Instant)> {
     let history = records.history(&stall.issue.id);
     let woken_at = history.map_or(0, |history| history.woken_at);
-    let failed = failed_run(stall.issue).filter(|run| still_binds(run, stall.trouble.agent));
+    let failed =
+        failed_run(stall.issue).filter(|run| still_binds(company, run, stall.trouble.agent));
     let limit_lifts = || after_reset(failed.and_then(|run| company.reset_time(run)));
     match stall.evidence() {
-        Evidence::Looping(_) if company.settings.brake && !has_blockers(stall.issue) => {
-            Some((Action::Brake, history?.brake_again_at))
-        }
         _ if !stall.wakeable => None,
         Evidence::Failing(failing) if failing.is_cured => {
             let rest = failing.restarts.checked_sub(1).map(|earlier| probe_rest(company, earlier));
@@ -70,8 +68,8 @@ fn probe_at(
 }
 
 /// A limit is one agent's, and has lifted once that agent has run again.
-fn still_binds(failed: &Run, agent: &Agent) -> bool {
-    failed.agent == agent.id && agent.last_success_at <= failed.ended_at
+fn still_binds(company: &Company, failed: &Run, agent: &Agent) -> bool {
+    failed.agent == agent.id && company.succeeded_at(agent) <= failed.ended_at
 }
 
 fn probe_rest(company: &Company, probes: u32) -> i64 {

@@ -16,8 +16,9 @@ const KEPT_FOR_THE_NEWEST: usize = 10;
 
 pub fn to_read<'a>(company: &Company<'a>, records: &IssueRecords) -> Vec<&'a Issue> {
     let wanted = company.issues().iter().filter_map(|issue| {
-        let record = records.issues.get(&issue.id).filter(|it| it.needs_reading(company, issue))?;
-        company.watched(issue)?;
+        let record = records.issues.get(&issue.id);
+        let record =
+            record.filter(|it| it.needs_reading(company, issue) && company.minds(issue))?;
         let pressing = record.history.is_some() || issue.recent_runs >= company.settings.loop_runs;
         Some((
             (!pressing, has_blockers(issue), issue.priority, record.life_at(issue), &issue.id),

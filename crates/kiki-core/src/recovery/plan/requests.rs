@@ -5,21 +5,25 @@ use kiki_wit::{
     tracker::{Brake, Issue},
 };
 
-use super::budget::Budget;
+use super::{
+    budget::{Budget, Share},
+    schedule::Turn,
+};
 use crate::{
     recovery::{
-        attempts::{Action, Allowance, Attempts},
+        attempts::Allowance,
         company::{Company, has_blockers, is_open},
+        fixed::FixPhase,
         records::IssueRecords,
-        remedy::Remedy,
     },
     settings::Mode,
 };
 
 /// Whether someone or something touched the issue since it was listed. Their change wins.
-pub fn has_changed(action: &Action, listed: &Issue, fresh: &Issue) -> bool {
+pub fn has_changed(turn: &Turn, fresh: &Issue) -> bool {
+    let listed = turn.issue;
     // A looping issue never holds still, so only a person or its closing stays the brake.
-    if matches!(action, Action::Brake | Action::Remedy { remedy: Remedy::Brake, .. }) {
+    if turn.stops {
         return is_open(listed.status) != is_open(fresh.status)
             || listed.person_commented_at != fresh.person_commented_at;
     }
@@ -31,21 +35,20 @@ pub fn has_changed(action: &Action, listed: &Issue, fresh: &Issue) -> bool {
     marks(listed) != marks(fresh) || listed.assignee != fresh.assignee
 }
 
-/// The brakes that stop nothing, but for one that Kiki is just putting on.
+/// The brakes that stop nothing, or whose issue Kiki no longer shows and so could not release. One
+/// that a fix is just putting on is not among them.
 pub fn idle_brakes<'a>(
     company: &'a Company,
     records: &'a IssueRecords,
-    attempts: &'a Attempts,
 ) -> impl Iterator<Item = &'a Brake> {
     company.listing.brakes.iter().filter(|brake| {
-        let stopped = company.issue(&brake.stops).filter(|issue| is_open(issue.status));
-        let is_on = stopped.is_some_and(|issue| issue.blocked_by.contains(&brake.id));
+        let is_on = company.issue(&brake.stops).is_some_and(|issue| {
+            let is_shown = company.assignee(issue).is_some() && !company.is_exempt(issue);
+            is_open(issue.status) && is_shown && issue.blocked_by.contains(&brake.id)
+        });
         let may_reopen = records.issues.get(&brake.stops).is_some_and(|it| it.may_reopen(company));
-        let mut tried =
-            attempts.list.iter().filter(|it| it.action.allowance() == Allowance::Changes);
-        !(is_on
-            || may_reopen
-            || tried.any(|it| it.subject.issue_id == brake.stops && it.at == company.now))
+        let is_going_on = matches!(company.fixes.get(&brake.stops), Some(FixPhase::AtWork(_)));
+        !(is_on || may_reopen || is_going_on)
     })
 }
 
@@ -67,13 +70,13 @@ pub fn objection_to_wake(company: &Company, budget: &Budget, issue: &Issue) -> O
     Some(match company.assignee(issue).filter(|_| is_open(issue.status)) {
         _ if company.settings.mode != Mode::Act => Objection::NotActing,
         None => Objection::NotAnAgentsIssue,
-        Some(_) if company.exemptions.0.contains_key(&issue.id) => Objection::Exempt,
+        Some(_) if company.is_exempt(issue) => Objection::Exempt,
         Some(agent) if agent.availability != Availability::Available => Objection::AgentCannotRun,
         Some(agent) if !agent.wakes_on_demand => Objection::AgentTakesNoWakes,
         Some(agent) if agent.daily_cap_reached || issue.hold.is_some() => Objection::OnHold,
         Some(_) if issue.live_run.is_some() => Objection::AlreadyRuns,
         Some(_) if has_blockers(issue) => Objection::Blocked,
-        Some(_) if budget.hour_opens_at(Allowance::Wakes, false) > company.now => {
+        Some(_) if budget.hour_opens_at(Allowance::Wakes, Share::People) > company.now => {
             Objection::OverBudget
         }
         Some(_) => return None,

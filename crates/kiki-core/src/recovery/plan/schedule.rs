@@ -1,11 +1,12 @@
 //! Puts everything that is due in a fair order, and gives each its time within the budget.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use kiki_wit::tracker::Issue;
 
 use super::{
-    budget::Budget,
+    automatic::{Rule, rule_for},
+    budget::{Budget, Share},
     lead::Leads,
     next::{needs_warning, next_action},
 };
@@ -14,8 +15,10 @@ use crate::{
         attempts::{Action, Allowance},
         company::{ById, Company},
         diagnosis::{Evidence, Stall},
-        fix::FixPhase,
+        fixed::FixPhase,
+        fixes::Fixes,
         records::IssueRecords,
+        remedies::Remedy,
     },
     time::{DAY, HOUR, Instant},
 };
@@ -23,8 +26,12 @@ use crate::{
 /// One action, and when it will be taken.
 pub struct Turn<'a> {
     pub issue: &'a Issue,
-    pub stall: Option<&'a Stall<'a>>,
+    pub stall: Option<Rc<Stall<'a>>>,
     pub action: Action,
+    /// The rule whose fix it begins.
+    pub rule: Option<&'static Rule>,
+    /// It puts on the brake.
+    pub stops: bool,
     /// The earliest time for it, were there no budget.
     pub due_at: Instant,
     pub at: Instant,
@@ -51,50 +58,57 @@ impl Turn<'_> {
         self.is_ready && self.at <= now
     }
 
-    fn is_backlog(&self) -> bool {
-        self.lane >= Lane::Crowd
+    fn share(&self) -> Share {
+        match self.lane {
+            Lane::Asked if self.action.is_by_person() => Share::People,
+            Lane::Asked | Lane::Fresh => Share::Own,
+            Lane::Crowd | Lane::Old => Share::Backlog,
+        }
     }
 }
 
-/// Every next action, in the order of their turns. `passed_over` issues get none in this sweep.
+/// Every next action, in the order of their turns.
 pub fn schedule<'a>(
     company: &'a Company<'a>,
     records: &IssueRecords,
-    stalls: &'a [Stall<'a>],
+    fixes: &Fixes,
+    stalls: &[Rc<Stall<'a>>],
     mut budget: Budget,
-    passed_over: impl Fn(&Issue) -> bool,
+    passed_over: &dyn Fn(&Issue) -> bool,
 ) -> Vec<Turn<'a>> {
-    let mut turns = wanted(company, records, stalls);
+    let mut turns = wanted(company, records, fixes, stalls);
     turns.retain(|turn| !passed_over(turn.issue));
     keep_one_probe_each(records, stalls, &mut turns);
     move_a_crowd_back(company, &mut turns);
     turns.sort_by_key(|turn| {
         let Turn { issue, stall, .. } = turn;
-        let waiting_since = stall.map_or(company.now, |stall| stall.due_at);
+        // Kiki acts on no first guess, so an issue whose history is unread would waste its turn.
+        let is_a_guess = stall.as_ref().is_some_and(|stall| !stall.examined);
+        let waiting_since = stall.as_ref().map_or(company.now, |stall| stall.due_at);
         // A reminder should be the last thing that its agent reads.
         let last = turn.action != Action::Warn;
-        (turn.lane, issue.priority, waiting_since, issue.created_at, &issue.id, last)
+        (turn.lane, is_a_guess, issue.priority, waiting_since, issue.created_at, &issue.id, last)
     });
 
     let mut leads = Leads::new(company, records);
     for lane in turns.chunk_by_mut(|earlier, later| earlier.lane == later.lane) {
         for turn in lane.iter_mut().filter(|turn| turn.is_ready) {
-            let stall = turn.stall.filter(|_| turn.action == Action::Escalate(None));
+            let stall = turn.stall.as_ref().filter(|_| turn.action == Action::Escalate(None));
             let lead = stall.and_then(|stall| leads.for_stall(records, stall).ok());
             let needs = [Some(turn.action.allowance()), lead.map(|_| Allowance::Wakes)];
             let needs = needs.into_iter().flatten();
             for allowance in needs.clone() {
-                turn.at = turn.at.max(budget.opens_at(allowance, turn.is_backlog()));
-                turn.held_back |= budget.hour_opens_at(allowance, turn.is_backlog()) > company.now;
+                turn.at = turn.at.max(budget.opens_at(allowance, turn.share()));
+                turn.held_back |= budget.hour_opens_at(allowance, turn.share()) > company.now;
             }
-            needs.for_each(|allowance| budget.spend(allowance, turn.at));
+            needs.for_each(|allowance| budget.spend(allowance, turn.share(), turn.at));
             if let Some(lead) = lead {
                 leads.give(lead);
                 turn.action = Action::Escalate(Some(lead.id.clone()));
             }
         }
         for turn in lane.iter_mut().filter(|turn| !turn.is_ready) {
-            turn.at = turn.at.max(budget.hour_opens_at(turn.action.allowance(), turn.is_backlog()));
+            turn.at = turn.at.max(budget.hour_opens_at(turn.action.allowance(), turn.share()));
         }
     }
     turns
@@ -103,46 +117,64 @@ pub fn schedule<'a>(
 fn wanted<'a>(
     company: &'a Company<'a>,
     records: &IssueRecords,
-    stalls: &'a [Stall<'a>],
+    fixes: &Fixes,
+    stalls: &[Rc<Stall<'a>>],
 ) -> Vec<Turn<'a>> {
-    let stalls: ById<&str, &Stall> = stalls.iter().map(|it| (it.issue.id.as_str(), it)).collect();
-    let mut turns = Vec::new();
+    let stalls: ById<&str, &Rc<Stall>> = stalls.iter().map(|it| (&*it.issue.id, it)).collect();
+    let turn = |issue: &'a Issue, action, due_at: Instant, lane| Turn {
+        issue,
+        stall: stalls.get(issue.id.as_str()).copied().cloned(),
+        action,
+        rule: None,
+        stops: false,
+        due_at,
+        at: due_at.max(company.now),
+        is_ready: due_at <= company.now,
+        held_back: false,
+        lane,
+    };
+    let tasks = fixes.due(company, records).into_iter().map(|due| {
+        let action = Action::Fix { wakes: due.wakes, by_person: due.by_person };
+        let lane = if due.goes_first { Lane::Asked } else { Lane::Crowd };
+        Turn { stops: due.stops, ..turn(due.issue, action, company.now, lane) }
+    });
+    let mut turns: Vec<_> = tasks.collect();
     for issue in company.issues() {
-        let stall = stalls.get(issue.id.as_str()).copied();
-        let age = |since: Instant| if company.now - since >= DAY { Lane::Old } else { Lane::Fresh };
-        let lane = stall.map_or(Lane::Fresh, |stall| age(stall.trouble.since));
-        let mut want = |action, due_at: Instant, may_start: bool, lane| {
-            let (at, is_ready) = (due_at.max(company.now), may_start && due_at <= company.now);
-            turns.push(Turn { issue, stall, action, due_at, at, is_ready, held_back: false, lane });
-        };
-        let fix = company.fixes.get(&issue.id).filter(|fix| fix.is_at_work());
-        if let Some(fix) = fix {
-            if let FixPhase::Due { wakes, goes_first } = fix.phase {
-                let action = Action::Remedy { remedy: fix.press.remedy, wakes };
-                want(action, company.now, true, if goes_first { Lane::Asked } else { Lane::Crowd });
-            }
+        if matches!(company.fixes.get(&issue.id), Some(FixPhase::AtWork(_))) {
             continue;
         }
+        let stall = stalls.get(issue.id.as_str()).map(|stall| stall.as_ref());
+        let age = |since: Instant| if company.now - since >= DAY { Lane::Old } else { Lane::Fresh };
+        let lane = stall.map_or(Lane::Fresh, |stall| age(stall.trouble.since));
         let next = stall.and_then(|stall| next_action(company, records, stall));
         // An escalation may end the stage.
         let escalates = matches!(next, Some((Action::Escalate(_), at)) if at <= company.now);
         if !escalates && needs_warning(company, records, issue, stall) {
-            want(Action::Warn, company.now, true, lane);
+            turns.push(turn(issue, Action::Warn, company.now, lane));
         }
-        match next {
-            Some((Action::Brake, at)) => want(Action::Brake, at, true, Lane::Asked),
+        turns.extend(match (stall.and_then(|stall| rule_for(company, fixes, stall)), next) {
+            (Some((rule, at)), _) => {
+                let stops = rule.remedy == Remedy::Brake;
+                let action = Action::Fix { wakes: !stops, by_person: false };
+                Some(Turn { rule: Some(rule), stops, ..turn(issue, action, at, Lane::Asked) })
+            }
             // One probe speaks for all the work that a failure holds up, however old.
-            Some((action @ Action::Probe(_), at)) => want(action, at, true, Lane::Fresh),
-            Some((action, at)) => want(action, at, issue.live_run.is_none(), lane),
-            None => {}
-        }
+            (_, Some((action @ Action::Probe(_), at))) => {
+                Some(turn(issue, action, at, Lane::Fresh))
+            }
+            (_, Some((action, at))) => {
+                let turn = turn(issue, action, at, lane);
+                Some(Turn { is_ready: turn.is_ready && issue.live_run.is_none(), ..turn })
+            }
+            (None, None) => None,
+        });
     }
     turns
 }
 
 /// A failure gets one probe, and none while a run of its work is live or scheduled. Its agents
 /// take turns, so that one agent's own fault cannot keep it open.
-fn keep_one_probe_each(records: &IssueRecords, stalls: &[Stall], turns: &mut Vec<Turn>) {
+fn keep_one_probe_each(records: &IssueRecords, stalls: &[Rc<Stall>], turns: &mut [Turn]) {
     let mut probes = BTreeMap::<String, Vec<&mut Turn>>::new();
     for turn in turns.iter_mut() {
         if let Action::Probe(failure) = &turn.action {
@@ -154,7 +186,7 @@ fn keep_one_probe_each(records: &IssueRecords, stalls: &[Stall], turns: &mut Vec
             stall.issue.live_run.is_some()
                 && matches!(stall.evidence(), Evidence::Failing(it) if it.id == id && !it.is_cured)
         });
-        let agent = |turn: &Turn| turn.stall.map(|stall| stall.trouble.agent.id.clone());
+        let agent = |turn: &Turn| turn.stall.as_ref().map(|stall| stall.trouble.agent.id.clone());
         let mut agents: Vec<_> =
             candidates.iter().filter(|it| it.is_ready).map(|it| agent(it)).collect();
         agents.sort_unstable();
@@ -181,7 +213,7 @@ fn move_a_crowd_back(company: &Company, turns: &mut [Turn]) {
         return;
     }
     for turn in turns.iter_mut().filter(|turn| turn.lane == Lane::Fresh) {
-        let is_first = turn.stall.is_some_and(|stall| stall.reminders.is_none());
+        let is_first = turn.stall.as_ref().is_some_and(|stall| stall.reminders.is_none());
         let is_new = turn.action == Action::Remind && is_first && company.now - turn.due_at < HOUR;
         if !is_new && !matches!(turn.action, Action::Probe(_)) {
             turn.lane = Lane::Crowd;

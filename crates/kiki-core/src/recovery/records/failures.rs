@@ -7,7 +7,10 @@
 //! | held by its own fault| it fails again while its agent's other issues run     | probed    |
 //! | free                 | its own run succeeds, or it goes to another agent     |           |
 
-use std::{collections::BTreeMap, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use kiki_wit::{
     agents::{Agent, Availability},
@@ -30,8 +33,17 @@ const AGENTS_IN_AN_OUTAGE: usize = 3;
 const RUNS_IN_A_ROW: usize = 3;
 /// An idle agent's older failure says nothing about today.
 const RECENT: i64 = 6 * HOUR;
-/// No quota resets this soon after it ran out, so a success elsewhere blames the issue.
-const TOO_SOON_FOR_A_RESET: i64 = 15 * MINUTE;
+/// A restarted run that lasts this long has got past the failure.
+pub const PAST_THE_FAILURE: i64 = 5 * MINUTE;
+/// With this code a newer Paperclip puts off an agent's other runs after a limit.
+pub const LIMIT_WAIT: &str = "provider_limit_wait";
+
+/// These belong to the agent's account or provider, whichever issue shows them.
+const OF_AN_ACCOUNT: &[Kind] = &[Kind::Limit, Kind::Login, Kind::Provider];
+/// These belong to one issue's conversation, so no other run says anything about them.
+pub const OF_A_CONVERSATION: &[Kind] = &[Kind::Context, Kind::Session];
+/// Waiting cannot cure these, so one failed run is enough.
+const LASTING: &[Kind] = &[Kind::Login, Kind::Context, Kind::Session, Kind::Workspace, Kind::SetUp];
 
 /// Failures that are alike share an id, which is also their incident's. One that keeps its kind
 /// keeps its id, so that an error whose words vary is not told again after each probe.
@@ -49,11 +61,19 @@ struct FailingAgent<'a> {
 
 impl IssueRecords {
     pub fn failure_of(&self, agent: &Agent) -> Option<(&String, &FailureRecord)> {
-        self.failures.iter().find(|(_, failure)| failure.agents.contains_key(&agent.id))
+        self.failures.get_key_value(self.failure_ids.get(&agent.id)?)
+    }
+
+    fn index_failures(&mut self) {
+        let agents = self.failures.iter().flat_map(|(id, failure)| {
+            failure.agents.keys().map(|agent| (agent.clone(), id.clone()))
+        });
+        self.failure_ids = agents.collect();
     }
 
     pub(super) fn follow_failures(&mut self, company: &Company) {
         self.take_cures(company);
+        self.index_failures();
         let failing = self.failing_agents(company);
         let known: BTreeMap<_, _> =
             self.failures.values_mut().flat_map(|it| mem::take(&mut it.agents)).collect();
@@ -65,11 +85,9 @@ impl IssueRecords {
             let Some(record) = self.issues.get_mut(&issue.id) else { continue };
             let before = record.failure.take();
             let Some(agent) = company.watched(issue) else { continue };
-            let has_spread = |id: &String| self.failures.get(id).is_some_and(|it| it.has_spread);
-            let alone = !before.as_ref().is_some_and(|held| has_spread(&held.failure));
             let before = before.filter(|held| held.agent == agent.id).map(|held| *held);
-            let patient = Patient { company, issue, agent, before, alone };
-            record.failure = patient.held_by(failing.get(&*agent.id)).map(Box::new);
+            let watched = WatchedIssue { company, issue, agent, before };
+            record.failure = watched.held_by(failing.get(&*agent.id)).map(Box::new);
             if let Some(held) = record.failure.as_mut().filter(|held| held.is_cured) {
                 // Another agent's success says nothing about this one's quota, but its own does.
                 held.resets_at.take_if(|_| company.succeeded_at(agent) > Some(held.failed_at));
@@ -77,6 +95,7 @@ impl IssueRecords {
             record.excuse_failed_runs(issue);
         }
         self.count_the_held(company);
+        self.index_failures();
     }
 
     /// One success ends a failure for all the work that it held up.
@@ -124,9 +143,7 @@ impl IssueRecords {
         });
         let suspects: Vec<_> = suspects.collect();
         let suits_an_outage = |run: &Run| {
-            let kind = company.fault(run).kind;
-            matches!(kind, Kind::Limit | Kind::Login | Kind::Provider)
-                && ended_at(run) > self.outage_ended_at
+            company.fault(run).is(OF_AN_ACCOUNT) && ended_at(run) > self.outage_ended_at
         };
         let was_in_outage = |on_record: Option<&String>| on_record.is_some_and(|id| id == OUTAGE);
         let recent = suspects
@@ -135,12 +152,17 @@ impl IssueRecords {
         let is_outage = recent.count() >= AGENTS_IN_AN_OUTAGE
             || suspects.iter().any(|(.., on_record)| was_in_outage(*on_record));
 
+        let put_off = company.issues().iter().filter_map(|issue| issue.put_off.as_ref());
+        let waiting = put_off.filter(|run| {
+            run.error_code.as_deref() == Some(LIMIT_WAIT) && company.now - ended_at(run) < RECENT
+        });
+        let waiting: BTreeSet<_> = waiting.map(|run| run.agent.as_str()).collect();
         let failing = suspects.into_iter().filter_map(|(agent, runs, run, on_record)| {
             let fault = company.fault(run);
             let failure = if is_outage && suits_an_outage(run) {
                 OUTAGE.into()
-            } else if stops_all_work(company, fault.kind, &runs) {
-                failure_id(fault.kind, &fault.likeness, on_record)
+            } else if stops_all_work(company, &runs, waiting.contains(&*agent.id)) {
+                failure_id(fault.meaning.kind(), &fault.likeness, on_record)
             } else {
                 on_record?.clone()
             };
@@ -157,9 +179,7 @@ impl IssueRecords {
             record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
         };
         let runs = agent.latest_runs.iter();
-        runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run))
-            .take(RUNS_IN_A_ROW)
-            .collect()
+        runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run)).collect()
     }
 
     fn open_failure(&mut self, company: &Company, id: &str, since: Instant) -> &mut FailureRecord {
@@ -172,19 +192,16 @@ impl IssueRecords {
 
     /// Keeps a record for each failure that holds something up, and no other.
     fn count_the_held(&mut self, company: &Company) {
-        let mut groups = BTreeMap::<String, (Instant, usize, Vec<Instant>)>::new();
-        for (id, record) in &self.issues {
-            let Some(held) = &record.failure else { continue };
-            let (since, failed, resets) =
-                groups.entry(held.failure.clone()).or_insert((held.since, 0, Vec::new()));
+        let mut groups = BTreeMap::<String, (Instant, Vec<Instant>)>::new();
+        for held in self.issues.values().filter_map(|record| record.failure.as_ref()) {
+            let (since, resets) =
+                groups.entry(held.failure.clone()).or_insert((held.since, Vec::new()));
             *since = held.since.min(*since);
-            *failed += usize::from(company.issue(id).and_then(failed_run).is_some());
             resets.extend(held.resets_at.filter(|_| !held.is_cured));
         }
         self.failures.retain(|id, it| !it.agents.is_empty() || groups.contains_key(id));
-        for (id, (since, failed, resets)) in groups {
+        for (id, (since, resets)) in groups {
             let failure = self.open_failure(company, &id, since);
-            failure.has_spread |= failed > 1 || failure.agents.len() > 1;
             let probed_at = if failure.probes == 0 { 0 } else { failure.probed_at };
             failure.resets_at = resets.into_iter().filter(|at| *at > probed_at).min();
         }
@@ -192,21 +209,19 @@ impl IssueRecords {
 }
 
 /// A watched issue, and the failure that held it at the last sweep.
-struct Patient<'a> {
+struct WatchedIssue<'a> {
     company: &'a Company<'a>,
     issue: &'a Issue,
     agent: &'a Agent,
     before: Option<HeldBy>,
-    /// No other issue has failed in that failure.
-    alone: bool,
 }
 
-impl Patient<'_> {
+impl WatchedIssue<'_> {
     fn held_by(self, failing_agent: Option<&FailingAgent>) -> Option<HeldBy> {
         let own_run = failed_run(self.issue).filter(|run| {
             let enough =
                 self.issue.failed_in_a_row as usize >= RUNS_IN_A_ROW || self.before.is_some();
-            run.agent == self.agent.id && (enough || needs_fixing(self.company.fault(run).kind))
+            run.agent == self.agent.id && (enough || will_last(self.company, run))
         });
         let own = own_run.map(|run| self.by_own_run(run));
         match (own, failing_agent) {
@@ -216,7 +231,7 @@ impl Patient<'_> {
                 Some(own)
             }
             (_, Some(FailingAgent { failure, run, resets_at })) => {
-                let kind = self.company.fault(run).kind;
+                let kind = self.company.fault(run).meaning.kind();
                 Some(HeldBy { resets_at: *resets_at, ..self.hold(failure.clone(), kind, run) })
             }
             (own, None) => own.or(self.before.filter(|held| held.is_cured)),
@@ -242,16 +257,10 @@ impl Patient<'_> {
         let (fault, failed_at) = (self.company.fault(run), ended_at(run));
         let since = self.before.as_ref().map_or(failed_at, |held| held.since);
         let success_at = self.company.succeeded_at(self.agent).filter(|at| *at > since);
-        let could_be_own = fault.may_be_context
-            || !matches!(fault.kind, Kind::Limit | Kind::Login | Kind::Provider);
-        let is_own = self.before.as_ref().is_some_and(|held| held.is_own)
-            || success_at.is_some_and(|at| {
-                let too_soon =
-                    fault.may_be_context && self.alone && at - since < TOO_SOON_FOR_A_RESET;
-                at < failed_at || too_soon
-            });
-        let is_own = is_own && could_be_own;
-        let kind = if is_own && fault.may_be_context { Kind::Context } else { fault.kind };
+        let is_own = !fault.is(OF_AN_ACCOUNT)
+            && (self.before.as_ref().is_some_and(|held| held.is_own)
+                || success_at.is_some_and(|at| at < failed_at));
+        let kind = fault.meaning.kind();
         let so_far = self.before.as_ref().map(|held| &held.failure);
         let mut held = match &self.before {
             Some(held) if held.failed_at >= failed_at && held.is_own == is_own => held.clone(),
@@ -270,39 +279,48 @@ impl Patient<'_> {
 impl HeldBy {
     /// Whether no success elsewhere says anything about it.
     fn concerns_one_issue(&self) -> bool {
-        self.is_own || self.kind == Kind::Context
+        self.is_own || OF_A_CONVERSATION.contains(&self.kind)
     }
 }
 
 impl IssueRecord {
-    /// Runs that a failure spoiled are not the agent's doing: no reminder is spent, and no loop made.
+    /// Runs that a failure spoiled make no loop.
     fn excuse_failed_runs(&mut self, issue: &Issue) {
-        let (Some(held), Some(run)) = (&self.failure, failed_run(issue)) else { return };
+        let (Some(_), Some(run)) = (&self.failure, failed_run(issue)) else { return };
         let history = self.history.get_or_insert_default();
         history.failing_until = history.failing_until.max(ended_at(run));
-        for reminders in history.reminders.iter_mut().filter(|it| it.agent == held.agent) {
-            if run.created_at >= reminders.last_at {
-                reminders.refund();
-            }
-        }
     }
 }
 
-/// `runs` are the agent's latest, and the first of them failed in this way.
-fn stops_all_work(company: &Company, kind: Kind, runs: &[&Run]) -> bool {
-    let in_a_row = runs.len() >= RUNS_IN_A_ROW
-        && runs.iter().all(|run| run.state == runs[0].state && !company.is_good(run));
-    let on_one_issue = runs.iter().all(|run| run.issue.is_some() && run.issue == runs[0].issue);
-    match kind {
-        Kind::Login | Kind::SetUp => true,
-        Kind::Context | Kind::Session | Kind::Workspace => {
-            runs[0].issue.is_none() || (in_a_row && !on_one_issue)
+/// `runs` are the agent's latest, and the first of them is no good. Unless its fault is the
+/// account's, it is that issue's until another fails alike. `others_wait`: Paperclip puts off the
+/// agent's other runs for a limit.
+fn stops_all_work(company: &Company, runs: &[&Run], others_wait: bool) -> bool {
+    let (latest, fault) = (runs[0], company.fault(runs[0]));
+    let streak = runs.iter().take_while(|run| run.state == latest.state && !company.is_good(run));
+    let in_a_row = streak.clone().count() >= RUNS_IN_A_ROW;
+    let is_enough = in_a_row || will_last(company, latest);
+    let has_spread = streak
+        .clone()
+        .any(|run| run.issue != latest.issue && company.fault(run).likeness == fault.likeness);
+    match latest {
+        _ if others_wait && fault.may_be(&[Kind::Limit]) => true,
+        _ if latest.issue.is_none() || company.is_empty(latest) || fault.is(OF_AN_ACCOUNT) => {
+            is_enough
         }
-        Kind::Limit | Kind::Provider | Kind::Timeout | Kind::Unknown => in_a_row,
+        _ if fault.is(OF_A_CONVERSATION) => false,
+        // Two issues often share a folder that the agent's others do not.
+        _ if fault.is(&[Kind::Workspace]) => has_spread && in_a_row,
+        _ => has_spread && is_enough,
     }
 }
 
-/// Waiting cannot cure these, so one failed run is enough.
-fn needs_fixing(kind: Kind) -> bool {
-    matches!(kind, Kind::Login | Kind::Context | Kind::Workspace | Kind::SetUp)
+/// Whether one such run shows that the work will not go on within `stallAfter`.
+fn will_last(company: &Company, run: &Run) -> bool {
+    let fault = company.fault(run);
+    let issue = run.issue.as_deref().and_then(|id| company.issue(id));
+    let retry_at = issue.and_then(|issue| issue.live_run.as_ref()?.due_at);
+    let lifts_at = || company.reset_time(run).max(retry_at);
+    fault.is(LASTING)
+        || (fault.is(&[Kind::Limit]) && lifts_at() > Some(ended_at(run) + company.stall_after()))
 }

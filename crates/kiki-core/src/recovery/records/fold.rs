@@ -4,12 +4,9 @@ use super::{
     IssueRecords,
     record::{IssueRecord, Warning},
 };
-use crate::{
-    recovery::{
-        attempts::{Action, Attempt, Attempts, Stage},
-        company::Company,
-    },
-    time::Instant,
+use crate::recovery::{
+    attempts::{Action, Attempt, Attempts, Stage},
+    company::Company,
 };
 
 impl IssueRecords {
@@ -68,21 +65,9 @@ impl IssueRecords {
                     history.reminders.retain(|it| it.agent != *lead);
                 }
             }
-            Action::Brake => history.brake_again_at = brake_again_at(company, attempt),
-            // A person acted, so the issue gets a fresh allowance.
-            Action::Remedy { wakes: true, .. } if happened => history.take_progress(at),
-            Action::Remedy { .. } | Action::Wake => {}
+            // Only a person's fix gives the issue a fresh allowance.
+            Action::Fix { wakes: true, by_person: true } if happened => history.take_progress(at),
+            Action::Fix { .. } | Action::Wake => {}
         }
-    }
-}
-
-fn brake_again_at(company: &Company, attempt: &Attempt) -> Instant {
-    match attempt.stage {
-        Stage::Closed => attempt.at + company.settings.cooldown.0,
-        Stage::Done(_) | Stage::Refused { transient: false, .. } => {
-            attempt.at + company.stall_after()
-        }
-        // Braking is safe to repeat, and each sweep of delay costs tokens.
-        _ => attempt.at + 1,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use kiki_signals::without_secrets;
 use kiki_wit::{
     agents::Availability,
     tracker::{Actor, BilledRun, Change, Event, History, Issue, Status, Trigger},
@@ -10,18 +11,21 @@ use kiki_wit::{
 
 use super::{
     IssueRecords,
-    record::{HistorySummary, Parked, RecentRuns},
+    record::{HistorySummary, Parked, RecentRuns, Said},
 };
 use crate::{
+    last_words,
     names::name,
-    recovery::company::{Company, assigned_agent, heard_at, is_open, running},
+    recovery::{
+        company::{Company, assigned_agent, ended_at, failed_run, heard_at, is_open, running},
+        cost::Cost,
+    },
     time::{Instant, MINUTE},
 };
 
 /// `History` holds at most this many runs.
 const RUNS_IN_A_HISTORY: usize = 200;
-/// How long after a press the page may still be making its calls.
-const PAGE_CALLS_LAST: i64 = 2 * MINUTE;
+const LONGEST_QUESTION: usize = 1000;
 
 impl IssueRecords {
     /// Takes in a history that was read after `issue` was listed.
@@ -43,7 +47,12 @@ impl IssueRecords {
             _ => None,
         });
         (summary.read_at, summary.read_through) = (company.now, fingerprint(issue));
-        summary.question_pending = history.question.is_some();
+        summary.question = history
+            .question
+            .as_ref()
+            .map(|it| without_secrets(it).chars().take(LONGEST_QUESTION).collect());
+        summary.said = said(issue, history);
+        summary.left_by = left_by(issue, &history.events);
         for event in &history.events {
             summary.take_event(event, assigned_agent(issue), &history.runs);
         }
@@ -65,18 +74,25 @@ impl HistorySummary {
             || agent.daily_cap_reached
             || issue.hold.is_some();
         for reminders in self.reminders.iter_mut().filter(|it| it.agent == agent.id) {
-            reminders.declined.take_if(|declined| explained || started_at > declined.at);
+            let is_its_run =
+                |run: &&Run| run.agent == agent.id && run.created_at >= reminders.last_at;
+            // A run that failed or never executed is no reminder that the agent ignored.
+            match (issue.put_off.as_ref().filter(is_its_run), failed_run(issue).filter(is_its_run))
+            {
+                (_, Some(_)) => reminders.refund(),
+                (Some(run), None) if started_at < reminders.last_at => {
+                    reminders.put_off(ended_at(run), run.error_code.as_deref());
+                }
+                _ => {}
+            }
+            reminders.admit(started_at);
+            reminders.declined.take_if(|_| explained);
         }
-    }
-
-    /// Whether what a person seems to have done then was the page, carrying out a remedy.
-    pub fn is_page_call(&self, at: Instant) -> bool {
-        self.pressed_at > 0 && (self.pressed_at..self.pressed_at + PAGE_CALLS_LAST).contains(&at)
     }
 
     fn take_event(&mut self, event: &Event, assignee: Option<&str>, runs: &[BilledRun]) {
         let by_assignee = matches!(&event.by, Actor::Agent(id) if Some(id.as_str()) == assignee);
-        let by_person = matches!(event.by, Actor::Person(_)) && !self.is_page_call(event.at);
+        let by_person = matches!(event.by, Actor::Person(_));
         let is_life = match (&event.by, &event.change) {
             (Actor::Kiki, _) | (Actor::Host, Change::Status(Status::Blocked)) => false,
             (_, Change::Status(_) | Change::Assignee(_)) => true,
@@ -97,6 +113,9 @@ impl HistorySummary {
         }
         if by_person {
             self.person_at = self.person_at.max(event.at);
+            if matches!(event.change, Change::Status(_)) {
+                self.moved_at = self.moved_at.max(event.at);
+            }
         }
         let first_review = event.change == Change::Status(Status::InReview)
             && self.review_at <= self.person_at
@@ -116,8 +135,7 @@ impl HistorySummary {
         if let Some(at) = issue.assignee_commented_at {
             self.take_response(assigned_agent(issue), at);
         }
-        let commented_at = issue.person_commented_at.filter(|at| !self.is_page_call(*at));
-        self.person_at = self.person_at.max(commented_at.unwrap_or(0));
+        self.person_at = self.person_at.max(issue.person_commented_at.unwrap_or(0));
         let unblocked_at = issue.blocker_resolved_at.unwrap_or(0);
         self.take_progress(self.person_at.max(self.review_at).max(unblocked_at));
     }
@@ -152,13 +170,20 @@ impl HistorySummary {
             agent.running.iter().chain(&agent.latest_runs).filter(|run| run.issue.is_none())
         });
         let worked = history.runs.iter().map(|it| &it.run).chain(untied);
-        let worked = worked.filter(|run| run.started_at.is_some() && run.state != RunState::Failed);
-        let until = |run: &Run| run.ended_at.unwrap_or(company.now);
-        self.ran_at = worked.map(until).fold(self.ran_at, Instant::max);
+        let worked = worked.filter(|run| run.state != RunState::Failed || company.is_good(run));
+        self.ran_at = worked.filter_map(|run| run.started_at).fold(self.ran_at, Instant::max);
+
+        let mut earlier = history
+            .runs
+            .iter()
+            .rev()
+            .filter(|it| it.run.started_at.is_some_and(|at| at <= self.advanced_at));
+        let first = earlier.find(|it| it.trigger != Trigger::FollowUp);
+        self.others_started_at =
+            first.filter(|it| it.trigger != Trigger::Kiki).map_or(0, |it| it.run.created_at);
 
         let since_progress = history.runs.iter().filter(|it| it.run.created_at >= self.progress_at);
-        self.cost_cents = since_progress.clone().map(|it| u64::from(it.cost_cents)).sum();
-        self.tokens = since_progress.clone().map(|it| it.run.tokens).sum();
+        self.cost = since_progress.clone().sum();
 
         let window_start = company.now - company.settings.loop_window.0;
         let counts = |BilledRun { run, .. }: &&BilledRun| {
@@ -172,13 +197,37 @@ impl HistorySummary {
         // While the brake holds, the loop that it stopped stays on record.
         if is_loop || company.brake_on(issue).is_none() {
             self.recent_runs = recent.first().map(|first| RecentRuns {
-                count,
-                cost_cents: recent.iter().map(|it| u64::from(it.cost_cents)).sum(),
-                tokens: recent.iter().map(|it| it.run.tokens).sum(),
+                cost: Cost { runs: count.into(), ..recent.iter().copied().sum() },
                 since: first.run.created_at,
                 starter: is_loop.then(|| starter(company, &recent)),
+                is_fed_by_comments: recent
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .any(|it| it.trigger == Trigger::Comment),
             });
         }
+    }
+}
+
+/// Words from before a person's last comment have had their answer.
+fn said(issue: &Issue, history: &History) -> Option<Said> {
+    let words = last_words::of(&history.comments, assigned_agent(issue)?)?;
+    (Some(words.at) >= issue.person_commented_at).then(|| Said {
+        gist: last_words::gist(&words.body),
+        likeness: last_words::likeness(&words.body),
+    })
+}
+
+fn left_by(issue: &Issue, events: &[Event]) -> Option<String> {
+    let decides = |it: &&Event| {
+        matches!((&it.by, &it.change), (Actor::Person(_), _) | (_, Change::Assignee(_)))
+    };
+    match events.iter().rfind(decides).map(|event| &event.by) {
+        _ if assigned_agent(issue).is_some() => None,
+        Some(Actor::Agent(agent)) => Some(agent.clone()),
+        Some(_) => None,
+        None => issue.filed_by.clone(),
     }
 }
 
@@ -217,6 +266,7 @@ pub(super) fn listed_life_at(issue: &Issue) -> Instant {
     ran_at.max(commented_at).max(issue.blocker_resolved_at).unwrap_or(0).max(issue.created_at)
 }
 
-pub(super) fn fingerprint(issue: &Issue) -> (Instant, Instant) {
-    (issue.updated_at, issue.last_run.as_ref().and_then(|run| run.ended_at).unwrap_or(0))
+pub(super) fn fingerprint(issue: &Issue) -> [Instant; 3] {
+    let end = |run: &Option<Run>| run.as_ref().and_then(|run| run.ended_at).unwrap_or(0);
+    [issue.updated_at, end(&issue.last_run), end(&issue.put_off)]
 }

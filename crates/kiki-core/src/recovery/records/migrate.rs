@@ -1,4 +1,5 @@
-//! Version 1 kept one outage, and the hour's actions beside the issues.
+//! Version 1 kept one outage, and the hour's actions beside the issues. Version 2 counted no runs'
+//! time, and kept neither a question's words nor the gist of an agent's.
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -8,6 +9,7 @@ use crate::{
         attempts::{Action, Attempt, Stage},
         results::{Outbox, Subject},
     },
+    references,
     time::Instant,
 };
 
@@ -43,6 +45,37 @@ pub fn from_version_1(data: Value) -> serde_json::Result<Value> {
         "news": Outbox::default(),
         "inherited": inherited,
     }))
+}
+
+pub fn from_version_2(mut data: Value) -> Value {
+    references::add_to_sentences(&mut data);
+    let records = data.get_mut("issues").and_then(Value::as_object_mut).into_iter().flatten();
+    let histories = records.filter_map(|(_, it)| it.get_mut("history")?.as_object_mut());
+    for history in histories {
+        // No issue matches this, so each history is read again.
+        history
+            .get_mut("readThrough")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .for_each(|it| it.push(json!(-1)));
+        if history.remove("questionPending") == Some(json!(true)) {
+            history.insert("question".into(), json!(""));
+        }
+        history
+            .get_mut("recentRuns")
+            .and_then(Value::as_object_mut)
+            .into_iter()
+            .for_each(gather_cost);
+        gather_cost(history);
+    }
+    data
+}
+
+fn gather_cost(fields: &mut Map<String, Value>) {
+    let names = [("count", "runs"), ("costCents", "cents"), ("tokens", "tokens")];
+    let cost = names.into_iter().filter_map(|(from, to)| Some((to.into(), fields.remove(from)?)));
+    let cost = Value::Object(cost.collect());
+    fields.insert("cost".into(), cost);
 }
 
 fn migrate_issue(record: &mut Value) {

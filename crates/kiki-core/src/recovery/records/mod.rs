@@ -10,10 +10,10 @@ mod reminders;
 
 use std::collections::BTreeMap;
 
-pub use failures::OUTAGE;
+pub use failures::{LIMIT_WAIT, OF_A_CONVERSATION, OUTAGE, PAST_THE_FAILURE};
 pub use record::{
-    Episode, FailureRecord, HeldBy, HistorySummary, IssueRecord, Parked, RecentRuns, Verdict,
-    Warning,
+    Episode, FailureRecord, Headway, HeldBy, HistorySummary, IssueRecord, Parked, RecentRuns, Said,
+    Verdict, Warning,
 };
 pub use reminders::{Phase, Reminders};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub struct IssueRecords {
     pub issues: ById<String, IssueRecord>,
     /// By the id of their incident.
     pub failures: BTreeMap<String, FailureRecord>,
+    /// By agent, the failure that stops all its work.
+    #[serde(skip)]
+    failure_ids: ById<String, String>,
     /// For each agent, when the failure that it shared ended. Its runs before that prove nothing.
     pub cured_agents: BTreeMap<String, Instant>,
     /// Failures before this belong to an outage that is over.
@@ -43,10 +46,10 @@ pub struct IssueRecords {
 
 impl Document for IssueRecords {
     const KEY: &'static str = "reaper";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
-    fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
-        migrate::from_version_1(data)
+    fn migrate(from: u32, data: Value) -> serde_json::Result<Value> {
+        if from == 1 { migrate::from_version_1(data) } else { Ok(migrate::from_version_2(data)) }
     }
 }
 
@@ -61,6 +64,10 @@ impl IssueRecords {
         self.issues.get(issue)?.history.as_deref()
     }
 
+    pub fn was_parked_in_review(&self, issue: &str) -> bool {
+        self.history(issue).is_some_and(|history| history.parked == Some(Parked::FromReview))
+    }
+
     /// What observing has learned of the issues, without what it pretended to do about them.
     pub fn without_actions(&self) -> Self {
         let mut records = self.clone();
@@ -69,7 +76,7 @@ impl IssueRecords {
             record.failure.iter_mut().for_each(|held| held.restarts = 0);
             if let Some(history) = &mut record.history {
                 history.reminders.clear();
-                (history.woken_at, history.brake_again_at, history.handed_to) = (0, 0, None);
+                (history.woken_at, history.handed_to) = (0, None);
             }
         }
         records

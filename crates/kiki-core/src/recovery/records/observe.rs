@@ -12,7 +12,7 @@ use super::{
 use crate::{
     recovery::{
         company::{ById, Company, has_blockers},
-        fix::Fix,
+        fixed::FixPhase,
     },
     time::{DAY, Instant},
 };
@@ -24,8 +24,7 @@ impl IssueRecords {
         let mut departed = mem::replace(&mut self.issues, open);
         for issue in issues.iter().filter(|issue| issue.status != Status::Cancelled) {
             let first_sight = || {
-                company.watched(issue)?;
-                Some((issue.id.clone(), IssueRecord::first_sight(issue)))
+                company.minds(issue).then(|| (issue.id.clone(), IssueRecord::first_sight(issue)))
             };
             if let Some((id, mut record)) =
                 departed.swap_remove_entry(&issue.id).or_else(first_sight)
@@ -57,11 +56,8 @@ impl IssueRecord {
             (self.stage, self.since) = (issue.status_version, issue.updated_at);
             self.warning = None;
         }
-        if let Some(fix) = company.fixes.get(&issue.id).filter(|fix| fix.press.uses_page) {
-            self.history.get_or_insert_default().pressed_at = fix.press.at;
-        }
-        if let Some(at) = company.fixes.get(&issue.id).and_then(Fix::failed_at) {
-            self.history.get_or_insert_default().fix_failed_at = Some(at);
+        if let Some(FixPhase::Failed(at)) = company.fixes.get(&issue.id) {
+            self.history.get_or_insert_default().fix_failed_at = Some(*at);
         }
         if let Some(history) = &mut self.history {
             history.observe(company, issue);
@@ -81,12 +77,12 @@ impl IssueRecord {
         let at_peace = self.verdict.is_none() && self.episode.is_none() && self.failure.is_none();
         self.history.take_if(|history| {
             let untouched = history.reminders.is_empty() && history.handed_to.is_none();
-            let acted_at = history.woken_at.max(history.pressed_at);
             at_peace
                 && untouched
                 && !company.is_long_ago(listed_life_at(issue))
                 && !is_suspect(company, issue)
-                && company.now - acted_at >= DAY + company.stall_after()
+                && !company.fixes.contains_key(&issue.id)
+                && company.now - history.woken_at >= DAY + company.stall_after()
         });
     }
 
@@ -111,7 +107,7 @@ impl IssueRecord {
     pub fn needs_reading(&self, company: &Company, issue: &Issue) -> bool {
         if let Some(history) = self.history.as_ref().filter(|_| self.is_read(issue)) {
             // A question can expire without touching its issue.
-            return history.question_pending
+            return history.question.is_some()
                 && company.now - history.read_at >= company.settings.cooldown.0;
         }
         self.episode.is_some()

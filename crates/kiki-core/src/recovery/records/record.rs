@@ -1,11 +1,16 @@
 //! What is kept about one issue and about one failure. A time of zero is never.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeBounds};
 
 use serde::{Deserialize, Serialize};
 
 use super::reminders::Reminders;
-use crate::{failure::Kind, recovery::cause::Cause, time::Instant};
+use crate::{
+    failure::Kind,
+    last_words::Gist,
+    recovery::{cause::Cause, cost::Cost},
+    time::Instant,
+};
 
 /// For a healthy issue this is two numbers, since every sweep reads all records.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +63,7 @@ pub struct Verdict {
 pub struct Episode {
     pub since: Instant,
     pub noticed_at: Instant,
-    /// Kiki woke an agent or told a person, so it may count the recovery.
+    /// Kiki woke its agent, so it may count the recovery.
     pub helped: bool,
 }
 
@@ -67,10 +72,13 @@ pub struct Episode {
 #[serde(rename_all = "camelCase", default)]
 pub struct HistorySummary {
     pub read_at: Instant,
-    /// The issue's last update and its last run's end at that reading.
-    pub read_through: (Instant, Instant),
+    /// The issue's last update, and the ends of its last run and of one put off, at that reading.
+    pub read_through: [Instant; 3],
     pub life_at: Instant,
     pub person_at: Instant,
+    /// When a person last changed its status.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub moved_at: Instant,
     pub progress_at: Instant,
     /// The first arrival in review since `person_at`.
     #[serde(skip_serializing_if = "is_unset")]
@@ -78,28 +86,31 @@ pub struct HistorySummary {
     /// When its agent last finished it, or made that arrival in review.
     #[serde(skip_serializing_if = "is_unset")]
     pub advanced_at: Instant,
+    /// When the runs that led to that were set off, unless by Kiki.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub others_started_at: Instant,
     #[serde(skip_serializing_if = "is_unset")]
     pub response_at: Instant,
-    /// The last moment at which a run that did not fail was at work on it.
+    /// The start of the latest run that worked on it and did not fail.
     #[serde(skip_serializing_if = "is_unset")]
     pub ran_at: Instant,
     /// Kiki's latest wake of any kind. Progress does not clear it.
     #[serde(skip_serializing_if = "is_unset")]
     pub woken_at: Instant,
-    /// When a remedy was last pressed for which the page makes calls in a person's name.
-    #[serde(skip_serializing_if = "is_unset")]
-    pub pressed_at: Instant,
     /// When a remedy last failed on it.
     #[serde(skip_serializing_if = "is_unset")]
     pub fix_failed_at: Option<Instant>,
-    /// The earliest time for another try at the brake.
-    #[serde(skip_serializing_if = "is_unset")]
-    pub brake_again_at: Instant,
     /// Failed runs up to this time belong to a failure, and make no loop.
     #[serde(skip_serializing_if = "is_unset")]
     pub failing_until: Instant,
+    /// The words of a question or confirmation that Paperclip holds open.
     #[serde(skip_serializing_if = "is_unset")]
-    pub question_pending: bool,
+    pub question: Option<String>,
+    #[serde(skip_serializing_if = "is_unset")]
+    pub said: Option<Said>,
+    /// The agent that filed it or passed it on, if no person has acted on it since.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub left_by: Option<String>,
     /// It was closed and opened again since a person last acted on it.
     #[serde(skip_serializing_if = "is_unset")]
     pub reopened: bool,
@@ -110,9 +121,7 @@ pub struct HistorySummary {
     pub handed_to: Option<String>,
     /// Of all runs since the last progress.
     #[serde(skip_serializing_if = "is_unset")]
-    pub cost_cents: u64,
-    #[serde(skip_serializing_if = "is_unset")]
-    pub tokens: u64,
+    pub cost: Cost,
     #[serde(skip_serializing_if = "is_unset")]
     pub recent_runs: Option<RecentRuns>,
     /// One for each agent that has been reminded.
@@ -122,6 +131,24 @@ pub struct HistorySummary {
 
 fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// What its agent's last words come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Said {
+    pub gist: Gist,
+    /// Equal for the same words on another issue.
+    pub likeness: Option<u32>,
+}
+
+/// How far an agent has brought its issue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Headway {
+    None,
+    /// It left a comment or some work.
+    Responded,
+    /// It finished the issue, or brought it to review.
+    Advanced,
 }
 
 /// How the issue came to be `blocked`, unless an agent did it or nobody knows.
@@ -138,13 +165,14 @@ pub enum Parked {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct RecentRuns {
-    pub count: u32,
-    pub cost_cents: u64,
-    pub tokens: u64,
+    pub cost: Cost,
     pub since: Instant,
     /// What started most of them, as the subject of a sentence. Kept only for a loop.
     #[serde(skip_serializing_if = "is_unset")]
     pub starter: Option<String>,
+    /// A comment started one of the latest.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub is_fed_by_comments: bool,
 }
 
 /// Runs that fail alike, from the first of them until all the work that they held up has run.
@@ -159,8 +187,6 @@ pub struct FailureRecord {
     pub probes: u32,
     /// The soonest stated reset time that no probe has followed.
     pub resets_at: Option<Instant>,
-    /// Runs on more than one issue have failed in it, so it is no single issue's fault.
-    pub has_spread: bool,
 }
 
 /// The failure that holds an issue up, until a run on that issue succeeds.
@@ -215,8 +241,22 @@ impl HistorySummary {
         if at > self.progress_at {
             self.progress_at = at;
             self.reminders.clear();
-            (self.cost_cents, self.tokens, self.recent_runs) = (0, 0, None);
-            self.brake_again_at = 0;
+            self.cost = Cost::default();
         }
+    }
+
+    /// The one measure of whether a wake or a fix worked. A run's output is no part of it: a real
+    /// agent's run shows output although it never reaches its model.
+    pub fn headway(&self, span: impl RangeBounds<Instant>) -> Headway {
+        match self {
+            _ if span.contains(&self.advanced_at) => Headway::Advanced,
+            _ if span.contains(&self.response_at) => Headway::Responded,
+            _ => Headway::None,
+        }
+    }
+
+    /// What a diagnosis rests on, so that a new reading can be seen to have changed nothing.
+    pub fn grounds(&self) -> impl PartialEq + use<> {
+        (self.life_at, self.progress_at, self.response_at, self.parked, self.question.is_some())
     }
 }

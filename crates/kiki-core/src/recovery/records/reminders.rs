@@ -43,6 +43,9 @@ pub struct Reminders {
     pub refunded: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declined: Option<Declined>,
+    /// How many reminders in a row Paperclip took, and then cancelled before their run executed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs_put_off: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +54,7 @@ pub struct Declined {
     pub at: Instant,
     pub times: u32,
     pub reason: String,
-    /// The host could not be asked, rather than saying no.
+    /// It will pass by itself, as when the host could not be asked.
     pub transient: bool,
 }
 
@@ -118,6 +121,23 @@ impl Reminders {
         let earlier = self.declined.take().filter(|declined| declined.transient == transient);
         let times = earlier.map_or(1, |declined| declined.times + 1);
         self.declined = Some(Declined { at: now, times, reason, transient });
+    }
+
+    /// The latest reminder's run was cancelled before it executed, which is a decline after the fact.
+    pub(super) fn put_off(&mut self, at: Instant, code: Option<&str>) {
+        if !self.refunded && self.sent > 0 {
+            self.refund();
+            let times = *self.runs_put_off.insert(self.runs_put_off.unwrap_or(0) + 1);
+            let reason = format!("its run was cancelled with {:?}", code.unwrap_or("no reason"));
+            self.declined = Some(Declined { at, times, reason, transient: true });
+            self.refunded = true;
+        }
+    }
+
+    /// A run that began at this time shows that Paperclip admits wakes again.
+    pub(super) fn admit(&mut self, started_at: Instant) {
+        self.declined.take_if(|declined| started_at > declined.at);
+        self.runs_put_off.take_if(|_| started_at >= self.last_at);
     }
 
     pub(super) fn refund(&mut self) {

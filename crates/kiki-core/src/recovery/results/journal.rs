@@ -1,16 +1,19 @@
 //! The latest things that Kiki did, and a total for each day.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{
     news::{Entry, News, Outbox, Spent},
     totals::{EntryKind, Totals},
 };
-use crate::{recovery::cause::Cause, stored::Document, time::date};
+use crate::{recovery::cause::Cause, references, stored::Document, time::date};
 
 const ENTRIES: usize = 300;
+/// A full journal gives up this many lines at once, so that few sweeps write to the archive.
+const ARCHIVED_AT_ONCE: usize = 50;
 const DAYS: usize = 90;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +29,14 @@ pub struct Journal {
 
 impl Document for Journal {
     const KEY: &'static str = "journal";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
+
+    fn migrate(from: u32, mut data: Value) -> serde_json::Result<Value> {
+        if from == 2 {
+            references::add_to_sentences(&mut data);
+        }
+        Ok(data)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +44,8 @@ impl Document for Journal {
 pub struct Day {
     #[serde(flatten)]
     pub totals: Totals,
+    pub runs_by_agent: BTreeMap<String, u64>,
+    pub runs_by_cause: BTreeMap<Cause, u64>,
     pub tokens_by_agent: BTreeMap<String, u64>,
     pub tokens_by_cause: BTreeMap<Cause, u64>,
 }
@@ -56,9 +68,15 @@ impl Journal {
         if !observed && news.totals != Totals::default() {
             let day = self.days.entry(date(news.at)).or_default();
             day.totals += news.totals;
-            if let Some(Spent { agent, cause, tokens }) = &news.spent {
-                *day.tokens_by_agent.entry(agent.clone()).or_default() += tokens;
-                cause.iter().for_each(|it| *day.tokens_by_cause.entry(*it).or_default() += tokens);
+            if let Some(Spent { agent, cause, runs, tokens }) = &news.spent {
+                let shares = [
+                    (runs, &mut day.runs_by_agent, &mut day.runs_by_cause),
+                    (tokens, &mut day.tokens_by_agent, &mut day.tokens_by_cause),
+                ];
+                for (amount, by_agent, by_cause) in shares.into_iter().filter(|it| *it.0 > 0) {
+                    *by_agent.entry(agent.clone()).or_default() += amount;
+                    cause.iter().for_each(|it| *by_cause.entry(*it).or_default() += amount);
+                }
             }
         }
         if self.days.len() > DAYS {
@@ -68,7 +86,20 @@ impl Journal {
             observed: observed && entry.kind != EntryKind::Request,
             ..entry.clone()
         }));
-        self.entries.drain(..self.entries.len().saturating_sub(ENTRIES));
+    }
+
+    /// Takes out what belongs in the archive: the oldest lines of a full journal, and any line's
+    /// share for its other issues.
+    pub fn overflow(&mut self) -> Vec<Entry> {
+        let excess =
+            self.entries.len().checked_sub(ENTRIES + 1).map_or(0, |it| it + ARCHIVED_AT_ONCE);
+        let mut lines = Vec::from_iter(self.entries.drain(..excess));
+        for line in lines.iter_mut().filter(|line| !line.subject.issue_id.is_empty()) {
+            line.also.push(line.subject.issue_id.clone());
+        }
+        let shared = self.entries.iter_mut().filter(|line| !line.also.is_empty());
+        lines.extend(shared.map(|line| Entry { also: mem::take(&mut line.also), ..line.clone() }));
+        lines
     }
 
     pub fn total<'a>(days: impl IntoIterator<Item = &'a Day>) -> Totals {

@@ -19,6 +19,9 @@ pub struct Entry {
     pub at: Instant,
     #[serde(flatten)]
     pub subject: Subject,
+    /// The ids of the other issues in whose history it belongs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
     pub kind: EntryKind,
     pub text: String,
     /// Kiki only observed: this is what it would have done.
@@ -39,11 +42,13 @@ impl From<&Issue> for Subject {
     }
 }
 
-/// The tokens that one wake set off.
+/// The runs and tokens that one wake set off.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spent {
     pub agent: String,
     pub cause: Option<Cause>,
+    #[serde(default)]
+    pub runs: u64,
     pub tokens: u64,
 }
 
@@ -67,8 +72,19 @@ impl News {
     }
 
     pub fn note(&mut self, subject: impl Into<Subject>, kind: EntryKind, text: String) {
-        let subject = subject.into();
-        self.entries.push(Entry { at: self.at, subject, kind, text, observed: false });
+        self.note_for_all(subject.into(), [], kind, text);
+    }
+
+    /// One line in the journal, which is also in the history of each of `issues`.
+    pub fn note_for_all(
+        &mut self,
+        subject: Subject,
+        issues: impl IntoIterator<Item = String>,
+        kind: EntryKind,
+        text: String,
+    ) {
+        let also = issues.into_iter().filter(|id| *id != subject.issue_id).collect();
+        self.entries.push(Entry { at: self.at, subject, also, kind, text, observed: false });
     }
 }
 

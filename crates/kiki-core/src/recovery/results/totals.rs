@@ -38,7 +38,10 @@ pub struct Totals {
     pub progressed: u64,
     /// Neither a response nor progress followed.
     pub wasted_wakes: u64,
-    /// Of the wakes' runs, and of the follow-up runs that those set off.
+    /// The wakes' runs, and the follow-up runs that those set off.
+    pub runs: u64,
+    pub run_seconds: u64,
+    /// What Paperclip knows of those runs, which is often too little.
     pub cost_cents: u64,
     pub tokens: u64,
     /// Remedies after which the work ran.
@@ -57,6 +60,8 @@ impl AddAssign for Totals {
         self.responses += more.responses;
         self.progressed += more.progressed;
         self.wasted_wakes += more.wasted_wakes;
+        self.runs += more.runs;
+        self.run_seconds += more.run_seconds;
         self.cost_cents += more.cost_cents;
         self.tokens += more.tokens;
         self.mends += more.mends;

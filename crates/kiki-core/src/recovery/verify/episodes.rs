@@ -1,5 +1,7 @@
 //! Follows each stall to the progress that ends it.
 
+use std::rc::Rc;
+
 use kiki_wit::tracker::Issue;
 
 use crate::{
@@ -7,7 +9,8 @@ use crate::{
         cause::Cause,
         company::{ById, Company, failed_run},
         diagnosis::Stall,
-        records::{Episode, IssueRecord, IssueRecords, Verdict},
+        fixed::FixPhase,
+        records::{Episode, Headway, IssueRecord, IssueRecords, Verdict},
         results::{EntryKind, News},
     },
     time::{DAY, SECOND, Span},
@@ -30,16 +33,16 @@ pub fn awaiting_their_fate(company: &Company, records: &IssueRecords) -> Vec<Str
     awaited.map(|(id, _)| id.clone()).take(FATES_PER_SWEEP).collect()
 }
 
-/// Kiki has told a person about this issue.
-pub fn mark_helped(records: &mut IssueRecords, issue: &str) {
-    let episode = records.issues.get_mut(issue).and_then(|record| record.episode.as_mut());
-    episode.into_iter().for_each(|episode| episode.helped = true);
-}
-
 /// Remembers each verdict, and counts the stalls that began and those that an agent ended.
 /// `closed` are issues whose history was read since they left the open statuses.
-pub fn remember(company: &Company, records: &mut IssueRecords, stalls: &[Stall], closed: &[Issue]) {
-    let stalls: ById<&str, &Stall> = stalls.iter().map(|it| (it.issue.id.as_str(), it)).collect();
+pub fn remember(
+    company: &Company,
+    records: &mut IssueRecords,
+    stalls: &[Rc<Stall>],
+    closed: &[Issue],
+) {
+    let stalls: ById<&str, &Stall> =
+        stalls.iter().map(|it| (it.issue.id.as_str(), &**it)).collect();
     let mut news = News::new(company.now);
     for (id, record) in &mut records.issues {
         let stall = stalls.get(id.as_str());
@@ -67,22 +70,28 @@ pub fn remember(company: &Company, records: &mut IssueRecords, stalls: &[Stall],
                 record.episode = Some(Episode { since, noticed_at: company.now, helped: false });
                 news.totals.stalls += 1;
             }
-            (None, Some(issue)) if record.is_read(issue) => end_episode(record, issue, &mut news),
+            (None, Some(issue)) if record.is_read(issue) => {
+                end_episode(company, record, issue, &mut news)
+            }
             _ => {}
         }
     }
     records.news.push(news);
 }
 
-/// A person's edit ends an episode too, but only an agent's run and progress are a recovery.
-fn end_episode(record: &mut IssueRecord, issue: &Issue, news: &mut News) {
+/// A person's edit ends an episode too, but a recovery is an agent's progress in a run that Kiki's
+/// wake or fix started.
+fn end_episode(company: &Company, record: &mut IssueRecord, issue: &Issue, news: &mut News) {
     let (Some(episode), Some(history)) = (record.episode, &record.history) else { return };
-    let advanced = history.advanced_at > episode.noticed_at && !history.reopened;
+    let advanced =
+        history.headway(episode.noticed_at + 1..) == Headway::Advanced && !history.reopened;
     if !advanced && history.progress_at <= episode.noticed_at {
         return;
     }
     record.episode = None;
-    if advanced && episode.helped && history.ran_at >= episode.noticed_at {
+    let by_a_wake = episode.helped && history.others_started_at < episode.noticed_at;
+    let by_a_fix = matches!(company.fixes.get(&issue.id), Some(FixPhase::Ran));
+    if advanced && (by_a_fix || (by_a_wake && history.ran_at >= episode.noticed_at)) {
         let took = history.advanced_at - episode.noticed_at;
         news.totals.recoveries += 1;
         news.totals.recovery_seconds += (took / SECOND) as u64;

@@ -6,7 +6,8 @@ use crate::{
     recovery::{
         attempts::{Attempt, Attempts, Stage},
         company::Company,
-        records::IssueRecords,
+        cost::Cost,
+        records::{Headway, IssueRecords},
         results::{News, Spent},
     },
     time::{DAY, Instant, SECOND},
@@ -30,7 +31,8 @@ pub fn ripe_wakes(
         let next =
             later.find(|it| it.action.is_wake() && !matches!(it.stage, Stage::Refused { .. }));
         let is_over = company.issue(id).is_none_or(|issue| {
-            let advanced = records.history(id).is_some_and(|it| it.advanced_at >= wake.at);
+            let advanced =
+                records.history(id).is_some_and(|it| it.headway(wake.at..) == Headway::Advanced);
             issue.live_run.is_none() && (advanced || company.is_long_ago(wake.at))
         });
         let is_ripe = wake.stage == Stage::Interrupted
@@ -46,8 +48,6 @@ pub fn ripe_wakes(
 pub fn own_run(wake: &Attempt, runs: &[BilledRun]) -> Option<usize> {
     runs.iter().position(|BilledRun { run, trigger, .. }| match &wake.stage {
         Stage::Done(Some(id)) => run.id == *id,
-        // The page started it, a moment before Kiki took note.
-        Stage::Done(None) => run.ended_at.is_none_or(|at| at >= wake.at),
         _ => *trigger == Trigger::Kiki && run.created_at >= wake.at,
     })
 }
@@ -85,18 +85,18 @@ pub fn settle_wake(
     });
     let summary = records.history(&wake.subject.issue_id);
     let responded = responded || summary.is_some_and(|it| span.contains(&it.response_at));
-    let progressed = summary.is_some_and(|it| span.contains(&it.advanced_at) && !it.reopened);
+    let progressed =
+        summary.is_some_and(|it| it.headway(span.clone()) == Headway::Advanced && !it.reopened);
 
     let mut news = News::new(company.now);
     news.totals.runs_started = own.iter().any(|it| it.run.started_at.is_some()).into();
     news.totals.responses = responded.into();
     news.totals.progressed = progressed.into();
     news.totals.wasted_wakes = (!responded && !progressed).into();
-    news.totals.cost_cents = runs.iter().map(|it| u64::from(it.cost_cents)).sum();
-    news.totals.tokens = runs.iter().map(|it| it.run.tokens).sum();
-    news.spent =
-        Some(Spent { agent: agent.clone(), cause: wake.cause, tokens: news.totals.tokens })
-            .filter(|spent| spent.tokens > 0);
+    let Cost { runs, seconds, cents, tokens } = runs.into_iter().sum();
+    (news.totals.runs, news.totals.run_seconds) = (runs, seconds);
+    (news.totals.cost_cents, news.totals.tokens) = (cents, tokens);
+    news.spent = Some(Spent { agent: agent.clone(), cause: wake.cause, runs, tokens });
     wake.stage = Stage::Closed;
     attempts.news.push(news);
 }

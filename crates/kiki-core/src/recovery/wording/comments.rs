@@ -4,26 +4,19 @@
 
 use kiki_wit::{agents::Agent, tracker::Issue};
 
-use super::{explain::explain, obstacles, reasons::no_lead};
+use super::{explain::explain, reasons::no_lead};
 use crate::{
     names::{name, status_name},
     recovery::{
         company::Company,
-        diagnosis::{Evidence, Stall},
+        diagnosis::{Evidence, Parking, Stall},
         plan::NoLead,
-        records::{Phase, RecentRuns, Reminders},
+        records::{Phase, Reminders},
+        requests::{CARRY_ON, NAME_A_REVIEWER},
     },
     text::markdown,
     time::{Instant, Span},
 };
-
-pub const CARRY_ON: &str = "Carry on and update its status, or comment on what stops you.";
-pub const AFTER_A_FAILURE: &str = "Earlier runs failed, which was not your doing. Carry on and update its status, or comment on \
-     what stops you.";
-pub const TAKE_OVER: &str =
-    "It is now yours: finish it, give it to someone who can, or comment on what stops it.";
-pub const NAME_A_REVIEWER: &str =
-    "It is in review, but nobody is asked to review it. Name a reviewer.";
 
 /// `purpose` is `reminder`, `hand-over`, `probe`, `restart`, `asked` or `remedy`.
 pub fn wake_reason(purpose: &str, issue: &Issue, agent: &Agent, request: &str) -> String {
@@ -56,7 +49,11 @@ pub fn request(stall: &Stall) -> &'static str {
         Evidence::NeverStarted => {
             "No run has started on it. Start it, or comment on what stops you."
         }
-        Evidence::Parked { .. } => {
+        Evidence::Parked(Parking::BlockerDone) => {
+            "What it was blocked on is done. Carry on and update its status, or comment on what \
+             stops you."
+        }
+        Evidence::Parked(_) => {
             "Paperclip blocked it because a run ended without a next step. Finish it, or comment \
              on what stops you."
         }
@@ -112,9 +109,11 @@ pub fn stage_warning(
     format!("Kiki, long stage: this issue has been in {status} for {age}. {advice}")
 }
 
-/// What the brake stopped and what that had cost, in plain text.
-pub fn braked(runs: Option<&RecentRuns>) -> String {
-    obstacles::loop_stopped(&runs.cloned().unwrap_or_default()).0
+/// What Kiki writes on an issue when a setting starts a fix.
+pub fn fix_by_setting(company: &Company, stall: &Stall, label: &str) -> String {
+    let evidence = explain(company, &stall.trouble, Some(stall)).evidence;
+    let text = format!("{evidence} Its settings tell Kiki to apply \"{label}\".");
+    format!("Kiki, fix: {} A person can undo that on Kiki's page.", markdown(&text))
 }
 
 /// The title and the description of the issue that blocks a looping one.

@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{
     failure::Kind,
+    last_words::Gist,
     names::name,
     recovery::{
         company::{Company, failed_run},
-        diagnosis::{DeadBlocker, Evidence, Hold, Stall, Trouble, Wait},
+        diagnosis::{DeadBlocker, Evidence, Hold, Parking, Stall, Trouble, Wait},
     },
 };
 
@@ -21,7 +22,8 @@ pub struct Explanation<'a> {
     pub advice: String,
     pub run_id: Option<&'a str>,
     pub error: Option<String>,
-    pub failure: Option<Kind>,
+    /// All that the error can mean. None if no run failed, and empty if the error is unknown.
+    pub failure: Option<Vec<Kind>>,
     pub blocker_id: Option<&'a str>,
 }
 
@@ -36,24 +38,26 @@ pub fn explain<'a>(
         Evidence::Failing(failing) => failing.run,
         Evidence::HungRun(run)
         | Evidence::Runaway(run)
-        | Evidence::Waiting(Wait::Run(run))
+        | Evidence::Waiting(Wait::Run(run) | Wait::PutOff(run))
         | Evidence::OnHold(Hold::RunStopped(run)) => Some(run),
         _ => last_run,
     };
     let fault = run.filter(|run| run.error.is_some()).map(|run| company.fault(run));
-    let error = fault.as_ref().and_then(|fault| fault.quote.clone());
+    let error = fault.as_ref().and_then(|fault| fault.error.clone());
     let (mut evidence, whose_move, advice) = sentences(company, trouble, stall);
 
     let cause = trouble.evidence.cause();
     let is_telling = cause.is_neglect()
-        || matches!(trouble.evidence, Evidence::Looping(_) | Evidence::Parked { .. });
+        || matches!(trouble.evidence, Evidence::Looping(_) | Evidence::Parked(_));
     let has_failed = stall.and_then(|stall| failed_run(stall.issue)).is_some();
-    if let Some(error) = error.as_ref().filter(|_| is_telling && has_failed) {
-        evidence += &format!(" The last run failed with \"{error}\".");
+    if let Some(fault) = fault.as_ref().filter(|it| is_telling && has_failed && it.quote.is_some())
+    {
+        evidence += &format!(" The last run failed{}.", fault.with_quote());
     }
     let failure = match &trouble.evidence {
-        Evidence::Failing(failing) => Some(failing.kind),
-        _ => fault.filter(|_| has_failed).map(|fault| fault.kind),
+        Evidence::Failing(failing) => Some(failing.kinds.clone()),
+        Evidence::Waiting(Wait::PutOff(_)) => None,
+        _ => fault.filter(|_| has_failed).map(|fault| fault.meaning.kinds.clone()),
     };
     let blocker_id = match &trouble.evidence {
         Evidence::DeadBlockers(dead) => dead.first().map(|DeadBlocker { root, .. }| root.id),
@@ -68,8 +72,8 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
     let agent = name(trouble.agent);
     let reminders = stall.and_then(|stall| stall.reminders.as_ref());
     let evidence = match &trouble.evidence {
-        Evidence::BeingFixed(press) => {
-            let evidence = format!("A remedy is at work: {}.", press.label);
+        Evidence::BeingFixed(fix) => {
+            let evidence = format!("A remedy is at work: {}.", fix.label);
             return (evidence, Mover::Agent, "Leave it. Kiki will say whether it ran.".into());
         }
         Evidence::OnHold(hold) => return obstacles::on_hold(company, &agent, *hold),
@@ -80,15 +84,21 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
         Evidence::RunawayStopped(_) => return obstacles::runaway_stopped(&agent),
         Evidence::Looping(runs) => return obstacles::looping(company, runs),
         Evidence::LoopStopped(runs) => return obstacles::loop_stopped(runs),
+        Evidence::LoopGoesOn(runs) => return obstacles::loop_goes_on(runs),
         Evidence::Spending(spending) => return obstacles::spending(company, &agent, spending),
         Evidence::DeadBlockers(dead) => return obstacles::dead_blockers(dead),
-        Evidence::Waiting(wait) => return obstacles::waiting(company, *wait),
-        Evidence::Parked { by_paperclip: true } => {
+        Evidence::Waiting(wait) => return obstacles::waiting(company, &agent, wait),
+        Evidence::Unowned => {
+            let evidence = format!("{agent} filed it or let it go, and nobody has it.");
+            return person(evidence, "Give it to an agent or a person, or move it to the backlog.");
+        }
+        Evidence::Parked(Parking::BlockerDone) => {
+            "What it was blocked on is done, and it is still blocked.".into()
+        }
+        Evidence::Parked(Parking::ByPaperclip) => {
             "Paperclip's own recovery blocked it, and no open issue blocks it.".into()
         }
-        Evidence::Parked { by_paperclip: false } => {
-            "It is blocked, but no open issue blocks it.".into()
-        }
+        Evidence::Parked(Parking::ByAgent) => "It is blocked, but no open issue blocks it.".into(),
         Evidence::NotAdmitted => match reminders.and_then(|it| it.declined.as_ref()) {
             Some(declined) if trouble.agent.wakes_on_demand => {
                 format!("Paperclip did not admit a wake of {agent}: {}.", declined.reason)
@@ -110,9 +120,17 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
             None => (evidence, Mover::Agent, format!("Leave it to the reminders to {agent}.")),
         };
     }
+    let gist = stall.and_then(|stall| stall.said).map(|said| said.gist);
     let advice = match &trouble.evidence {
         _ if stall.is_some_and(|stall| stall.issue.awaits_reconciling) => RECONCILE.into(),
-        Evidence::Parked { .. } => format!("Answer {agent} if it asked something, or restart it."),
+        Evidence::Parked(_) | Evidence::Silent | Evidence::NoProgress
+            if gist == Some(Gist::Done) =>
+        {
+            format!(
+                "Read what {agent} last wrote. Accept the work if it is done, or answer or restart it."
+            )
+        }
+        Evidence::Parked(_) => format!("Answer {agent} if it asked something, or restart it."),
         Evidence::NotAdmitted if !trouble.agent.wakes_on_demand => {
             format!(
                 "Switch on \"Wake on demand\" in {agent}'s configuration, or reassign its issues."

@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    names::name,
+    failure::Kind,
+    names::{self, name},
     recovery::{
         company::{Company, began_at},
-        diagnosis::{DeadBlocker, DeadEnd, Failing, Hold, Root, Stall, Wait},
-        records::{OUTAGE, RecentRuns},
+        cost::Cost,
+        diagnosis::{DeadBlocker, DeadEnd, Failing, Hold, Root, Stall, Wait, wait_of},
+        records::{OF_A_CONVERSATION, OUTAGE, RecentRuns},
     },
-    text::{cost, count, few},
+    text::{count, few},
     time::readable,
 };
 
@@ -41,7 +43,7 @@ pub(super) fn on_hold(company: &Company, agent: &str, hold: Hold) -> Sentences {
         Hold::Company => ("The company is paused.".into(), "Resume the company".into()),
         Hold::Project(_) => ("Its project is paused.".into(), "Resume the project".into()),
         Hold::Tree(hold) => {
-            let root = company.issue(&hold.root).map_or("an issue above it", |it| &it.identifier);
+            let root = company.issue(&hold.root).map_or("an issue above it".into(), names::issue);
             (format!("The work under {root} is paused."), "Release that pause".into())
         }
         Hold::DailyCap => {
@@ -68,10 +70,17 @@ pub(super) fn failing(
         true => "Several agents' runs".into(),
         false => format!("{agent}'s runs"),
     };
-    let quote = failing.run.and_then(|run| company.fault(run).quote.clone());
-    let with = quote.map_or(String::new(), |quote| format!(" with \"{quote}\""));
-    let limit = failing.resets_at.map(|at| format!(" The limit resets at {}.", readable(at)));
-    let limit = limit.unwrap_or_default();
+    let fault = failing.run.map(|run| company.fault(run));
+    let with = fault.as_ref().map(|fault| fault.with_quote()).unwrap_or_default();
+    let retry_at = stall.and_then(|stall| stall.issue.live_run.as_ref()?.due_at);
+    let limit = match (
+        failing.resets_at,
+        retry_at.filter(|at| *at - company.now > company.stall_after()),
+    ) {
+        (Some(at), _) => format!(" The limit resets at {}.", readable(at)),
+        (None, Some(at)) => format!(" Paperclip tries again at {}.", readable(at)),
+        (None, None) => String::new(),
+    };
     if failing.is_cured && stall.is_some_and(|stall| stall.wakeable) {
         let evidence = format!("{whose} failed{with}. Another run has succeeded since.{limit}");
         return (evidence, Mover::Agent, "Leave it. Kiki restarts the work in its turn.".into());
@@ -89,10 +98,16 @@ pub(super) fn failing(
             "Then restart it from Kiki's page, which asks you what the stopped run did."
         }
         Some(stall) if stall.wakeable => "Kiki tries again by itself, and then restarts the rest.",
+        Some(_) if matches!(failing.kinds[..], [it] if OF_A_CONVERSATION.contains(&it)) => "",
         Some(_) => "Then restart the work.",
         None => "Then run its heartbeat from its page.",
     };
-    person(format!("{whose} fail{with}.{limit}"), format!("{} {exit}", failing.kind.advice()))
+    let cure = match (&fault, &failing.kinds[..]) {
+        (Some(fault), kinds) if fault.meaning.kinds == kinds => fault.meaning.advice.as_str(),
+        (_, [kind]) => kind.advice(),
+        _ => Kind::Unknown.advice(),
+    };
+    person(format!("{whose} fail{with}.{limit}"), format!("{cure} {exit}").trim_end())
 }
 
 pub(super) fn unavailable(agent: &Agent) -> Sentences {
@@ -100,12 +115,17 @@ pub(super) fn unavailable(agent: &Agent) -> Sentences {
         Availability::Terminated => {
             return person(format!("{} is terminated.", name(agent)), "Reassign its issues.");
         }
+        Availability::Starting => {
+            return person(
+                format!("Paperclip has not finished preparing or resuming {}.", name(agent)),
+                "See on the agent's page whether a step failed, and try it again there. Then restart its issues, or reassign them.",
+            );
+        }
         Availability::OverBudget => ("is over budget", "Raise the budget of"),
         Availability::PendingApproval => ("waits for the board to approve its hire", "Approve"),
-        Availability::Paused
-        | Availability::Starting
-        | Availability::Available
-        | Availability::Unknown => ("is paused", "Resume"),
+        Availability::Paused | Availability::Available | Availability::Unknown => {
+            ("is paused", "Resume")
+        }
     };
     let agent = name(agent);
     person(
@@ -127,17 +147,16 @@ pub(super) fn hung(agent: &str, run: &Run) -> Sentences {
 }
 
 pub(super) fn runaway(company: &Company, agent: &str, run: &Run) -> Sentences {
-    let tokens = match run.tokens {
-        0 => "Paperclip counts its tokens only when it ends.".into(),
-        tokens => format!("It has used {}.", count(tokens, "token")),
-    };
+    let tokens =
+        (run.tokens > 0).then(|| format!(" It has used at least {}.", count(run.tokens, "token")));
+    let tokens = tokens.unwrap_or_default();
     person(
         format!(
-            "A run of {agent} has been live for over {}, since {}, and still shows output. {tokens}",
+            "A run of {agent} has been live for over {}, since {}, and still shows output.{tokens}",
             company.settings.max_run,
             readable(began_at(run)),
         ),
-        "Read the run's log. If it gets nowhere, stop it from Kiki's page.",
+        "Read the run's log: its program may only be retrying a provider that does not answer. If it gets nowhere, stop it from Kiki's page.",
     )
 }
 
@@ -148,39 +167,42 @@ pub(super) fn runaway_stopped(agent: &str) -> Sentences {
     )
 }
 
-fn runs_and_cost(runs: &RecentRuns) -> (String, String, String) {
+/// What the runs cost, and a sentence about what started them.
+fn cost_and_starter(runs: &RecentRuns) -> (String, String) {
     let starter = runs.starter.as_ref().map(|starter| format!(" {starter} started most of them."));
-    (count(runs.count, "run"), cost(runs.cost_cents, runs.tokens), starter.unwrap_or_default())
+    (runs.cost.phrase().unwrap_or("many runs".into()), starter.unwrap_or_default())
 }
 
 pub(super) fn looping(company: &Company, runs: &RecentRuns) -> Sentences {
-    let ((runs, cost, starter), window) = (runs_and_cost(runs), company.settings.loop_window);
+    let ((cost, starter), window) = (cost_and_starter(runs), company.settings.loop_window);
     person(
-        format!("{runs} within {window} cost {cost} and made no progress.{starter}"),
+        format!("It has made no progress within {window}, after {cost}.{starter}"),
         "Brake the issue, which spares its agents' other work, or tell the agent what to do instead.",
     )
 }
 
 pub(super) fn loop_stopped(runs: &RecentRuns) -> Sentences {
-    let evidence = match (runs.count, runs_and_cost(runs)) {
-        (0, _) => "The brake has stopped its loop.".into(),
-        (_, (runs, cost, starter)) => {
-            format!("The brake has stopped its loop, after {runs} that cost {cost}.{starter}")
-        }
-    };
+    let (cost, starter) = cost_and_starter(runs);
     person(
-        evidence,
+        format!("The brake has stopped its loop, after {cost}.{starter}"),
         "Read its last comments, then answer its agent, reassign it, or release it as it is.",
+    )
+}
+
+pub(super) fn loop_goes_on(runs: &RecentRuns) -> Sentences {
+    let (cost, starter) = cost_and_starter(runs);
+    person(
+        format!("The brake is on, but the runs go on, after {cost}.{starter}"),
+        "A blocker holds back no wake by a comment, and no plugin can end a run. Stop them from Kiki's page.",
     )
 }
 
 pub(super) fn spending(company: &Company, agent: &str, spending: &Spending) -> Sentences {
     person(
         format!(
-            "{} of {agent} within {} had no issue, wrote no comment and cost {}.",
-            count(spending.runs, "run"),
+            "Within {}, {agent} had {}. They had no issue and wrote no comment.",
             company.settings.loop_window,
-            cost(spending.cost_cents, spending.tokens),
+            Cost::from(spending).phrase().unwrap_or_default(),
         ),
         format!("Lengthen or switch off the heartbeat timer in {agent}'s configuration."),
     )
@@ -200,7 +222,7 @@ pub(super) fn dead_blockers(dead: &[DeadBlocker]) -> Sentences {
 }
 
 fn dead_end(root: Root) -> (String, String) {
-    let blocker = root.issue.map_or("an issue", |issue| &issue.identifier);
+    let blocker = root.issue.map_or("an issue".into(), names::issue);
     let (state, advice) = match root.end {
         DeadEnd::Cancelled => {
             ("is cancelled", format!("Remove {blocker} as a blocker, or reopen it."))
@@ -218,21 +240,35 @@ fn dead_end(root: Root) -> (String, String) {
     (format!("{blocker}, which {state}"), advice)
 }
 
-pub(super) fn waiting(company: &Company, wait: Wait) -> Sentences {
+pub(super) fn waiting(company: &Company, agent: &str, wait: &Wait) -> Sentences {
     let leave = |evidence: String, mover| (evidence, mover, "Leave it.".into());
     let other_issue = |issue: &Issue, relation: &str| {
-        let evidence = format!("The work waits on {relation} {}", issue.identifier);
+        let evidence = format!("The work waits on {relation} {}", names::issue(issue));
         match issue.assignee {
             Some(Party::Person(_)) => person(
                 format!("{evidence}, which a person holds."),
-                format!("Finish {} or hand it on.", issue.identifier),
+                format!("Finish {} or hand it on.", names::issue(issue)),
             ),
             _ => leave(format!("{evidence}, which is under way."), Mover::Agent),
         }
     };
-    match wait {
+    match *wait {
         Wait::Approval => person("It waits for the board's approval.", "Decide the approval."),
-        Wait::Answer => person("It waits for a person's answer.", "Answer the question on it."),
+        Wait::Answer(_) => person(
+            "It waits for a person's answer.",
+            "Answer in the question's own form on the issue. A comment makes the question expire.",
+        ),
+        Wait::UnaskedReview => person(
+            format!(
+                "{agent} gave it to a person in review, and Paperclip asks that person nothing."
+            ),
+            "Review it, or give it back to an agent.",
+        ),
+        Wait::PutOff(run) => leave(
+            format!("Its run waits for {}.", wait_of(run).unwrap_or_default()),
+            Mover::Paperclip,
+        ),
+        Wait::PrivateChild => leave("The work waits on a sub-issue.".into(), Mover::Paperclip),
         Wait::PersonsReview => person("It waits for a person's review.", "Review it."),
         Wait::AgentsReview { reviewer, can_run } => {
             let reviewer = company.agent(reviewer).map_or("another agent".into(), name);

@@ -6,7 +6,9 @@ use kiki_core::{
         attempts::{Action, Outcome},
         diagnosis::Stall,
         plan::{Leads, NoLead},
+        requests::TAKE_OVER,
         results::{EntryKind, News},
+        steps::Undo,
         wording::{comments, grounds, no_lead},
     },
 };
@@ -16,10 +18,10 @@ use kiki_wit::{
     types::HostError,
 };
 
-use super::Hand;
+use super::performer::Performer;
 use crate::{Failure, failure::Attempt};
 
-impl Hand<'_> {
+impl Performer<'_, '_> {
     /// Without a lead, the incident that this opens tells the activity log and Slack.
     pub(super) fn escalate(&mut self, stall: &Stall, lead: Option<&str>) -> Result<(), Failure> {
         let (company, agent, records) =
@@ -36,9 +38,10 @@ impl Hand<'_> {
             Ok(lead) => format!("hand it to {}. {grounds}", name(lead)),
             Err(why) => format!("ask a person, because {}. {grounds}", no_lead(why)),
         });
-        self.attempt((action, agent, "an escalation".into()), would, |hand| {
-            let reset = company.settings.reset_to_todo && hand.issue.status == Status::InProgress;
-            let after = hand.move_issue(lead.ok(), reset);
+        self.attempt((action, &agent.id, "an escalation".into()), would, |performer| {
+            let reset =
+                company.settings.reset_to_todo && performer.issue.status == Status::InProgress;
+            let after = performer.move_issue(lead.ok(), reset);
             let mut outcome = Outcome::Done(None);
             match (lead, &after) {
                 (Err(_), _) => {}
@@ -52,14 +55,14 @@ impl Hand<'_> {
                 }
             }
             let was_reset = reset && matches!(after, Some((Status::Todo, _)));
-            hand.tell_of_escalation(&grounds, lead, was_reset);
+            performer.tell_of_escalation(&grounds, lead, was_reset);
             outcome
         })?;
         let Ok(lead) = lead else { return Ok(()) };
         let what = format!("the first reminder to {}", name(lead));
-        let request = format!("{grounds} {}", comments::TAKE_OVER);
-        self.attempt((Action::HandOver, lead, what), None, |hand| {
-            hand.wake("hand-over", lead, &request)
+        let request = format!("{grounds} {}", TAKE_OVER);
+        self.attempt((Action::HandOver, &lead.id, what), None, |performer| {
+            performer.wake("hand-over", lead, &request)
         })
         .map(drop)
     }
@@ -95,6 +98,10 @@ impl Hand<'_> {
         let issue = self.issue;
         let unchanged = Some((issue.status, issue.assignee.clone()));
         if lead.is_none() && !reset {
+            return unchanged;
+        }
+        // An override that was meant for one agent must not reach another.
+        if lead.is_some() && self.put_back(|undo| matches!(undo, Undo::Override(_))).is_err() {
             return unchanged;
         }
         let (status, assignee) = (reset.then_some(Status::Todo), lead.map(|it| it.id.clone()));

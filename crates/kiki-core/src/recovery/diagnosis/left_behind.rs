@@ -1,0 +1,40 @@
+//! Work that an agent left to nobody, or to a person who was asked nothing.
+
+use std::collections::BTreeSet;
+
+use super::stall::{Evidence, Stall, Trouble, Wait};
+use crate::recovery::{company::Company, records::IssueRecords};
+
+pub(super) fn stalls<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Stall<'a>> {
+    let suspects = company.issues().iter().filter(|issue| company.may_be_left_behind(issue));
+    let stalls = suspects.filter_map(|issue| {
+        let record = records.issues.get(&issue.id).filter(|record| record.is_read(issue))?;
+        let history = record.history.as_ref().filter(|history| history.question.is_none())?;
+        let agent = company.agent(history.left_by.as_ref()?)?;
+        let evidence = match issue.assignee {
+            Some(_) => Evidence::Waiting(Wait::UnaskedReview),
+            None => Evidence::Unowned,
+        };
+        let evidence = Evidence::of_a_fix(company, issue).unwrap_or(evidence);
+        Some(Stall {
+            issue,
+            trouble: Trouble { agent, evidence, since: issue.updated_at },
+            due_at: issue.updated_at,
+            is_free: true,
+            is_unfixed: false,
+            wakeable: false,
+            examined: true,
+            cost: history.cost,
+            said: None,
+            reminders: None,
+            batch: None,
+        })
+    });
+    let mut stalls: Vec<_> = stalls.collect();
+    if !stalls.is_empty() {
+        // An issue that others wait on is reported as their blocker.
+        let blockers: BTreeSet<_> = company.issues().iter().flat_map(|it| &it.blocked_by).collect();
+        stalls.retain(|stall| !blockers.contains(&stall.issue.id));
+    }
+    stalls
+}

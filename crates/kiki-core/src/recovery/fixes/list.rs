@@ -1,0 +1,102 @@
+//! The stored fixes.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    fix::{Fix, FixState, TaskState},
+    migrate,
+};
+use crate::{
+    recovery::{
+        company::Company,
+        fixed::{FixAtWork, FixPhase},
+        results::Outbox,
+        steps::Undo,
+    },
+    settings::Mode,
+    stored::Document,
+    time::{DAY, Instant},
+};
+
+const ENDED_KEPT: usize = 50;
+
+/// `act` and `observe` keep one document each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fixes {
+    /// Oldest first.
+    pub list: Vec<Fix>,
+    pub news: Outbox,
+}
+
+impl Document for Fixes {
+    const KEY: &'static str = "mends";
+    const VERSION: u32 = 2;
+
+    fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
+        migrate::from_version_1(data)
+    }
+}
+
+impl Fixes {
+    pub const OBSERVED_KEY: &'static str = "mends-observed";
+
+    pub fn key(mode: Mode) -> &'static str {
+        if mode == Mode::Act { Self::KEY } else { Self::OBSERVED_KEY }
+    }
+
+    pub fn at_work(&self, incident: &str) -> Option<&Fix> {
+        self.list.iter().find(|fix| fix.incident == incident && fix.is_at_work())
+    }
+
+    /// Tells the company what each issue's latest fix means for it.
+    pub fn inform(&self, company: &mut Company) {
+        let (now, phases) = (company.now, &mut company.fixes);
+        phases.clear();
+        company.set_aside.clear();
+        for fix in self.list.iter().filter(|fix| !fix.tasks.is_empty()) {
+            let at_work = Rc::new(FixAtWork {
+                incident: fix.incident.clone(),
+                cause: fix.cause,
+                headline: fix.headline.clone(),
+                label: fix.label.clone(),
+            });
+            let is_recent = fix.ended().is_none_or(|(_, at)| now - at < DAY);
+            for task in &fix.tasks {
+                for undo in &task.undo {
+                    if let Undo::Assign(agent) = undo {
+                        company.set_aside.insert(task.subject.issue_id.clone(), agent.clone());
+                    }
+                }
+                let phase = match (&task.state, &fix.state) {
+                    (TaskState::Failed { at, .. }, _) if now - at < DAY => FixPhase::Failed(*at),
+                    (_, FixState::Holding(Some(hold))) => FixPhase::TreeHeld(hold.clone()),
+                    (TaskState::Waiting | TaskState::Started(_), _) => {
+                        FixPhase::AtWork(at_work.clone())
+                    }
+                    (TaskState::Ran, _) if is_recent => FixPhase::Ran,
+                    _ => {
+                        phases.swap_remove(&task.subject.issue_id);
+                        continue;
+                    }
+                };
+                phases.insert(task.subject.issue_id.clone(), phase);
+            }
+        }
+    }
+
+    /// A fix is kept for as long as it has something to put back.
+    pub(super) fn forget_the_old(&mut self, now: Instant) {
+        let mut ended = self.list.iter().filter(|fix| fix.ended().is_some()).count();
+        self.list.retain_mut(|fix| {
+            let Some((_, at)) = fix.ended() else { return true };
+            if now - at >= DAY {
+                fix.tasks.retain(|task| !task.undo.is_empty());
+            }
+            ended -= 1;
+            ended < ENDED_KEPT || fix.tasks.iter().any(|task| !task.undo.is_empty())
+        });
+    }
+}

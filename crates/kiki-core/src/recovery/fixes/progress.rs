@@ -1,0 +1,111 @@
+//! How a fix stands, in words, and how it ends.
+
+use std::collections::BTreeSet;
+
+use super::fix::{Ending, Fix, FixState, Task, TaskState};
+use crate::{
+    recovery::{results::News, steps::Effect},
+    references,
+    text::count,
+    time::Instant,
+};
+
+impl Fix {
+    pub fn detail(&self) -> String {
+        match &self.state {
+            FixState::AwaitingPage(_) => {
+                "Kiki's page is making the calls that only a person may.".into()
+            }
+            FixState::Holding(_) => "The brake is on, and stays on until it is released.".into(),
+            FixState::Ended { detail, .. } => detail.clone(),
+            FixState::Working => self.progress(),
+        }
+    }
+
+    fn progress(&self) -> String {
+        let waiting = self.count(|state| *state == TaskState::Waiting);
+        let started = self.count(|state| matches!(state, TaskState::Started(_)));
+        let ran = self.count(|state| *state == TaskState::Ran);
+        let turn = match self.cause.is_failure() && !self.is_proven && started > 0 {
+            true => "the first run to show that the failure is over",
+            false => "their turn",
+        };
+        match (count(self.tasks.len(), "issue"), waiting) {
+            (_, 0) if self.tasks.len() == 1 => {
+                "Kiki has started it, and watches whether it runs.".into()
+            }
+            _ if self.tasks.len() == 1 => "It has not started yet, and waits for its turn.".into(),
+            (all, 0) => format!("Of {all}, {ran} ran and {started} started."),
+            (all, _) => {
+                format!("Of {all}, {ran} ran, {started} started and {waiting} wait for {turn}.")
+            }
+        }
+    }
+
+    fn count(&self, test: impl Fn(&TaskState) -> bool) -> usize {
+        self.tasks.iter().filter(|task| test(&task.state)).count()
+    }
+
+    /// What it comes to, once no task is open.
+    pub(super) fn conclusion(&self) -> (Ending, String) {
+        let name = |task: &Task| references::to(&task.subject.identifier);
+        let ran = self.count(|state| *state == TaskState::Ran);
+        let tally = match &self.tasks[..] {
+            [only] => format!("{} ran.", name(only)),
+            all => format!("{ran} of {} ran.", count(all.len(), "issue")),
+        };
+        let failure = self.tasks.iter().find_map(|task| match &task.state {
+            TaskState::Failed { why, .. } => Some(format!("{}: {why}", name(task))),
+            _ => None,
+        });
+        let withheld = match self.count(|state| *state == TaskState::Withheld) {
+            0 => None,
+            issues => {
+                Some(format!("Runs still fail, so Kiki did not wake {}.", count(issues, "issue")))
+            }
+        };
+        if failure.is_some() || withheld.is_some() {
+            let sentences = [(ran > 0).then_some(tally), failure, withheld];
+            return (Ending::Failed, Vec::from_iter(sentences.into_iter().flatten()).join(" "));
+        }
+        match self.tasks.iter().find(|task| task.state == TaskState::Changed) {
+            _ if ran > 0 => (Ending::Mended, tally),
+            Some(task) if task.expects == Effect::Done => {
+                (Ending::Mended, format!("{} is done.", name(task)))
+            }
+            None if !self.tasks.is_empty() => (
+                Ending::Closed,
+                "The work was running already, or somebody else changed it first.".into(),
+            ),
+            _ => (Ending::Closed, "Nothing needed a new run, or was ready for one.".into()),
+        }
+    }
+
+    /// Returns the journal's line about that.
+    pub(super) fn end(&mut self, now: Instant, how: Ending, detail: String) -> News {
+        let text = match how {
+            Ending::Mended => format!("Fixed by \"{}\". {detail}", self.label),
+            Ending::Failed => format!("\"{}\" did not fix it. {detail}", self.label),
+            Ending::Forbidden => format!("\"{}\" was not applied. {detail}", self.label),
+            Ending::Closed => format!("\"{}\" is done. {detail}", self.label),
+        };
+        self.state = FixState::Ended { how, at: now, detail };
+        (self.request, self.comment, self.answer, self.page) = Default::default();
+        for task in &mut self.tasks {
+            (task.opening, task.steps) = Default::default();
+            if task.is_open() {
+                task.state = TaskState::Skipped;
+            }
+        }
+        let mut news = self.news(now, text);
+        news.totals.mends = (how == Ending::Mended).into();
+        news.totals.failed_mends = (how == Ending::Failed).into();
+        // An issue that the fix left alone was not fixed by it.
+        let skipped = self.tasks.iter().filter(|task| task.state == TaskState::Skipped);
+        let skipped = BTreeSet::from_iter(skipped.map(|task| &task.subject.issue_id));
+        if how == Ending::Mended {
+            news.entries.iter_mut().for_each(|line| line.also.retain(|id| !skipped.contains(id)));
+        }
+        news
+    }
+}

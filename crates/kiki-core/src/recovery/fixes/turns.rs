@@ -1,0 +1,236 @@
+//! Which tasks want a turn, what Kiki does in one, and what it must put back.
+
+use kiki_wit::{
+    agents::{Agent, Availability},
+    tracker::Issue,
+};
+
+use super::{
+    fix::{Ending, Fix, FixState, Task, TaskState},
+    judge::Judge,
+    list::Fixes,
+};
+use crate::{
+    recovery::{
+        company::{Company, is_open, running},
+        records::IssueRecords,
+        requests::CARRY_ON,
+        steps::{Effect, Step, Undo},
+    },
+    text::markdown,
+    time::{DAY, Instant},
+};
+
+/// Kiki cannot change an issue that it may not see, and stops looking for it after this time.
+const LONGEST_OUT_OF_SIGHT: i64 = 90 * DAY;
+
+/// A task that wants its turn.
+pub struct Due<'a> {
+    pub issue: &'a Issue,
+    pub wakes: bool,
+    pub by_person: bool,
+    /// It is among the first few of its fix.
+    pub goes_first: bool,
+    /// It stops a loop, whose issue never holds still.
+    pub stops: bool,
+}
+
+/// What Kiki does to one issue in a task's turn.
+pub struct Order<'a> {
+    /// Who will hold the issue. None if it stays with no agent.
+    pub agent: Option<&'a Agent>,
+    pub label: String,
+    pub steps: Vec<Step>,
+    /// The board member who pressed. Their rights are checked, and an answer is posted as theirs.
+    pub user: Option<String>,
+    pub comment: String,
+    pub is_answer: bool,
+    pub request: String,
+}
+
+impl Fixes {
+    /// While a failure lasts, each wake costs three runs. So one issue tries it first.
+    pub fn due<'a>(&self, company: &Company<'a>, records: &IssueRecords) -> Vec<Due<'a>> {
+        let mut due = Vec::new();
+        for fix in self.list.iter().filter(|fix| fix.is_at_work()) {
+            let is_started = |task: &Task| matches!(task.state, TaskState::Started(_));
+            let mut is_being_tried = fix.tasks.iter().any(is_started);
+            let waiting =
+                fix.tasks.iter().enumerate().filter(|(_, it)| it.state == TaskState::Waiting);
+            for (place, task) in waiting {
+                let Some(issue) = company.issue(&task.subject.issue_id) else { continue };
+                let steps = fix.next_steps(task, issue);
+                let wakes = steps.iter().any(Step::is_wake);
+                let judge = Judge { fix, task, company, records };
+                let is_a_trial = wakes && !fix.is_proven && judge.meets_a_failure();
+                let is_paused = |it: &Agent| it.availability != Availability::Available;
+                let is_held_back = (is_a_trial && is_being_tried)
+                    || (wakes && judge.agent().is_some_and(is_paused));
+                if steps.is_empty() || is_held_back {
+                    continue;
+                }
+                is_being_tried |= is_a_trial;
+                due.push(Due {
+                    issue,
+                    wakes,
+                    by_person: fix.by.is_person(),
+                    goes_first: place < company.settings.wakes_per_sweep as usize || is_a_trial,
+                    stops: task.expects == Effect::Stop,
+                });
+            }
+        }
+        due
+    }
+
+    /// Judges the issue's waiting task once more, and marks it as started. Save that before any step.
+    pub fn start<'a>(
+        &mut self,
+        company: &Company<'a>,
+        records: &IssueRecords,
+        issue: &Issue,
+    ) -> Option<Order<'a>> {
+        let (fix, place) = self.open_task(&issue.id)?;
+        if fix.state == FixState::Working {
+            fix.judge_task(place, company, records);
+        }
+        let task = Some(&fix.tasks[place]).filter(|task| task.state == TaskState::Waiting)?;
+        let order = Order {
+            agent: fix.agent.as_ref().map_or(company.assignee(issue), |id| company.agent(id)),
+            label: fix.label.clone(),
+            steps: fix.next_steps(task, issue),
+            user: fix.by.board_user().map(str::to_owned),
+            comment: fix.comment_text(),
+            is_answer: fix.answer.is_some(),
+            request: match &fix.answer {
+                Some(answer) => format!("{}\n\n> {answer}\n\n{CARRY_ON}", fix.request),
+                None => fix.request.clone(),
+            },
+        };
+        if fix.state == FixState::Working {
+            let is_running = running(issue).is_some() && !order.steps.iter().any(Step::is_wake);
+            let task = &mut fix.tasks[place];
+            if task.expects == Effect::Run && is_running {
+                task.expects = Effect::Change;
+            }
+            (task.state, task.tries) = (TaskState::Started(company.now), task.tries + 1);
+            fix.moved_at = company.now;
+        }
+        Some(order)
+    }
+
+    /// The steps of an order were taken, or may have been.
+    pub fn carried_out(&mut self, issue: &str) {
+        if let Some((fix, place)) = self.open_task(issue) {
+            fix.tasks[place].opening.clear();
+        }
+    }
+
+    /// Paperclip said no to a step, so no effect will come.
+    pub fn refused(&mut self, now: Instant, issue: &str, reason: &str) {
+        let why =
+            format!("Paperclip refused: {reason}. Look at the issue, then try another remedy.");
+        if let Some((fix, place)) = self.open_task(issue) {
+            fix.tasks[place].state = TaskState::Failed { at: now, why };
+            if fix.state != FixState::Working {
+                let (how, detail) = fix.conclusion();
+                let news = fix.end(now, how, detail);
+                self.news.push(news);
+            }
+        }
+    }
+
+    /// Kiki only observes, so the issue's fix ends where it would have begun.
+    pub fn observed(&mut self, now: Instant, issue: &str) {
+        if let Some((fix, _)) = self.open_task(issue) {
+            fix.end(now, Ending::Closed, String::new());
+            fix.tasks.clear();
+        }
+    }
+
+    fn open_task(&mut self, issue: &str) -> Option<(&mut Fix, usize)> {
+        self.list.iter_mut().rev().filter(|fix| fix.is_at_work()).find_map(|fix| {
+            let place =
+                fix.tasks.iter().position(|it| it.subject.issue_id == issue && it.is_open())?;
+            Some((fix, place))
+        })
+    }
+
+    /// What has served its time, by issue: an override once the fix has not taken or the issue has
+    /// closed or left its agent, and the taking of an issue from its agent once the brake is off.
+    pub fn to_put_back(&self, company: &Company) -> Vec<(String, Undo)> {
+        let mut spent = Vec::new();
+        for fix in self.list.iter().rev() {
+            for task in fix.tasks.iter().filter(|task| !task.undo.is_empty() && !task.is_open()) {
+                let issue = company.issue(&task.subject.issue_id).filter(|it| is_open(it.status));
+                let serves = |undo: &Undo| {
+                    issue.is_some_and(|issue| match undo {
+                        Undo::Assign(_) => {
+                            issue.assignee.is_none() && company.brake_on(issue).is_some()
+                        }
+                        Undo::Override(_) => {
+                            matches!(task.state, TaskState::Ran | TaskState::Changed)
+                                && company.assignee(issue).map(|it| it.id.as_str())
+                                    == fix.agent_of(task)
+                        }
+                    })
+                };
+                let undos = task.undo.iter().filter(|undo| !serves(undo));
+                spent.extend(undos.map(|undo| (task.subject.issue_id.clone(), undo.clone())));
+            }
+        }
+        spent
+    }
+
+    /// All that is yet to be put back on this issue.
+    pub fn undo(&self, issue: &str) -> Vec<Undo> {
+        let tasks = self.list.iter().rev().flat_map(|fix| &fix.tasks);
+        tasks.filter(|it| it.subject.issue_id == issue).flat_map(|it| it.undo.clone()).collect()
+    }
+
+    pub fn was_put_back(&mut self, issue: &str, undo: &Undo) {
+        let tasks = self.list.iter_mut().flat_map(|fix| &mut fix.tasks);
+        tasks
+            .filter(|it| it.subject.issue_id == issue)
+            .for_each(|it| it.undo.retain(|it| it != undo));
+    }
+
+    pub fn lost_sight_of(&mut self, now: Instant, issue: &str) {
+        let old = self.list.iter_mut().filter(|fix| now - fix.at > LONGEST_OUT_OF_SIGHT);
+        let tasks = old.flat_map(|fix| &mut fix.tasks);
+        tasks.filter(|it| it.subject.issue_id == issue).for_each(|task| task.undo.clear());
+    }
+}
+
+impl Fix {
+    /// Kiki's own steps for the task's next turn.
+    fn next_steps(&self, task: &Task, issue: &Issue) -> Vec<Step> {
+        if self.state != FixState::Working {
+            return task.opening.clone();
+        }
+        let has_run =
+            issue.live_run.as_ref().is_some_and(|it| Some(&*it.agent) == self.agent_of(task));
+        let is_needed = |step: &&Step| match step {
+            Step::Page(_) => false,
+            // A wake would only join the live run. An answer must reach the agent all the same.
+            Step::Wake => !has_run || self.answer.is_some(),
+            // A second try repeats no comment that may already be there.
+            Step::Comment if task.tries > 0 => {
+                let is_missing = issue.person_commented_at < Some(self.at);
+                self.answer.is_some() && self.by.board_user().is_some() && is_missing
+            }
+            _ => true,
+        };
+        task.steps.iter().filter(is_needed).cloned().collect()
+    }
+
+    /// An answer stays exactly as it was typed.
+    fn comment_text(&self) -> String {
+        match (&self.answer, self.by.board_user()) {
+            (Some(answer), Some(_)) => answer.clone(),
+            (Some(answer), None) => {
+                format!("Kiki, an answer from {} in Slack: {answer}", markdown(self.by.name()))
+            }
+            (None, _) => self.comment.clone(),
+        }
+    }
+}
