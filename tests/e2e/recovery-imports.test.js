@@ -216,48 +216,6 @@ test("the last run keeps its reset time, and passes over one that never executed
   });
 });
 
-test("a retry says when it is due, and a failed run when its issue was done", async (t) => {
-  const { company, agents, read, ada } = await setUp(t);
-  const issue = await company.issue("Fails");
-  for (let count = 0; count < 6; count++) await company.seedRun(ada, issue, { status: "failed" });
-  const scheduled_retry_at = new Date(Date.now() + 3_600_000);
-  await company.seedRun(ada, issue, {
-    ...{ status: "scheduled_retry", scheduled_retry_at, started_at: null, finished_at: null },
-  });
-  assert.partialDeepStrictEqual(await read(issue), {
-    liveRun: { state: "scheduled", dueAt: BigInt(+scheduled_retry_at) },
-    lastRun: { dueAt: undefined, issueDoneAt: undefined, wordless: false },
-    failedInARow: 6,
-  });
-  const { completedAt } = await company.api("PATCH", `/issues/${issue.id}`, { status: "done" });
-  assert.deepEqual(
-    (await agents.all())[0].latestRuns.map(({ issueDoneAt }) => issueDoneAt),
-    Array(5).fill(BigInt(Date.parse(completedAt))),
-  );
-});
-
-test("one override is set and removed, and the issue's others stay", async (t) => {
-  const { company, tracker, read, ada } = await setUp(t);
-  const others = { useProjectWorkspace: false, adapterConfig: { model: "small", effort: "low" } };
-  const [plain, tuned] = [
-    await company.stalledIssue("Plain", ada),
-    await company.stalledIssue("Tuned", ada, { assigneeAdapterOverrides: others }),
-  ];
-  const stored = async (issue) => (await company.reread(issue)).assigneeAdapterOverrides;
-  for (const { id } of [plain, tuned]) await tracker.setOverride(id, "mode", "oneshot");
-  assert.deepEqual(await stored(plain), { adapterConfig: { mode: "oneshot" } });
-  assert.deepEqual(Object.fromEntries((await read(tuned)).overrides), {
-    mode: "oneshot",
-    model: "small",
-  });
-
-  await tracker.update(tuned.id, { status: "done" });
-  for (const { id } of [plain, tuned]) await tracker.setOverride(id, "mode", undefined);
-  assert.deepEqual([await stored(plain), await stored(tuned)], [null, others]);
-  assert.deepEqual([(await read(plain)).overrides, await company.runs()], [[], []]);
-  await assert.rejects(tracker.setOverride(randomUUID(), "mode", "x"), { tag: "not-found" });
-});
-
 test("private work, inherited or in doubt, is in no answer", async (t) => {
   const { company, tracker, agents, projects, people, read, ada } = await setUp(t);
   const [shop, secretProject] = [await company.project("Shop"), await company.project("Secret")];

@@ -264,6 +264,50 @@ test("a pending approval, question, review and monitor each show", async (t) => 
   assert.deepEqual((await read(reviewed)).reviewer, { tag: "agent", val: lin.id });
 });
 
+test("a retry says when it is due, and a failed run when its issue was done", async (t) => {
+  const { company, read } = await setUp(t);
+  const [ada, { agents }] = [await company.agent("Ada"), importsOf(company)];
+  const issue = await company.issue("Fails");
+  for (let count = 0; count < 6; count++) await company.seedRun(ada, issue, { status: "failed" });
+  const scheduled_retry_at = new Date(Date.now() + 3_600_000);
+  await company.seedRun(ada, issue, {
+    ...{ status: "scheduled_retry", scheduled_retry_at, started_at: null, finished_at: null },
+  });
+  assert.partialDeepStrictEqual(await read(issue), {
+    liveRun: { state: "scheduled", dueAt: BigInt(+scheduled_retry_at) },
+    lastRun: { dueAt: undefined, issueDoneAt: undefined, wordless: false },
+    failedInARow: 6,
+  });
+  const { completedAt } = await company.api("PATCH", `/issues/${issue.id}`, { status: "done" });
+  assert.deepEqual(
+    (await agents.all())[0].latestRuns.map(({ issueDoneAt }) => issueDoneAt),
+    Array(5).fill(BigInt(Date.parse(completedAt))),
+  );
+});
+
+test("one override is set and removed, and the issue's others stay", async (t) => {
+  const { company, tracker, read } = await setUp(t);
+  const ada = await company.agent("Ada");
+  const others = { useProjectWorkspace: false, adapterConfig: { model: "small", effort: "low" } };
+  const [plain, tuned] = [
+    await company.stalledIssue("Plain", ada),
+    await company.stalledIssue("Tuned", ada, { assigneeAdapterOverrides: others }),
+  ];
+  const stored = async (issue) => (await company.reread(issue)).assigneeAdapterOverrides;
+  for (const { id } of [plain, tuned]) await tracker.setOverride(id, "mode", "oneshot");
+  assert.deepEqual(await stored(plain), { adapterConfig: { mode: "oneshot" } });
+  assert.deepEqual(Object.fromEntries((await read(tuned)).overrides), {
+    mode: "oneshot",
+    model: "small",
+  });
+
+  await tracker.update(tuned.id, { status: "done" });
+  for (const { id } of [plain, tuned]) await tracker.setOverride(id, "mode", undefined);
+  assert.deepEqual([await stored(plain), await stored(tuned)], [null, others]);
+  assert.deepEqual([(await read(plain)).overrides, await company.runs()], [[], []]);
+  await assert.rejects(tracker.setOverride(randomUUID(), "mode", "x"), { tag: "not-found" });
+});
+
 test("a wake that Paperclip refuses says why", async (t) => {
   const { company, tracker } = await setUp(t);
   const ada = await company.agent("Ada");
@@ -294,8 +338,11 @@ test("issues are filed as Kiki's, and one that an agent created in a run can be 
   });
 
   const po = await company.agent("Po", {
-    onWake: ({ api, companyId, prompt }) =>
-      api("POST", `/companies/${companyId}/issues`, { title: prompt, status: "backlog" }),
+    onWake: ({ api, companyId, told }) =>
+      api("POST", `/companies/${companyId}/issues`, {
+        title: /Direct/.exec(told)[0],
+        status: "backlog",
+      }),
   });
   const run = await importsOf(company).agents.invoke(po.id, "Direct", "kiki: go on");
   const direct = await until(
