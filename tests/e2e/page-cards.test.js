@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { test } from "node:test";
 import { newTab, row, section } from "./harness/browser.js";
-import { addIncident, companyIn } from "./harness/page.js";
+import { addIncident, companyIn, MARKUP } from "./harness/page.js";
 
 test("Paperclip's reason for skipping wakes is shown, and remedies return when it is gone", async (t) => {
   const [company, page] = [await companyIn(t, "act"), await newTab(t)];
@@ -32,6 +32,42 @@ test("Paperclip's reason for skipping wakes is shown, and remedies return when i
   leftOver.kill();
   await card.locator("[data-remedy]").first().waitFor();
   assert.equal(await card.getByText("Paperclip skips every wake").count(), 0);
+});
+
+test("a card links to Paperclip's question, names what an error can mean, and leads with runs", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  const asked = await company.stalledIssue("Asked", await company.agent("Ada"));
+  const question = { kind: "request_confirmation", payload: { version: 1, prompt: MARKUP } };
+  await company.api("POST", `/issues/${asked.id}/interactions`, question);
+  await company.backdate(asked, "2 hours");
+  const bob = await company.agent("Bob");
+  const failing = await company.stalledIssue("Failing", bob);
+  await company.backdate(failing, "1 hour");
+  for (const minutes of [30, 20, 10]) {
+    const started_at = new Date(Date.now() - minutes * 60_000);
+    await company.seedRun(bob, failing, {
+      ...{ status: "failed", error_code: "acpx_turn_failed", created_at: started_at, started_at },
+      error: "ACP agent reported a terminal request failure.",
+      finished_at: new Date(+started_at + 60_000),
+    });
+  }
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+
+  const cardOf = ({ title }) => page.locator(".kiki-incident", { hasText: title });
+  await cardOf(failing)
+    .getByText("Since the last progress: 3 runs in 3m", { exact: true })
+    .waitFor();
+  await cardOf(failing)
+    .getByText(/^Failing · Context too long,? .*or /)
+    .waitFor();
+  await cardOf(asked).getByText(MARKUP, { exact: true }).waitFor();
+  assert.equal(await cardOf(asked).locator("[data-remedy], textarea").count(), 0);
+  assert.equal(await cardOf(asked).getByText("Since the last progress").count(), 0);
+  await cardOf(asked)
+    .getByRole("link", { name: /^Answer it on/ })
+    .click();
+  await page.waitForURL(`**/issues/${asked.identifier}`);
 });
 
 test("after a network cut during a press, the page reports and the card offers remedies again", async (t) => {

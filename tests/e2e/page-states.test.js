@@ -114,7 +114,7 @@ test("nothing sticks out of a narrow window, whatever the length of a title", as
 
   for (const [view, words] of [
     ["Stalls", "UnbrokenUnbroken"],
-    ["Results", "Tokens by agent"],
+    ["Results", "Stalls and recoveries"],
     ["Checklist", "Last sweep"],
   ]) {
     await viewLink(page, view).click();

@@ -7,7 +7,7 @@ import { count } from "../format.ts";
 import { IssueLink, Link } from "../kit/links.tsx";
 import { Age } from "../kit/time.tsx";
 import { CauseBadge } from "../stalls/causes.tsx";
-import { LastWords, Spent } from "../stalls/evidence.tsx";
+import { LastWords, Question, Spent } from "../stalls/evidence.tsx";
 import type { Reaper } from "../stalls/stall.tsx";
 import { DismissButtons, DismissedBadge } from "./dismiss.tsx";
 import { HeldIssues } from "./held.tsx";
@@ -42,6 +42,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
             {incident.evidence} {isAdviceOnOffer && <strong>{incident.advice}</strong>}
           </p>
           <LastWords of={incident} />
+          <Question words={incident.question} issue={incident.issues[0]} />
           {blocker && <SkipReason issue={incident.issues[0]?.identifier} blocker={blocker} />}
           <p className="kiki-facts">
             {issueCount > 0 ? (

@@ -8,7 +8,7 @@ import { OFTEN, useResource } from "../data/resource.ts";
 import { Link } from "../kit/links.tsx";
 
 /** These do their job even if no run can start. */
-const NEED_NO_RUN: Remedy[] = ["brake", "release", "resume"];
+const NEED_NO_RUN: Remedy[] = ["accept", "brake", "release", "resume"];
 
 /** Of the incident's first issue, if there is a sign that Paperclip holds it. */
 export function useBlocker({ cause, remedies, mend, issueIds: [id] }: Incident) {

@@ -12,10 +12,10 @@ export async function carryOut(
   started: Mending,
   report: (made: PageReport) => Promise<Mending>,
 ): Promise<Mend> {
-  let { mend, calls } = started;
+  let { mend, calls, step } = started;
   while (calls.length > 0) {
     const results = await makeUntilOneFails(calls);
-    ({ mend, calls } = await report({ incidentId: mend.incidentId, results }));
+    ({ mend, calls, step } = await report({ incidentId: mend.incidentId, step, results }));
   }
   return mend;
 }

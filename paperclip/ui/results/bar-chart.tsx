@@ -12,8 +12,10 @@ interface Props {
   format?: (value: number) => string;
 }
 
+/** A chart with no bar is left out. */
 export function BarChart({ title, days, series, format = number }: Props) {
   const most = Math.max(...days.flatMap((day) => series.map(({ of }) => of(day))));
+  if (most === 0) return null;
   const describe = (day: Day) =>
     `${shortDate(day.date)}: ${series.map(({ name, of }) => `${name} ${format(of(day))}`).join(", ")}`;
   const busyDays = days.filter((day) => series.some(({ of }) => of(day) > 0));
@@ -32,10 +34,10 @@ export function BarChart({ title, days, series, format = number }: Props) {
       <div
         className="kiki-plot"
         role="img"
-        aria-label={`${title}. ${busyDays.map(describe).join(". ") || "None"}.`}
+        aria-label={`${title}. ${busyDays.map(describe).join(". ")}.`}
       >
         <div className="kiki-scale">
-          <span>{most > 0 && format(most)}</span>
+          <span>{format(most)}</span>
           <span>0</span>
         </div>
         <div className="kiki-bars">

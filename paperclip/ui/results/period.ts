@@ -15,6 +15,8 @@ const NOTHING: Totals = {
   responses: 0,
   progressed: 0,
   wastedWakes: 0,
+  runs: 0,
+  runSeconds: 0,
   costCents: 0,
   tokens: 0,
   mends: 0,
@@ -27,7 +29,8 @@ export function lastDays(known: Day[], length: number, now: string): Day[] {
     const date = new Date(Date.parse(now) - (length - 1 - index) * DAY_MS)
       .toISOString()
       .slice(0, 10);
-    const empty = { ...NOTHING, date, tokensByAgent: {}, tokensByCause: {} };
+    const rankings = { runsByAgent: {}, runsByCause: {}, tokensByAgent: {}, tokensByCause: {} };
+    const empty = { ...NOTHING, date, ...rankings };
     return known.find((day) => day.date === date) ?? empty;
   });
 }

@@ -6,14 +6,15 @@ import type { Results as Figured } from "../api/Results.ts";
 import type { Summary } from "../api/Summary.ts";
 import { useAddress } from "../data/address.ts";
 import { OFTEN, useRoute } from "../data/resource.ts";
-import { compact, dollars, number, span } from "../format.ts";
+import { number, span } from "../format.ts";
 import { Fixes } from "../incidents/progress.tsx";
 import { Button } from "../kit/button.tsx";
 import { Await, Empty, Section } from "../kit/layout.tsx";
 import { BarChart } from "./bar-chart.tsx";
+import { CostCharts, CostNote } from "./cost.tsx";
 import { Outcomes } from "./outcomes.tsx";
 import { lastDays, meanRecoverySeconds, sum } from "./period.ts";
-import { Tokens } from "./tokens.tsx";
+import { Rankings } from "./rankings.tsx";
 
 const PERIODS = [7, 30, 90];
 
@@ -55,29 +56,33 @@ function Period({ results, summary: { mode, now } }: { results: Figured; summary
   return (
     <>
       <Section title={`The last ${length} days`} hint="Days are in UTC." action={periods}>
-        <Figures days={days} />
-        <Tokens days={days} agentNames={results.agentNames} />
+        <Figures days={days} pending={results.pendingWakes} />
+        <Rankings days={days} agentNames={results.agentNames} />
       </Section>
       <Fixes title="Latest fixes" mends={results.mends} />
     </>
   );
 }
 
-function Figures({ days }: { days: Day[] }) {
+function Figures({ days, pending }: { days: Day[]; pending: number }) {
   const total = sum(days);
-  const recoveryTime = total.recoveries > 0 ? span(meanRecoverySeconds(total)) : "–";
-  const wasted = `${number(total.wastedWakes)} of ${number(total.wakes)}`;
-  const fixed = `${number(total.mends)} of ${number(total.mends + total.failedMends)}`;
+  const [judged, fixes] = [total.wakes - pending, total.mends + total.failedMends];
+  const metrics = {
+    Recoveries: number(total.recoveries),
+    "Mean time to recover": total.recoveries > 0 && span(meanRecoverySeconds(total)),
+    "Fixes that worked": fixes > 0 && `${number(total.mends)} of ${number(fixes)}`,
+    "Wasted wakes": judged > 0 && `${number(total.wastedWakes)} of ${number(judged)}`,
+    "Runs of wakes": total.runs > 0 && number(total.runs),
+    "Time of those runs": total.runSeconds > 0 && span(total.runSeconds),
+  };
   return (
     <>
       <div className="kiki-metrics" data-columns="3">
-        <MetricCard label="Recoveries" value={number(total.recoveries)} />
-        <MetricCard label="Mean time to recover" value={recoveryTime} />
-        <MetricCard label="Fixes that worked" value={fixed} />
-        <MetricCard label="Wasted wakes" value={wasted} />
-        <MetricCard label="Tokens of wakes" value={compact(total.tokens)} />
-        <MetricCard label="Cost of wakes" value={dollars(total.costCents)} />
+        {Object.entries(metrics).map(
+          ([label, value]) => value && <MetricCard key={label} label={label} value={value} />,
+        )}
       </div>
+      <CostNote total={total} />
       <div className="kiki-grid">
         <BarChart
           title="Stalls and recoveries"
@@ -109,20 +114,9 @@ function Figures({ days }: { days: Day[] }) {
             { name: "Failed", tone: "warning", of: (day) => day.failedMends },
           ]}
         />
-        <BarChart
-          title="Tokens of wakes"
-          days={days}
-          series={[{ name: "Tokens", tone: "info", of: (day) => day.tokens }]}
-          format={compact}
-        />
-        <BarChart
-          title="Cost of wakes"
-          days={days}
-          series={[{ name: "Cost", tone: "info", of: (day) => day.costCents }]}
-          format={dollars}
-        />
+        <CostCharts days={days} />
       </div>
-      <Outcomes total={total} />
+      <Outcomes total={total} pending={pending} />
     </>
   );
 }

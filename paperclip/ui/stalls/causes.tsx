@@ -1,5 +1,6 @@
 import type { Cause } from "../api/Cause.ts";
 import type { FailureKind } from "../api/FailureKind.ts";
+import type { Stall } from "../api/Stall.ts";
 import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
 
@@ -12,6 +13,7 @@ const CAUSES: Record<Cause, [Tone, string]> = {
   failing: ["bad", "Failing"],
   looping: ["bad", "Looping"],
   "dead-blocker": ["bad", "Dead blocker"],
+  unowned: ["warning", "Unowned"],
   waiting: ["neutral", "Waiting"],
   parked: ["warning", "Parked"],
   "not-admitted": ["warning", "Wake not admitted"],
@@ -33,15 +35,23 @@ const FAILURES: Record<FailureKind, string> = {
   unknown: "Unknown error",
 };
 
+const EITHER = new Intl.ListFormat("en", { type: "disjunction" });
+
 export const isCause = (name: string): name is Cause => Object.hasOwn(CAUSES, name);
 
 export const causeName = (cause: Cause) => CAUSES[cause][1];
 
-export function CauseBadge({ of }: { of: { cause: Cause; failure: FailureKind | null } }) {
+type Diagnosed = Pick<Stall, "cause" | "failure" | "possibleFailures">;
+
+export function CauseBadge({ of: { cause, failure, possibleFailures = [] } }: { of: Diagnosed }) {
+  const kinds = possibleFailures.length > 0 ? possibleFailures : failure ? [failure] : [];
+  const names = kinds.map((kind, index) =>
+    index === 0 ? FAILURES[kind] : FAILURES[kind].toLowerCase(),
+  );
   return (
-    <Badge tone={CAUSES[of.cause][0]}>
-      {causeName(of.cause)}
-      {of.failure && ` · ${FAILURES[of.failure]}`}
+    <Badge tone={CAUSES[cause][0]}>
+      {causeName(cause)}
+      {names.length > 0 && ` · ${EITHER.format(names)}`}
     </Badge>
   );
 }

@@ -1,7 +1,8 @@
-/** What a stall and an incident both show: the agent's last words, and what was spent. */
+/** What a stall and an incident both show: the agent's last words or question, and what was spent. */
 
+import type { IssueRef } from "../api/IssueRef.ts";
 import type { Stall } from "../api/Stall.ts";
-import { compact, dollars } from "../format.ts";
+import { Link } from "../kit/links.tsx";
 
 type Words = Pick<Stall, "agentName" | "lastWords" | "evidence">;
 
@@ -18,8 +19,18 @@ export function LastWords({ of: { agentName, lastWords, evidence } }: { of: Word
   );
 }
 
-export function Spent({ on: { tokens, costCents } }: { on: Pick<Stall, "tokens" | "costCents"> }) {
-  const spent = [tokens > 0 && `${compact(tokens)} tokens`, costCents > 0 && dollars(costCents)];
-  const amounts = spent.filter(Boolean).join(" and ");
-  return amounts && <span>{amounts} without progress</span>;
+/** A comment would make the question expire, so it is answered on its issue and never here. */
+export function Question({ words, issue }: { words?: string; issue?: IssueRef }) {
+  if (words === undefined || !issue) return null;
+  return (
+    <figure className="kiki-words">
+      <figcaption className="kiki-muted">The question</figcaption>
+      {words && <blockquote dir="auto">{words}</blockquote>}
+      <Link to={`/issues/${issue.identifier}`}>Answer it on {issue.identifier}</Link>
+    </figure>
+  );
+}
+
+export function Spent({ on: { cost } }: { on: Pick<Stall, "cost"> }) {
+  return cost && <span>Since the last progress: {cost}</span>;
 }

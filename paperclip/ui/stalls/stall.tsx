@@ -10,7 +10,7 @@ import { AskButton } from "../kit/button.tsx";
 import { IssueLink, Link } from "../kit/links.tsx";
 import { Age, Ago, Due } from "../kit/time.tsx";
 import { CauseBadge } from "./causes.tsx";
-import { LastWords, Spent } from "./evidence.tsx";
+import { LastWords, Question, Spent } from "./evidence.tsx";
 
 const STEPS: Record<Step, string> = {
   remind: "remind",
@@ -40,6 +40,7 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
         </p>
         {!brief && <p>{stall.evidence}</p>}
         {!brief && <LastWords of={stall} />}
+        {!brief && <Question words={stall.question} issue={stall} />}
         <p className="kiki-facts">
           <span>
             <Link to={`/agents/${agentId}`}>
