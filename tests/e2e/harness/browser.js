@@ -54,9 +54,13 @@ export const row = (scope, text) => scope.getByRole("listitem").filter({ hasText
 export const viewLink = (page, name) =>
   page.getByRole("navigation", { name: "Kiki's views" }).getByRole("link", { name });
 
+export const pressFirstRemedy = (page, card = page) =>
+  press(page, card, card.locator("[data-remedy]").first());
+
+export const pressRemedy = (page, id) => press(page, page, page.locator(`[data-remedy=${id}]`));
+
 /** Answers whatever the remedy asks. Returns its id once the page has said that it started. */
-export async function pressFirstRemedy(page, card = page) {
-  const remedy = card.locator("[data-remedy]").first();
+async function press(page, card, remedy) {
   const id = await remedy.getAttribute("data-remedy");
   const asks = await remedy.getAttribute("aria-expanded");
   await remedy.click();
