@@ -9,10 +9,11 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 import { fromXtask } from "../../paperclip/sandbox/machine.ts";
 import { httpsInFrontOf, privateCertificate } from "../../paperclip/sandbox/network.ts";
+import { incidentsOf, press } from "../../paperclip/sandbox/remedies.ts";
 import { button, newTab } from "./harness/browser.js";
 import { admin, newCompany, newSlack, operator, paperclip } from "./harness/logins.js";
 
-const RELEASED = join(import.meta.dirname, "../released/paperclip-plugin-kiki-0.1.0.tgz");
+const RELEASED = join(import.meta.dirname, "../released/paperclip-plugin-kiki-0.2.0.tgz");
 const run = promisify(execFile);
 
 function paperclipai(...args) {
@@ -38,6 +39,58 @@ async function proposes({ api, companyId }) {
   await api("POST", "/plugins/kiki/api/proposals", { companyId, ...proposal });
 }
 
+const overridesOf = async (company, issue) =>
+  (await company.reread(issue)).assigneeAdapterOverrides.adapterConfig;
+
+const incidentOf = async (company, { id }) =>
+  (await incidentsOf(company)).find(({ issueIds }) => issueIds.includes(id));
+
+const fixEnded = (company, remedy) =>
+  company.runJobUntil("heartbeat", `the fix ${remedy} has ended`, async () => {
+    const { mends } = await company.route("GET", "/results");
+    return mends.find((mend) => mend.remedy === remedy && mend.state !== "working");
+  });
+
+/** A company in which people have pressed a fresh session, a brake, and a resume that is half done. */
+async function fixesAtWork(t) {
+  const company = await newCompany(t, "Mending");
+  const [ada, bob, cleo] = await Promise.all(
+    ["Ada", "Bob", "Cleo"].map((name) => company.agent(name, { onWake: "finishes" })),
+  );
+  const overriding = (adapterConfig) => ({ assigneeAdapterOverrides: { adapterConfig } });
+  const refreshed = await company.stalledIssue("Too long", ada, overriding({ model: "small" }));
+  const byHand = await company.issue("A person's choice", overriding({ mode: "oneshot" }));
+  const braked = await company.stalledIssue("Loops", bob);
+  for (let runs = 0; runs < 3; runs++) {
+    await company.seedRun(ada, refreshed, { status: "failed", error: "Prompt is too long" });
+    await company.seedRun(bob, braked, { usage_json: { inputTokens: 100 } });
+  }
+  await company.api("POST", `/agents/${cleo.id}/pause`);
+  const resumed = [
+    await company.stalledIssue("One", cleo),
+    await company.stalledIssue("Two", cleo),
+  ];
+  for (const issue of resumed) await company.backdate(issue, "3 hours");
+  // One wake an hour is too few for both of Cleo's issues.
+  await company.configure({ reaper: { mode: "act", loopRuns: 3, wakesPerHour: 1 } });
+  await company.runJob("heartbeat");
+
+  for (const [remedy, issue] of [
+    ["fresh-session", refreshed],
+    ["brake", braked],
+    ["resume", resumed[0]],
+  ]) {
+    const mend = await press(company, await incidentOf(company, issue), { remedy });
+    assert.equal(mend.state, "working", mend.detail);
+  }
+  await company.becomes(refreshed, "done");
+  await company.runJob("heartbeat");
+  assert.deepEqual(await overridesOf(company, refreshed), { model: "small", mode: "oneshot" });
+  assert.equal((await company.reread(braked)).blockedBy.length, 1);
+  assert.ok((await company.wakes()).length < resumed.length);
+  return { company, refreshed, byHand, braked, resumed };
+}
+
 test("the released Kiki upgrades with its settings and state", async (t) => {
   await paperclip.installKiki(RELEASED);
   await paperclip.stopSchedule();
@@ -55,9 +108,10 @@ test("the released Kiki upgrades with its settings and state", async (t) => {
   await quiet("Import the catalogue", cleo);
   await company.project("Shop", { "src/db.rs": "" });
   await company.agent("Pia", { onWake: proposes });
+  const botToken = await company.secret(slack.botToken);
   const settings = {
     reaper: { mode: "act", stallAfter: "1h", limit: 4 },
-    slack: { apiUrl: slack.apiUrl, botToken: slack.botToken, alertChannel: "#alerts" },
+    slack: { apiUrl: slack.apiUrl, botToken, alertChannel: "#alerts" },
     proposals: {
       enabled: true,
       poAgentId: "Pia",
@@ -76,6 +130,8 @@ test("the released Kiki upgrades with its settings and state", async (t) => {
   await company.settle();
   await company.runJob("proposals");
   await company.runJob("heartbeat");
+
+  const fixes = await fixesAtWork(t);
 
   const config = `/plugins/kiki/config?companyId=${company.id}`;
   const saved = async () => (await company.api("GET", config)).configJson;
@@ -104,31 +160,36 @@ test("the released Kiki upgrades with its settings and state", async (t) => {
   });
   assert.equal(before.posts.length, 1);
 
-  await t.test("by Paperclip's own command line, although capabilities were added", async () => {
-    const old = await paperclip.api("GET", "/plugins/kiki");
+  await t.test("by Paperclip's own command line", async () => {
     const tarball = paperclip.copyIn(fromXtask("KIKI_TARBALL"));
     await paperclipai("plugin", "uninstall", "kiki");
     await paperclipai("plugin", "install", "paperclip-plugin-kiki", "--version", `file:${tarball}`);
     await paperclip.kiki.ready();
     await paperclip.stopSchedule();
-    const upgraded = await paperclip.api("GET", "/plugins/kiki");
-    const capabilities = ({ manifestJson }) => new Set(manifestJson.capabilities);
-    assert.ok(capabilities(upgraded).difference(capabilities(old)).size > 0);
     assert.deepEqual(await saved(), settings);
   });
 
-  await t.test("its plain token is refused, until one press moves it into a secret", async (t) => {
-    assert.match((await company.status()).problems.join(), /Bot token.*plain text/);
-    await assert.rejects(company.configure(settings), { status: 400 });
-    const page = await newTab(t, { as: admin });
-    await page.goto(company.pageUrl);
-    await button(page, "Move it into a secret").click();
-    await page.getByText("Saved as plain text: Bot token").waitFor({ state: "detached" });
-    const { secretId } = (await saved()).slack.botToken;
-    const botToken = { type: "secret_ref", secretId };
-    assert.deepEqual(await saved(), { ...settings, slack: { ...settings.slack, botToken } });
-    assert.deepEqual((await company.route("POST", "/checklist")).problems, []);
-  });
+  await t.test(
+    "a plain token from 0.1.0 is refused, until one press moves it into a secret",
+    async (t) => {
+      const plain = { ...settings, slack: { ...settings.slack, botToken: slack.botToken } };
+      await paperclip.sql(
+        "update plugin_config set config_json = $2 where company_id = $1",
+        company.id,
+        plain,
+      );
+      assert.match((await company.status()).problems.join(), /Bot token.*plain text/);
+      await assert.rejects(company.configure(plain), { status: 400 });
+      const page = await newTab(t, { as: admin });
+      await page.goto(company.pageUrl);
+      await button(page, "Move it into a secret").click();
+      await page.getByText("Saved as plain text: Bot token").waitFor({ state: "detached" });
+      const { secretId } = (await saved()).slack.botToken;
+      const botToken = { type: "secret_ref", secretId };
+      assert.deepEqual(await saved(), { ...settings, slack: { ...settings.slack, botToken } });
+      assert.deepEqual((await company.route("POST", "/checklist")).problems, []);
+    },
+  );
 
   await t.test("a sweep then repeats nothing, and wakes the agent of a new stall", async () => {
     await company.runJob("heartbeat");
@@ -139,6 +200,26 @@ test("the released Kiki upgrades with its settings and state", async (t) => {
     const fresh = await quiet("Fix the search", await company.agent("Bea", { onWake: "finishes" }));
     await company.runJob("heartbeat");
     await company.becomes(fresh, "done");
+  });
+
+  await t.test("a fix that was at work is carried on", async () => {
+    const { company, resumed } = fixes;
+    await company.configure({ reaper: { mode: "act", loopRuns: 3 } });
+    assert.equal((await fixEnded(company, "resume")).state, "mended");
+    for (const issue of resumed) await company.becomes(issue, "done");
+  });
+
+  await t.test("a brake that was on can be released", async () => {
+    const { company, braked } = fixes;
+    await press(company, await incidentOf(company, braked), { remedy: "release" });
+    assert.equal((await fixEnded(company, "release")).state, "mended");
+    await company.becomes(braked, "done");
+  });
+
+  await t.test("the override of its fresh session is removed, and others stay", async () => {
+    const { company, refreshed, byHand } = fixes;
+    assert.deepEqual(await overridesOf(company, refreshed), { model: "small" });
+    assert.deepEqual(await overridesOf(company, byHand), { mode: "oneshot" });
   });
 
   await t.test("a reaction on the released Kiki's message decides its proposal", async () => {
