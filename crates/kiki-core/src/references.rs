@@ -19,7 +19,10 @@ pub fn to(identifier: &str) -> String {
 
 /// The identifiers that a text refers to.
 pub fn within(text: &str) -> impl Iterator<Item = &str> {
-    text.split(OPEN).skip(1).filter_map(|rest| Some(rest.split_once(CLOSE)?.0))
+    text.split(OPEN)
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once(CLOSE)?.0))
+        .filter(|it| !it.is_empty())
 }
 
 /// The text as people may read it. A reference that was cut short is left out.

@@ -1,0 +1,89 @@
+//! What can become of a task before its turn.
+
+use kiki_wit::{
+    agents::Availability,
+    tracker::Issue,
+    types::{Run, RunState},
+};
+
+use super::task::{GRACE, Judge};
+use crate::recovery::{
+    company::{began_at, ended_at, running},
+    fixes::fix::{Task, TaskState},
+    records::PAST_THE_FAILURE,
+    steps::{Effect, Step},
+};
+
+impl Judge<'_> {
+    pub(super) fn while_waiting(&self, issue: &Issue) -> Option<TaskState> {
+        let Self { fix, task, company, .. } = *self;
+        let latest = running(issue).or(issue.last_run.as_ref()).filter(|_| fix.answer.is_none());
+        if let Some(run) = latest {
+            let is_its_agents = Some(&*run.agent) == fix.agent_of(task);
+            if task.expects == Effect::Run && is_its_agents && self.is_its_own(run) {
+                return self.runs_count_from().map(TaskState::Started);
+            }
+            let only_restarts = task
+                .steps
+                .iter()
+                .all(|it| matches!(it, Step::PutToWork | Step::Comment | Step::Wake));
+            let is_at_work = match run.state {
+                RunState::Running => is_its_agents || began_at(run) > fix.at,
+                _ => company.is_good(run) && began_at(run) > fix.at,
+            };
+            if only_restarts && is_at_work && self.runs_count_from().is_none() {
+                return Some(TaskState::Skipped);
+            }
+        }
+        let waited = company.now - fix.moved_at;
+        if waited >= self.longest_wait() {
+            return self
+                .failed("Its turn never came. Raise the wake budget, or restart it by hand.");
+        }
+        if task.expects != Effect::Run {
+            return None;
+        }
+        if self.meets_a_failure() && self.fails_again() {
+            return Some(TaskState::Withheld);
+        }
+        // A newer Paperclip completes a resume in the background.
+        let is_resuming = fix.uses_page
+            && waited < GRACE
+            && self.agent().is_some_and(|it| {
+                matches!(it.availability, Availability::Paused | Availability::Starting)
+            });
+        self.obstacle(issue).filter(|_| !is_resuming).and_then(|why| self.failed(why))
+    }
+
+    /// Whether Kiki knows of a failure that would hit its run.
+    pub fn meets_a_failure(&self) -> bool {
+        let record = self.records.issues.get(&self.task.subject.issue_id);
+        let held = record.and_then(|record| record.failure.as_ref());
+        self.agent().is_some_and(|agent| {
+            self.records.failure_of(agent).is_some()
+                || held.is_some_and(|held| held.agent == agent.id && !held.is_cured)
+        })
+    }
+
+    /// Since the fix began, its agent's runs have failed or the issue that went first has.
+    fn fails_again(&self) -> bool {
+        let Self { fix, company, records, .. } = *self;
+        let failing = self.agent().filter(|agent| records.failure_of(agent).is_some());
+        let latest = failing.and_then(|agent| agent.latest_runs.first());
+        let trial_failed =
+            |task: &Task| task.tries > 0 && matches!(task.state, TaskState::Failed { .. });
+        latest.is_some_and(|run| {
+            !company.is_good(run) && began_at(run) >= fix.at && ended_at(run) > fix.at
+        }) || (!fix.is_proven && fix.tasks.iter().any(trial_failed))
+    }
+
+    pub(super) fn is_past_the_failure(&self) -> bool {
+        let Some(issue) = self.issue().filter(|_| self.task.is_open()) else {
+            return self.task.is_open() && self.has_worked();
+        };
+        let has_lasted = |run: &Run| self.company.now - began_at(run) >= PAST_THE_FAILURE;
+        let good = issue.last_run.as_ref().filter(|run| self.company.is_good(run));
+        let lasting = running(issue).filter(|run| has_lasted(run));
+        self.has_worked() || good.into_iter().chain(lasting).any(|run| self.is_its_own(run))
+    }
+}
