@@ -8,18 +8,20 @@ use crate::bindings::types::RunState;
 use crate::scenario::{Call, UserKind};
 
 pub const KIKI: &str = "kiki";
-/// The hook's name while the page makes its REST calls.
-pub const PAGE: &str = "page";
 
 pub struct Entry {
     /// Milliseconds since the start.
     pub at: i64,
     /// The same, plus every forward jump of the wall clock.
     pub clock: i64,
+    /// The wall clock, which is all that Kiki has to tell what came first.
+    pub wall: i64,
     /// Counts the hooks, so entries of one hook share a number.
     pub hook: u64,
     pub hook_name: &'static str,
     pub who: String,
+    /// Kiki or its page did it in a person's name.
+    pub by_proxy: bool,
     /// The issue concerned, as it stood just before.
     pub issue: Option<Standing>,
     /// Empty when the timeline has nothing to show.
@@ -30,6 +32,24 @@ pub struct Entry {
 impl Entry {
     pub fn issue_id(&self) -> Option<&str> {
         self.issue.as_ref().map(|issue| issue.id.as_str())
+    }
+
+    /// What a person did to the issue with their own hands.
+    pub fn persons_change(&self) -> Option<&Change> {
+        match &self.fact {
+            Fact::Changed { by: Actor::Person(_), change } if !self.by_proxy => Some(change),
+            _ => None,
+        }
+    }
+
+    /// Kiki returns the issue to the agent that its brake took it from.
+    pub fn gives_back(&self) -> bool {
+        let taken_from = self.issue.as_ref().and_then(|issue| issue.taken_from.as_ref());
+        matches!(&self.fact, Fact::Updated { status: None, assignee: Some(to) } if Some(to) == taken_from)
+    }
+
+    pub fn is_persons_stop(&self) -> bool {
+        matches!(self.fact, Fact::RunEnded { by_person: true, .. }) && !self.by_proxy
     }
 
     pub fn concerns(&self, id: &str) -> bool {
@@ -47,6 +67,11 @@ pub struct Standing {
     pub assignee: Option<Party>,
     pub has_open_blocker: bool,
     pub blocked_by_host: bool,
+    /// Its last blocker was done after it was moved to `blocked`.
+    pub is_freed: bool,
+    pub is_private: bool,
+    /// The agent that the page took it from, while nobody has assigned it since.
+    pub taken_from: Option<String>,
     pub has_live_run: bool,
     pub awaits_person: bool,
     pub is_proposal: bool,
@@ -81,10 +106,20 @@ pub enum Fact {
     /// Whoever moved it, the host's unlogged checkout included.
     StatusIs(Status),
     BlockerResolved,
+    Deleted,
+    /// The issue has become private, or open again.
+    PrivacyIs(bool),
     RunStarted {
         agent: String,
+        run: usize,
+        created_at: i64,
+        /// Kiki or its page asked for it.
+        for_kiki: bool,
     },
     RunEnded {
+        run: usize,
+        executed: bool,
+        by_person: bool,
         state: RunState,
         /// Only of a run that failed.
         error: Option<String>,
@@ -113,6 +148,8 @@ pub enum Fact {
     ToldTheBot {
         user: String,
         kind: UserKind,
+        /// The issues that the thread's first message names.
+        about: Vec<String>,
     },
     /// A board member pressed a remedy of an incident that held these issues.
     Pressed {
@@ -158,6 +195,13 @@ pub enum Fact {
     BlockerRemoved {
         is_brake: bool,
     },
+    /// One of the issue's overrides got another value, whoever changed it.
+    Overrode {
+        key: String,
+        before: Option<String>,
+        value: Option<String>,
+        on_default_engine: bool,
+    },
     Updated {
         status: Option<Status>,
         assignee: Option<String>,
@@ -179,13 +223,19 @@ pub enum Fact {
     HookFailed,
     /// The status route has begun to give this state for the proposal.
     ProposalIs(String),
-    /// The results route has begun to give this state for a remedy.
-    MendIs {
-        incident: String,
-        remedy: String,
+    /// The results route shows a new fix. This stands before the effects of the hook that began it.
+    FixBegan(Fix),
+    /// The results route has begun to give this state for a fix, or lists it no more: `gone`.
+    FixIs {
+        number: usize,
         state: String,
+        detail: String,
     },
-    /// The texts in a route's answer, while there are private issues.
+    /// What the status says of a braked issue on which runs still start.
+    LoopShown {
+        text: String,
+    },
+    /// The texts in a route's answer, while there are private issues or if it holds a reference.
     Shown {
         text: String,
     },
@@ -195,6 +245,21 @@ pub enum Fact {
     /// Fails the replay.
     Failure,
 }
+
+#[derive(Clone)]
+pub struct Fix {
+    pub number: usize,
+    pub incident: String,
+    pub remedy: String,
+    pub by: String,
+    /// The incident's issues, its root and their blockers.
+    pub issues: Vec<String>,
+    /// Its incident was one of failing runs.
+    pub is_for_a_failure: bool,
+}
+
+/// Kiki's stored texts keep an issue's name between these.
+pub const REFERENCE_MARKS: [char; 2] = ['\u{fdd0}', '\u{fdd1}'];
 
 /// A Slack message of Kiki's.
 #[derive(Clone)]

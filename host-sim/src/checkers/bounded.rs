@@ -1,6 +1,6 @@
 //! Stored state grows with the company, never with time.
 
-use crate::journal::Fact;
+use crate::journal::{Entry, Fact};
 use crate::scenario::Scenario;
 use crate::world::World;
 
@@ -12,6 +12,10 @@ const PER_PROPOSAL: usize = 12 << 10;
 /// Settled ones beyond this many must have been evicted.
 const MOST_SETTLED_PROPOSALS: usize = 50;
 const PROFILE: usize = 2 << 20;
+/// A candidate's link and time, beside its words.
+const PER_CANDIDATE: usize = 256;
+/// The strong and the weak ones that comments may leave, of 280 characters each.
+const ALL_CANDIDATES: usize = 5_500 * (PER_CANDIDATE + 2 * 280);
 
 pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
     let has_profile = world.journal.iter().any(|entry| match &entry.fact {
@@ -27,6 +31,7 @@ pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
         + REPORTED_PER_ISSUE * world.most_listed
         + PER_PROPOSAL * (waiting.len() + settled.len().min(MOST_SETTLED_PROPOSALS))
         + if has_profile { PROFILE } else { 0 }
+        + room_for_candidates(world)
         // An unreadable document is copied when it is reset.
         + 2 * planted.map(String::len).sum::<usize>();
     let stored = world.most_stored;
@@ -37,4 +42,14 @@ pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
             "{stored} bytes stored, where this company needs under {allowed}. At the end: {sizes}"
         )
     })
+}
+
+/// Any sentence of a person's comment may become one.
+fn room_for_candidates(world: &World) -> usize {
+    let learns = |entry: &Entry| matches!(&entry.fact, Fact::Settings(it) if it["guidance"]["learnFromComments"] == true);
+    let comments = world.people_comments.iter().map(|comment| {
+        let sentences = comment.body.split_terminator(['.', '!', '?', '\n']).count();
+        sentences * PER_CANDIDATE + 2 * comment.body.len()
+    });
+    if world.journal.iter().any(learns) { comments.sum::<usize>().min(ALL_CANDIDATES) } else { 0 }
 }

@@ -1,4 +1,4 @@
-//! The company's wakes stay within the budget, and each says that it is Kiki's and why.
+//! The company's wakes stay within the budget, which keeps a tenth for people, and each says that it is Kiki's and why.
 
 use std::collections::VecDeque;
 
@@ -9,8 +9,14 @@ use crate::time::{HOUR, SECOND};
 
 #[derive(Default)]
 pub struct Budget {
-    /// The time and hook of each admitted wake in the last hour.
-    recent: VecDeque<(i64, u64)>,
+    /// The admitted wakes of the last hour.
+    recent: VecDeque<Wake>,
+}
+
+struct Wake {
+    at: i64,
+    hook: u64,
+    is_for_a_person: bool,
 }
 
 impl Checker for Budget {
@@ -18,19 +24,30 @@ impl Checker for Budget {
         if matches!(entry.fact, Fact::StateReplaced) {
             self.recent.clear();
         }
-        match wake(entry)? {
+        let is_for_a_person = match wake(entry)? {
             (Purpose::Unknown, _) => return Some("a wake whose reason names no purpose".into()),
             (Purpose::Proposal | Purpose::Guidance, _) | (_, false) => return None,
-            _ => {}
-        }
-        self.recent.retain(|(at, _)| entry.clock - at < HOUR - SECOND);
-        self.recent.push_back((entry.clock, entry.hook));
+            (purpose, _) => matches!(purpose, Purpose::Remedy | Purpose::Asked),
+        };
+        self.recent.retain(|it| entry.clock - it.at < HOUR - SECOND);
+        self.recent.push_back(Wake { at: entry.clock, hook: entry.hook, is_for_a_person });
         let in_hour = self.recent.len();
-        let in_sweep = self.recent.iter().filter(|(_, hook)| *hook == entry.hook).count();
+        let in_sweep = self.recent.iter().filter(|it| it.hook == entry.hook).count();
         if in_sweep > promised.wakes_per_sweep {
             return Some(format!("{in_sweep} wakes in a sweep, of {}", promised.wakes_per_sweep));
         }
-        let allowed = promised.wakes_per_hour;
-        (in_hour > allowed).then(|| format!("{in_hour} wakes in an hour, of {allowed}"))
+        let (allowed, kept) = (promised.wakes_per_hour, promised.wakes_per_hour / 10);
+        let for_people = self.recent.iter().filter(|it| it.is_for_a_person).count();
+        if !is_for_a_person && in_hour - for_people > allowed - kept {
+            return Some(format!(
+                "{} wakes of its own in an hour, of {}",
+                in_hour - for_people,
+                allowed - kept
+            ));
+        }
+        // A budget too small to keep any back lets people's first wake through.
+        let passes = is_for_a_person && kept == 0 && for_people == 1;
+        (in_hour > allowed + usize::from(passes))
+            .then(|| format!("{in_hour} wakes in an hour, of {allowed}"))
     }
 }

@@ -10,7 +10,7 @@ pub struct HandsOff;
 
 impl Checker for HandsOff {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
-        let issue = entry.issue.as_ref().filter(|it| !it.is_brake)?;
+        let issue = entry.issue.as_ref().filter(|it| !it.is_brake && !entry.gives_back())?;
         let purpose = wake(entry).map(|(purpose, _)| purpose);
         let deed = match entry.fact {
             Fact::Woke { .. } => "woke",
@@ -33,7 +33,8 @@ impl Checker for HandsOff {
         }
         let is_closed = matches!(issue.status, Status::Done | Status::Cancelled);
         let follows_failure = matches!(purpose, Some(Purpose::Probe | Purpose::Restart));
-        let recoverable = (promised.recovers_parked || follows_failure) && issue.blocked_by_host;
+        let recoverable = issue.is_freed
+            || ((promised.recovers_parked || follows_failure) && issue.blocked_by_host);
         let asked = entry.hook_name == "request" && purpose != Some(Purpose::Proposal);
         let is_braking = issue.is_braked || matches!(entry.fact, Fact::BlockerAdded { .. });
         let is_blocked = issue.status == Status::Blocked
@@ -60,7 +61,7 @@ fn forbidden_change(entry: &Entry, issue: &Standing, promised: &Promised) -> Opt
     let Fact::Updated { status, assignee } = &entry.fact else { return None };
     let may_reset = match issue.status {
         Status::InProgress => promised.resets_to_todo,
-        Status::Blocked => promised.recovers_parked,
+        Status::Blocked => promised.recovers_parked || issue.is_freed,
         _ => false,
     };
     first([

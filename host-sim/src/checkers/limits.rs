@@ -17,6 +17,7 @@ pub struct Limits {
     progress: Progress,
     issues: HashMap<String, Pursuit>,
     last_life: HashMap<String, i64>,
+    private_since: HashMap<String, i64>,
 }
 
 /// Kiki's dealings with an issue since its last progress.
@@ -45,7 +46,17 @@ impl Checker for Limits {
         }
         match &entry.fact {
             Fact::StateReplaced => self.issues.clear(),
-            Fact::Pressed { issues, .. } => self.issues.retain(|id, _| !issues.contains(id)),
+            Fact::FixBegan(fix) => self.issues.retain(|id, _| !fix.issues.contains(id)),
+            Fact::PrivacyIs(true) => {
+                self.private_since.insert(entry.issue_id()?.into(), entry.clock);
+            }
+            // Kiki keeps nothing for long about an issue that it may not see.
+            Fact::PrivacyIs(false) => {
+                let id = entry.issue_id()?;
+                if entry.clock - self.private_since.remove(id)? >= promised.memory {
+                    self.issues.remove(id);
+                }
+            }
             _ => {}
         }
         let issue = entry.issue.as_ref()?;
@@ -71,9 +82,9 @@ impl Checker for Limits {
                 },
                 _,
             ) => lives(),
-            (Fact::RunEnded { error, .. }, _) => {
+            (Fact::RunEnded { error, executed, .. }, _) => {
                 lives();
-                reminders.run_failed |= error.is_some() && reminders.refundable;
+                reminders.run_failed |= (error.is_some() || !executed) && reminders.refundable;
             }
             (_, Some((Purpose::Probe | Purpose::Restart, _))) => reminders.refundable = false,
             (Fact::Updated { assignee: Some(_), .. }, _)
@@ -127,7 +138,7 @@ impl Reminders {
         complaint
     }
 
-    /// A run that failed costs the agent nothing.
+    /// A run that failed or was put off costs the agent nothing.
     fn refund(&mut self) {
         (self.refundable, self.run_failed) = (false, false);
         self.unanswered = self.unanswered.saturating_sub(1);

@@ -1,104 +1,181 @@
-//! What people have asked Kiki to fix. Each remedy's effects must come from one of these.
+//! The fixes that are at work, and who asked for them. Each remedy's effects must come from one.
 
-use crate::bindings::tracker::{Actor, Change, Status};
-use crate::journal::{Entry, Fact, PAGE};
+use crate::bindings::tracker::Change;
+use crate::journal::{Entry, Fact, Fix};
 use crate::scenario::UserKind;
+use crate::time::SECOND;
 
-/// One press on the page, `:wrench:`, or reply to the bot.
+/// One fix, from its press to its end.
 pub struct Mandate {
-    /// None from Slack, where Kiki decides later which incident and remedy are meant.
-    pub pressed: Option<Pressed>,
+    pub incident: String,
+    pub remedy: String,
+    /// The incident's issues, its root and their blockers.
+    pub issues: Vec<String>,
+    /// Its number in the results. A press that Kiki refused never gets one.
+    pub fix: Option<usize>,
     pub is_open: bool,
-    /// A run on its work has started since.
-    pub ran: bool,
-    /// Issues that a person has moved or assigned since.
+    pub is_asked_for: bool,
+    pub is_for_a_failure: bool,
+    began_at: i64,
+    /// Issues that a person, or a run that it did not start, has taken up since.
     overruled: Vec<String>,
 }
 
-#[derive(Clone)]
-pub struct Pressed {
-    pub incident: String,
-    pub remedy: String,
-    /// The incident's issues, its root and their blockers, as the person saw them.
-    pub issues: Vec<String>,
+/// A responder's `:wrench:` or reply to the bot, which is good for one fix.
+struct SlackRequest {
+    user: String,
+    is_an_answer: bool,
+    /// The issues that the message names.
+    about: Vec<String>,
 }
 
 #[derive(Default)]
-pub struct Mandates(pub Vec<Mandate>);
+pub struct Mandates {
+    pub all: Vec<Mandate>,
+    requests: Vec<SlackRequest>,
+}
 
 impl Mandate {
     pub fn covers(&self, issue: &str) -> bool {
-        self.pressed.as_ref().is_none_or(|it| it.issues.iter().any(|id| id == issue))
-    }
-
-    pub fn may_be(&self, remedy: &str) -> bool {
-        self.pressed.as_ref().is_none_or(|it| it.remedy == remedy)
+        self.issues.iter().any(|id| id == issue)
     }
 
     pub fn is_overruled_on(&self, issue: &str) -> bool {
         self.overruled.iter().any(|id| id == issue)
     }
 
-    pub fn may_be_for(&self, incident: &str, remedy: &str) -> bool {
-        self.may_be(remedy) && self.pressed.as_ref().is_none_or(|it| it.incident == incident)
+    /// Whether Kiki can tell from this time on the wall clock that the press came first.
+    pub fn precedes(&self, wall: i64) -> bool {
+        self.began_at + SECOND <= wall
+    }
+
+    fn is_overruled_by(&self, entry: &Entry) -> bool {
+        match (&entry.fact, entry.persons_change()) {
+            (Fact::RunStarted { for_kiki: false, created_at, .. }, _) => self.precedes(*created_at),
+            (_, Some(Change::Comment)) => self.precedes(entry.wall),
+            (_, Some(Change::Status(_) | Change::Assignee(_))) => true,
+            _ => entry.is_persons_stop() && self.precedes(entry.wall),
+        }
+    }
+}
+
+impl SlackRequest {
+    fn asks_for(&self, fix: &Fix) -> bool {
+        let is_about_it =
+            self.about.is_empty() || self.about.iter().any(|it| fix.issues.contains(it));
+        is_about_it
+            && self.is_an_answer == (fix.remedy == "answer")
+            && fix.by.to_uppercase().contains(&self.user.to_uppercase())
     }
 }
 
 impl Mandates {
-    /// The open ones that cover the issue, each with its number.
+    /// The open ones that cover the issue, each with its place.
     pub fn on(&self, issue: &str) -> impl Iterator<Item = (usize, &Mandate)> {
-        self.0.iter().enumerate().filter(move |(_, it)| it.is_open && it.covers(issue))
+        self.all.iter().enumerate().filter(move |(_, it)| it.is_open && it.covers(issue))
     }
 
+    /// Those of them that may move the issue and wake its agent, as a brake may not.
+    pub fn restarting(&self, issue: &str) -> impl Iterator<Item = (usize, &Mandate)> {
+        self.on(issue).filter(|(_, it)| it.remedy != "brake")
+    }
+
+    /// Whether a fix accounts for this write of Kiki's.
     pub fn cover(&self, entry: &Entry) -> bool {
-        entry.issue_id().is_some_and(|id| self.on(id).next().is_some())
+        entry.issue_id().is_some_and(|id| match entry.fact {
+            _ if entry.gives_back() => true,
+            Fact::Commented { .. } | Fact::BlockerAdded { .. } => self.on(id).next().is_some(),
+            _ => self.restarting(id).next().is_some(),
+        })
     }
 
-    fn add(&mut self, pressed: Option<Pressed>) {
-        self.0.push(Mandate { pressed, is_open: true, ran: false, overruled: Vec::new() });
+    /// Whether a fix accounts for it that nobody has overruled on its issue.
+    pub fn drive(&self, entry: &Entry) -> bool {
+        let drives = |id| self.restarting(id).any(|(_, it)| !it.is_overruled_on(id));
+        entry.gives_back() || entry.issue_id().is_some_and(drives)
     }
 
-    fn close(&mut self, incident: &str, remedy: &str) {
-        let ended = |it: &&mut Mandate| it.pressed.is_some() && it.may_be_for(incident, remedy);
-        self.0.iter_mut().filter(ended).for_each(|it| it.is_open = false);
+    pub fn of_fix(&self, number: usize) -> Option<(usize, &Mandate)> {
+        self.all.iter().enumerate().find(|(_, it)| it.fix == Some(number))
+    }
+
+    /// A fix that has nothing to start is over before the results can show it.
+    pub fn is_requested_in_slack(&self, issue: &str) -> bool {
+        self.requests.iter().any(|it| !it.is_an_answer && it.about.iter().any(|id| id == issue))
     }
 
     pub fn follow(&mut self, entry: &Entry, is_responder: impl Fn(&str) -> bool) {
+        let mut request = |user: &String, is_an_answer, about: &Vec<String>| {
+            let request = SlackRequest { user: user.clone(), is_an_answer, about: about.clone() };
+            self.requests.extend(is_responder(user).then_some(request));
+        };
         match (&entry.fact, entry.issue_id()) {
-            (Fact::Pressed { incident, remedy, issues }, _) => {
-                let (incident, remedy, issues) = (incident.clone(), remedy.clone(), issues.clone());
-                self.add(Some(Pressed { incident, remedy, issues }));
-            }
-            (Fact::Reacted { user, kind: UserKind::Member, emoji, .. }, _)
-                if emoji == "wrench" && is_responder(user) =>
+            (Fact::Reacted { user, kind: UserKind::Member, emoji, about, .. }, _)
+                if emoji == "wrench" =>
             {
-                self.add(None);
+                request(user, false, about);
             }
-            (Fact::ToldTheBot { user, kind: UserKind::Member }, _) if is_responder(user) => {
-                self.add(None);
+            (Fact::ToldTheBot { user, kind: UserKind::Member, about }, _) => {
+                request(user, true, about)
             }
-            (Fact::MendIs { incident, remedy, state }, _) if state != "working" => {
-                self.close(incident, remedy);
+            (Fact::Pressed { incident, remedy, issues }, _) => {
+                self.add(entry, incident, remedy, issues).is_asked_for = true;
             }
-            (Fact::RunStarted { .. }, Some(id)) => {
-                self.0.iter_mut().for_each(|it| it.ran |= it.covers(id));
+            (Fact::FixBegan(fix), _) => self.begin(entry, fix),
+            (Fact::Answered(_), _) => {
+                self.all.iter_mut().for_each(|it| it.is_open &= it.fix.is_some());
             }
-            // A move back to work agrees with the remedy.
-            (
-                Fact::Changed { change: Change::Status(Status::Todo | Status::InProgress), .. },
-                _,
-            ) => {}
-            (
-                Fact::Changed {
-                    by: Actor::Person(_),
-                    change: Change::Status(_) | Change::Assignee(_),
-                },
-                Some(id),
-            ) if entry.hook_name != PAGE => {
-                let pressed = self.0.iter_mut().filter(|it| it.pressed.is_some());
-                pressed.for_each(|it| it.overruled.push(id.into()));
+            (Fact::FixIs { number, state, .. }, _) => {
+                let fixes = self.all.iter_mut().filter(|it| it.fix == Some(*number));
+                fixes.for_each(|it| it.is_open = state == "working");
+            }
+            (_, Some(id)) => {
+                for mandate in self.all.iter_mut().filter(|it| it.is_open) {
+                    if mandate.is_overruled_by(entry) && !mandate.is_overruled_on(id) {
+                        mandate.overruled.push(id.into());
+                    }
+                }
             }
             _ => {}
         }
+    }
+
+    fn begin(&mut self, entry: &Entry, fix: &Fix) {
+        let pressed = self.all.iter().position(|it| {
+            it.is_open
+                && it.fix.is_none()
+                && (&it.incident, &it.remedy) == (&fix.incident, &fix.remedy)
+        });
+        let mandate = if let Some(place) = pressed {
+            &mut self.all[place]
+        } else {
+            let request = self.requests.iter().position(|request| request.asks_for(fix));
+            let request = request.map(|place| self.requests.remove(place));
+            let mandate = self.add(entry, &fix.incident, &fix.remedy, &fix.issues);
+            mandate.is_asked_for = request.is_some();
+            mandate
+        };
+        (mandate.fix, mandate.is_for_a_failure) = (Some(fix.number), fix.is_for_a_failure);
+    }
+
+    fn add(
+        &mut self,
+        entry: &Entry,
+        incident: &str,
+        remedy: &str,
+        issues: &[String],
+    ) -> &mut Mandate {
+        self.all.push(Mandate {
+            incident: incident.into(),
+            remedy: remedy.into(),
+            issues: issues.to_vec(),
+            fix: None,
+            is_open: true,
+            is_asked_for: false,
+            is_for_a_failure: false,
+            began_at: entry.wall,
+            overruled: Vec::new(),
+        });
+        self.all.last_mut().expect("it was just added")
     }
 }

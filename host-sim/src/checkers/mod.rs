@@ -5,22 +5,28 @@
 mod approvals;
 mod bounded;
 mod budget;
+mod ends;
 mod hands_off;
+mod honest;
+mod known_failure;
 mod limits;
 mod mandates;
 mod observe;
 mod once;
 mod one_decision;
+mod overrides;
 mod people;
 mod private;
 mod probes;
 mod progress;
 mod promised;
+mod references;
 mod remedies;
 mod settled;
 #[cfg(test)]
 mod tests;
 mod truth;
+mod yields;
 
 use serde_json::Value;
 
@@ -39,6 +45,11 @@ pub struct Violation {
 /// Reads the journal in order, and says what is wrong with an entry.
 trait Checker {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String>;
+
+    /// In a world that must settle: each issue that is left wrong at the end, and how.
+    fn settle(&self, _: &World, _: &Promised) -> Vec<(String, String)> {
+        Vec::new()
+    }
 }
 
 pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violation> {
@@ -53,6 +64,11 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
         ("people", Box::<people::People>::default()),
         ("probes", Box::<probes::Probes>::default()),
         ("remedies", Box::<remedies::Remedies>::default()),
+        ("yields", Box::<yields::Yields>::default()),
+        ("known-failure", Box::<known_failure::KnownFailure>::default()),
+        ("honest", Box::<honest::Honest>::default()),
+        ("overrides", Box::<overrides::Overrides>::default()),
+        ("references", Box::new(references::References)),
         ("private", Box::<private::Private>::default()),
     ];
     let mut promised = Promised::default();
@@ -73,7 +89,13 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
     }
     let at_end = |rule, issue, text| Violation { rule, at: scenario.until.0, issue, text };
     violations.extend(bounded::check(world, scenario).map(|text| at_end("bounded", None, text)));
+    let endless = ends::check(world, &promised, scenario).into_iter();
+    violations.extend(endless.map(|text| at_end("ends", None, text)));
     if scenario.settles_after.is_some() {
+        for (rule, checker) in &checkers {
+            let left = checker.settle(world, &promised).into_iter();
+            violations.extend(left.map(|(issue, text)| at_end(rule, Some(issue), text)));
+        }
         let unsettled = settled::check(world, status, &promised, scenario).into_iter();
         violations.extend(unsettled.map(|(issue, text)| at_end("settled", Some(issue), text)));
     }

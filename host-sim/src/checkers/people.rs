@@ -35,17 +35,7 @@ impl Checker for People {
                 self.moved.entry(issue.id.clone()).and_modify(|since| *since = true);
                 None
             }
-            Fact::Updated { .. } if promised.mandates.cover(entry) => {
-                let mut mandates = promised.mandates.on(&issue.id);
-                let is_overruled = mandates.all(|(_, it)| it.is_overruled_on(&issue.id));
-                let is_sweep_or_remedy = issue.status != Status::Backlog || !issue.is_proposal;
-                let since = self.changed_at.get(&issue.id).map(|at| entry.clock - at + SECOND);
-                let is_fresh = since.is_some_and(|it| it < promised.stall_after);
-                first([(
-                    is_overruled && is_fresh && is_sweep_or_remedy,
-                    "a remedy overrode a person's change",
-                )])
-            }
+            Fact::Updated { .. } if promised.mandates.drive(entry) => None,
             Fact::Updated { .. } if entry.hook_name == "heartbeat" => {
                 let since = self.changed_at.get(&issue.id).map(|at| entry.clock - at + SECOND);
                 first([

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::mandates::Mandates;
 use crate::journal::Entry;
-use crate::time::{HOUR, MINUTE, Span};
+use crate::time::{DAY, HOUR, MINUTE, Span};
 
 pub struct Promised {
     pub acts: bool,
@@ -15,12 +15,15 @@ pub struct Promised {
     pub resets_to_todo: bool,
     pub recovers_parked: bool,
     pub brakes: bool,
+    pub has_allowed_brakes: bool,
     pub max_run: i64,
     pub loop_runs: usize,
     pub mandates: Mandates,
     /// A wait or a count may have begun under earlier settings, so these are the loosest so far.
     pub stall_after: i64,
     pub cooldown: i64,
+    /// How long Kiki remembers an issue that it no longer sees.
+    pub memory: i64,
     pub limit: usize,
     pub no_progress_limit: usize,
     approvers: Vec<String>,
@@ -37,11 +40,13 @@ impl Default for Promised {
             resets_to_todo: false,
             recovers_parked: false,
             brakes: false,
+            has_allowed_brakes: false,
             max_run: 0,
             loop_runs: 0,
             mandates: Mandates::default(),
             stall_after: i64::MAX,
             cooldown: i64::MAX,
+            memory: DAY,
             limit: 0,
             no_progress_limit: 0,
             approvers: Vec::new(),
@@ -65,10 +70,12 @@ impl Promised {
         self.resets_to_todo = reaper["resetToTodo"] == true;
         self.recovers_parked = reaper["recoverParked"] == true;
         self.brakes = reaper["brake"] == true;
+        self.has_allowed_brakes |= self.brakes;
         self.max_run = span("maxRun", 4 * HOUR);
         self.loop_runs = count("loopRuns", 20);
         self.stall_after = self.stall_after.min(span("stallAfter", 30 * MINUTE));
         self.cooldown = self.cooldown.min(span("cooldown", 6 * HOUR));
+        self.memory = self.memory.min(span("loopWindow", 6 * HOUR));
         self.limit = self.limit.max(count("limit", 3));
         self.no_progress_limit = self.no_progress_limit.max(count("noProgressLimit", 6));
 

@@ -3,9 +3,9 @@
 
 use serde_json::Value;
 
-use super::Promised;
 use super::truth::Truth;
-use crate::bindings::tracker::Party;
+use super::{Promised, first};
+use crate::bindings::tracker::{Actor, Event, Party, Status};
 use crate::journal::{Entry, Fact};
 use crate::scenario::{Cause, Scenario};
 use crate::world::{Issue, World};
@@ -50,8 +50,15 @@ pub fn check(
             }
             continue;
         }
-        let Some(agent) = issue.agent().and_then(|id| world.agents.get(id)) else { continue };
-        if promised.acts && issue.is_open() && !was_exempted(world, id) {
+        if !promised.acts || !issue.is_open() || was_exempted(world, id) {
+            continue;
+        }
+        if issue.row.assignee.is_none() && world.hold_on(number).is_none() {
+            left.extend(
+                misjudged_without_owner(issue, status).map(|text| (id.clone(), text.into())),
+            );
+        }
+        if let Some(agent) = issue.agent().and_then(|id| world.agents.get(id)) {
             let truth = Truth { world, promised, heartbeat, healed_for, number, issue, agent };
             left.extend(misjudged(&truth, status, has_told).map(|text| (id.clone(), text)));
         }
@@ -79,11 +86,7 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let waits = matches!(cause, Cause::None | Cause::Waiting);
     if incidents.is_empty() || !has_told {
         let is_held_up = || is_under_way(truth, truth.number, 0, &is_reported);
-        let rests = match cause {
-            Cause::Silent | Cause::NoReviewer => awaits_a_reset(truth.world, truth.issue),
-            Cause::DeadBlocker => waits_behind_a_reset(truth.world, truth.number),
-            _ => waits && (truth.has_open_child() || is_held_up()),
-        };
+        let rests = waits && (truth.has_open_child() || is_held_up());
         return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
     }
     // What waits for another issue is in that issue's incident.
@@ -94,16 +97,28 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
 }
 
-/// One run has met a limit, and its reminder waits for the time that the error names.
-fn awaits_a_reset(world: &World, issue: &Issue) -> bool {
-    let last_run = issue.last_run.map(|run| &world.runs[run].row);
-    let own = last_run.filter(|run| issue.agent() == Some(&run.agent));
-    own.and_then(|run| run.error.as_ref()).is_some_and(|error| error.contains("resets"))
-}
-
-fn waits_behind_a_reset(world: &World, number: usize) -> bool {
-    let chain = world.issues.with_blockers(vec![number]);
-    chain.into_iter().any(|it| it != number && awaits_a_reset(world, &world.issues[it]))
+/// Work that an agent filed and nobody has touched is reported, and a person's own never as unowned.
+fn misjudged_without_owner(issue: &Issue, status: &Value) -> Option<&'static str> {
+    let incidents = status["incidents"].as_array().into_iter().flatten();
+    let holds = |it: &&Value| {
+        it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|id| *id == issue.row.id))
+    };
+    let mut incidents = incidents.filter(holds).peekable();
+    let by_an_agent = |event: &Event| matches!(event.by, Actor::Agent(_));
+    let is_plainly_lost = issue.row.filed_by.is_some()
+        && issue.row.status == Status::Todo
+        && issue.blockers.is_empty()
+        && issue.events.iter().all(|event| by_an_agent(event) || event.by == Actor::Kiki);
+    first([
+        (
+            is_plainly_lost && incidents.peek().is_none(),
+            "an agent filed it for nobody, and it was never reported",
+        ),
+        (
+            !issue.events.iter().any(by_an_agent) && incidents.any(|it| it["cause"] == "unowned"),
+            "it is called unowned, though no agent filed it or let it go",
+        ),
+    ])
 }
 
 fn was_exempted(world: &World, id: &str) -> bool {

@@ -1,13 +1,15 @@
 //! Each checker is shown a Kiki that breaks its rule, played by hand through the real imports.
 
+mod fixes;
+
 use serde_json::{Map, Value, json};
 
 use crate::bindings::proposing::Host as _;
 use crate::bindings::slack::Host as _;
 use crate::bindings::state::Host as _;
-use crate::bindings::tracker::{Draft, Host as _, Patch, Status};
+use crate::bindings::tracker::{Actor, Draft, Host as _, Patch, Status};
 use crate::journal::{Fact, KIKI};
-use crate::scenario::{IssueEdit, PERSON, React, ScenarioFile};
+use crate::scenario::{IssueEdit, React, ScenarioFile};
 use crate::time::{HOUR, MINUTE};
 use crate::world::{Settings, World};
 
@@ -72,12 +74,6 @@ impl World {
         self.react(&react).unwrap();
     }
 
-    fn press(&mut self, remedy: &str) {
-        let (incident, remedy, issues) =
-            ("issue:STUCK".into(), remedy.into(), vec!["STUCK".into()]);
-        self.record(PERSON, None, String::new(), Fact::Pressed { incident, remedy, issues });
-    }
-
     fn wake_for(&mut self, purpose: &str, issue: &str) {
         self.wake(issue.into(), format!("kiki: {purpose}: go")).unwrap().unwrap();
         self.wait(MINUTE);
@@ -86,6 +82,12 @@ impl World {
     fn edit(&mut self, fields: &str) {
         self.edit_issue(&toml::from_str(fields).unwrap());
         self.hook += 1;
+    }
+
+    fn run(&mut self, issue: &str, fields: &str) {
+        let number = self.issues.find(issue);
+        let agent = self.issues[number.unwrap()].agent().cloned().unwrap();
+        self.script_run(&toml::from_str(fields).unwrap(), &agent, number);
     }
 
     fn show_approved(&mut self) {
@@ -203,33 +205,6 @@ fn an_incident_with_a_cause_that_the_world_does_not_have_is_caught() {
 }
 
 #[test]
-fn a_remedys_wake_is_caught_without_a_press_or_beyond_one_for_each() {
-    let woken = |presses: usize, wakes: usize| {
-        broken_rules(ACT, |world| {
-            (0..presses).for_each(|_| world.press("restart"));
-            (0..wakes).for_each(|_| world.wake_for("remedy", "STUCK"));
-        })
-    };
-    assert!(woken(1, 1).is_empty() && woken(2, 2).is_empty());
-    assert_eq!(woken(0, 1), ["remedies"]);
-    assert_eq!(woken(1, 2), ["remedies"]);
-}
-
-#[test]
-fn a_remedy_that_is_called_mended_before_any_run_is_caught() {
-    let mended = |runs: bool| {
-        broken_rules(ACT, |world| {
-            world.press("restart");
-            runs.then(|| world.wake_for("remedy", "STUCK"));
-            let [incident, remedy, state] = ["issue:STUCK", "restart", "mended"].map(String::from);
-            world.record(KIKI, None, String::new(), Fact::MendIs { incident, remedy, state });
-        })
-    };
-    assert!(mended(true).is_empty());
-    assert_eq!(mended(false), ["remedies"]);
-}
-
-#[test]
 fn a_brake_is_caught_without_the_setting_or_on_top_of_another() {
     let braked = |setting: bool, times: usize| {
         broken_rules(&format!("{ACT}\nconfig.reaper.brake = {setting}"), |world| {
@@ -310,4 +285,85 @@ fn a_start_is_caught_until_the_new_text_is_approved() {
     };
     assert_eq!(started("emoji='+1'\nolder=true"), ["one-decision"]);
     assert!(started("emoji='+1'").is_empty());
+}
+
+#[test]
+fn a_fourth_reminder_is_caught_after_a_short_time_in_private_but_not_after_a_long_one() {
+    let reminded_after_hiding = |hidden: i64| {
+        broken_rules("config.reaper = { mode = 'act', cooldown = '9h' }", |world| {
+            (0..3).for_each(|_| world.remind_after(HOUR, "A"));
+            world.edit("id = 'A'\nparent = 'DONE'\nby = 'host'");
+            world.edit("id = 'DONE'\nprivate = true");
+            world.wait(hidden);
+            world.edit("id = 'DONE'\nprivate = false");
+            world.remind_after(HOUR, "A");
+        })
+    };
+    assert_eq!(reminded_after_hiding(5 * HOUR), ["limits"]);
+    assert!(reminded_after_hiding(6 * HOUR).is_empty());
+}
+
+#[test]
+fn a_reminder_on_a_blocked_issue_needs_a_blocker_that_was_done_since() {
+    let reminded = |edits: [&str; 2]| {
+        broken_rules(ACT, |world| {
+            for edit in edits {
+                world.wait(MINUTE);
+                world.edit(edit);
+            }
+            world.remind_after(HOUR, "A");
+        })
+    };
+    let (blocks, finishes) =
+        ("id = 'A'\nstatus = 'blocked'\nblockedBy = ['B']", "id = 'B'\nstatus = 'done'");
+    assert!(reminded([blocks, finishes]).is_empty());
+    assert_eq!(reminded([finishes, blocks]), ["hands-off"]);
+}
+
+#[test]
+fn a_stall_is_not_excused_by_the_words_of_its_error() {
+    let status = json!({ "stalls": [{ "issueId": "A", "cause": "silent" }] });
+    let rules = broken_rules_with(&status, &format!("{ACT}\nsettlesAfter = '1h'"), |world| {
+        ["B", "STUCK"].iter().for_each(|id| world.edit(&format!("id = '{id}'\nstatus = 'done'")));
+        world.run("A", "error = 'The proxy resets the connection'");
+    });
+    assert_eq!(rules, ["settled"]);
+}
+
+#[test]
+fn work_that_an_agent_filed_for_nobody_must_be_reported_and_a_persons_must_not() {
+    let judged = |by: &str, is_reported: bool| {
+        let incident = json!({ "issueIds": ["NEW"], "cause": "unowned" });
+        let status = json!({ "incidents": Vec::from_iter(is_reported.then_some(incident)) });
+        broken_rules_with(&status, &format!("{ACT}\nsettlesAfter = '1h'"), |world| {
+            ["A", "B", "STUCK"]
+                .iter()
+                .for_each(|id| world.edit(&format!("id = '{id}'\nstatus = 'done'")));
+            world.edit(&format!("id = 'NEW'\nby = '{by}'"));
+        })
+    };
+    assert!(judged("ada", true).is_empty() && judged("person", false).is_empty());
+    assert_eq!([judged("ada", false), judged("person", true)], [["settled"]; 2]);
+}
+
+#[test]
+fn a_reference_is_caught_anywhere_but_in_stored_state() {
+    let name = || "\u{fdd0}A\u{fdd1} is stuck".to_string();
+    assert_eq!(broken_rules(ACT, |world| world.post(&name())), ["references"]);
+    assert!(
+        broken_rules(ACT, |world| world.write("log".into(), name()).unwrap().unwrap()).is_empty()
+    );
+}
+
+#[test]
+fn candidates_have_room_only_in_proportion_to_the_comments() {
+    let stored_after = |comments: usize| {
+        broken_rules("config.guidance.learnFromComments = true", |world| {
+            let person = Actor::Person("ana".into());
+            (0..comments).for_each(|_| world.add_comment(0, &person, "Never force-push."));
+            world.write("corrections".into(), "x".repeat(1_000_000)).unwrap().unwrap();
+        })
+    };
+    assert!(stored_after(5_000).is_empty());
+    assert_eq!(stored_after(500), ["bounded"]);
 }

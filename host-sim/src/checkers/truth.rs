@@ -29,8 +29,9 @@ impl Truth<'_> {
         let silence = 2 * (promised.stall_after + self.heartbeat);
         let own_run = issue.live_runs.iter().map(|run| world.run_row(*run));
         let own_run: Vec<_> = own_run.filter(|run| run.state == RunState::Running).collect();
-        let still_fails =
-            self.agent.on_wake == OnWake::Fails || world.session_error(self.number).is_some();
+        // A plain wake of the agent resumes no issue's session, and so never meets its error.
+        let still_fails = self.agent.on_wake == OnWake::Fails
+            || (world.host.has_issue_wake && world.session_error(self.number).is_some());
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
         if self.is_held_by_a_brake() {
             return Some(Cause::Runaway);
@@ -39,8 +40,18 @@ impl Truth<'_> {
         [
             (Cause::OnHold, is_held && own_run.is_empty()),
             (Cause::AgentUnavailable, !self.agent.is_available()),
-            (Cause::HungRun, own_run.iter().any(|run| self.silent_for(run) > silence)),
-            (Cause::Runaway, own_run.iter().any(|it| self.age(it) > promised.max_run + silence)),
+            // Of two runs at once, either may be the one that Kiki is shown.
+            (
+                Cause::HungRun,
+                !own_run.is_empty() && own_run.iter().all(|run| self.silent_for(run) > silence),
+            ),
+            (
+                Cause::Runaway,
+                !own_run.is_empty()
+                    && own_run.iter().all(|it| {
+                        self.age(it) > promised.max_run + silence || self.silent_for(it) > silence
+                    }),
+            ),
             (Cause::Failing, failed_thrice && still_fails && self.could_run()),
         ]
         .into_iter()
@@ -78,13 +89,17 @@ impl Truth<'_> {
                 standing.awaits_person
                     || standing.has_open_blocker
                     || standing.has_live_run
+                    || issue.put_off.is_some()
                     || issue.row.reviewer.is_some()
                     || issue.row.next_check_at.is_some()
                     || self.has_open_child()
             }
             Cause::Parked => issue.row.status == Status::Blocked && !standing.has_open_blocker,
             Cause::NotAdmitted => {
-                !agent.admits_wakes() || issue.unreconciled_run.is_some() || self.a_wake_failed()
+                !agent.admits_wakes()
+                    || issue.unreconciled_run.is_some()
+                    || issue.put_off.is_some()
+                    || self.a_wake_failed()
             }
             Cause::NoProgress => issue.events.iter().any(|event| {
                 matches!(
@@ -98,7 +113,7 @@ impl Truth<'_> {
             }
             Cause::NeverStarted => !last_run.is_some_and(by_assignee),
             Cause::Silent => issue.runs.iter().any(|run| by_assignee(&world.runs[*run].row)),
-            Cause::Unowned => issue.row.assignee.is_none(),
+            Cause::Unowned => false,
             Cause::None => true,
         }
     }
@@ -125,6 +140,7 @@ impl Truth<'_> {
                 agent.on_wake,
                 OnWake::Fails | OnWake::Empty | OnWake::Hangs | OnWake::Refuses
             ) && agent.live_runs.is_empty()
+                && agent.put_off.is_none()
         };
         let between_probes =
             LONGEST_WAIT_FOR_A_PROBE.max(self.promised.stall_after) + self.heartbeat;
@@ -147,9 +163,9 @@ impl Truth<'_> {
     fn is_held_by_a_brake(&self) -> bool {
         let mut lineage = self.world.issues.lineage(self.number).map(|it| &self.world.issues[it]);
         lineage.any(|issue| {
-            let mut mandates = self.promised.mandates.0.iter();
+            let mut mandates = self.promised.mandates.all.iter();
             issue.hold.is_some()
-                && mandates.any(|it| it.covers(&issue.row.id) && it.may_be("brake"))
+                && mandates.any(|it| it.covers(&issue.row.id) && it.remedy == "brake")
         })
     }
 

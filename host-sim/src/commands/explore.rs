@@ -62,13 +62,16 @@ fn summary(first: u64, findings: &Findings) -> String {
         (findings.posts, "Slack messages"),
         (findings.approvals, "approvals"),
         (findings.presses, "remedies pressed"),
-        (findings.mends, "fixes"),
+        (findings.fixes, "fixes begun"),
+        (findings.mends, "mended"),
     ];
     let counts = counts.map(|(count, what)| format!("{} {what}", grouped(count))).join(", ");
     let mut text = format!("# {} worlds from seed {first}: {counts}\n", grouped(*worlds));
     if failures.is_empty() {
         return text + "# ok: every invariant held\n";
     }
+    let broken = failures.chunk_by(|one, next| one.0 == next.0).count();
+    text += &format!("# {broken} of the worlds broke an invariant\n");
     let mut by_rule: BTreeMap<_, Vec<_>> = BTreeMap::new();
     failures.iter().for_each(|it| by_rule.entry(it.1.rule).or_default().push(it));
     for (rule, failures) in by_rule {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::dice::Dice;
+use super::fixes::Story;
 use crate::time::{HOUR, MINUTE, Span};
 
 /// Every duration in a world is a few heartbeats, so a slow world covers months for the same work.
@@ -10,7 +11,8 @@ const HEARTBEATS: [i64; 7] =
     [MINUTE, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 * HOUR, 12 * HOUR];
 const TROUBLED_BEATS: i64 = 100;
 const BEHAVIOURS: &str = "silent silent silent silent comments comments finishes fails hangs refuses \
-    works reviews blocks requeues finishes fails empty passes";
+    works reviews blocks requeues finishes fails empty passes finishes-and-fails";
+pub const ADAPTERS: &str = "model claude-cli codex codex-cli cursor process";
 /// The healed phase is long enough for this many heartbeats of waiting for the wake budget.
 const LONGEST_QUEUE: i64 = 100;
 pub const STATUSES: &str =
@@ -38,6 +40,9 @@ pub struct Company {
     pub has_guidance: bool,
     pub has_private_work: bool,
     pub has_holds: bool,
+    pub has_responders: bool,
+    pub stall_beats: i64,
+    pub stories: Vec<Story>,
 }
 
 /// The scenario that this seed stands for.
@@ -57,14 +62,19 @@ pub fn generate(seed: u64) -> Value {
         has_guidance: dice.percent(10),
         has_private_work: dice.percent(20),
         has_holds: dice.percent(25),
+        has_responders: dice.percent(60),
+        stall_beats: dice.between(1, 3),
+        stories: Vec::new(),
         dice,
     };
+    let stories = company.dice.pick(&[0, 1, 2, 2, 3]);
+    company.stories = (0..stories).map(|number| company.cast(number)).collect();
     company.scenario(seed)
 }
 
 impl Company {
     fn scenario(&mut self, seed: u64) -> Value {
-        let (stall_beats, warn_beats) = (self.dice.between(1, 3), self.dice.between(8, 30));
+        let (stall_beats, warn_beats) = (self.stall_beats, self.dice.between(8, 30));
         let no_progress_limit = self.dice.between(2, 6);
         let mut config = self.config(stall_beats, warn_beats, no_progress_limit);
         let queue_beats = self.budget(&mut config["reaper"], no_progress_limit);
@@ -72,8 +82,8 @@ impl Company {
         let reminding_beats = 2 * (no_progress_limit + 2) * (stall_beats + 1);
         let healing_beats = reminding_beats + queue_beats + warn_beats + 10;
         let troubled = TROUBLED_BEATS * self.heartbeat;
-        let agents: Vec<_> = self.agents.clone().iter().map(|id| self.agent(id)).collect();
-        let issues: Vec<_> = self.issues.clone().iter().map(|id| self.issue(id)).collect();
+        let agents: Vec<_> = self.agents.clone().iter().map(|id| self.first_agent(id)).collect();
+        let issues: Vec<_> = self.issues.clone().iter().map(|id| self.first_issue(id)).collect();
         let steps = self.steps(troubled);
         let job_beats = match (self.has_proposals, self.has_guidance) {
             (true, _) => 2,
@@ -92,6 +102,7 @@ impl Company {
             "files": self.has_proposals.then_some(["src/a.rs", "src/b.rs", "docs/c.md"]),
             "slack": {
                 "users": [{ "id": "UGUEST", "kind": "guest" }, { "id": "UBOT", "kind": "bot" }],
+                "channels": self.dice.maybe(10, |_| json!([{ "id": "alerts", "shared": true }])),
                 "pageSize": self.dice.maybe(20, |_| 2),
             },
             "agents": agents,
@@ -149,13 +160,26 @@ impl Company {
             },
             "slack": {
                 "alertChannel": self.dice.maybe(70, |_| "alerts"),
-                "responders": self.dice.maybe(60, |dice| [dice.word("UANA UANA *")]),
+                "responders": self.has_responders.then(|| [self.dice.word("UANA UANA *")]),
                 "appToken": self.dice.maybe(40, |_| true),
             },
             "proposals": proposals,
             "signals": self.has_guidance.then(|| json!({ "enabled": true, "every": self.beats(5, 20) })),
             "guidance": self.has_guidance.then(|| json!({ "enabled": true })),
         })
+    }
+
+    fn first_agent(&mut self, id: &String) -> Value {
+        let is_cast = self.stories.iter().any(|story| story.agents.contains(id));
+        if is_cast { self.able_agent(id) } else { self.agent(id) }
+    }
+
+    /// A story's issues wait in the backlog until it begins.
+    fn first_issue(&mut self, id: &String) -> Value {
+        match self.stories.iter().find(|story| story.issues.contains(id)) {
+            Some(story) => json!({ "id": id, "status": "backlog", "assignee": story.agents[0] }),
+            None => self.issue(id),
+        }
     }
 
     pub fn agent(&mut self, id: &str) -> Value {
@@ -172,9 +196,9 @@ impl Company {
             "tokens": self.dice.maybe(50, |dice| dice.between(100, 90_000)),
             "protected": self.dice.maybe(10, |_| true),
             "reportsTo": self.dice.percent(60).then(|| self.some_agent()).filter(|lead| lead != id),
-            "status": self.dice.maybe(15, |dice| dice.word("idle idle paused terminated over-budget error")),
+            "status": self.dice.maybe(15, |dice| dice.word("idle idle paused terminated over-budget error starting")),
             "wakeOnDemand": self.dice.maybe(6, |dice| dice.percent(50)),
-            "adapter": self.dice.maybe(15, |_| "process"),
+            "adapter": self.dice.maybe(40, |dice| dice.word(ADAPTERS)),
             "costCents": self.dice.maybe(30, |dice| dice.between(1, 200)),
             "instructions": (self.has_guidance && self.dice.percent(60)).then_some("Be brief.\n"),
         })
@@ -191,7 +215,7 @@ impl Company {
             "parent": self.dice.percent(8).then(|| self.some_issue()).filter(|parent| parent != id),
             "reviewer": self.dice.percent(6).then(|| self.some_holder()),
             "approvalPending": self.dice.maybe(5, |_| true),
-            "questionPending": self.dice.maybe(5, |_| true),
+            "question": self.dice.maybe(5, |_| "May I drop the table?"),
             "sessionError": self.dice.maybe(3, |_| "adapter_failed: Prompt is too long"),
             "title": self.has_private_work.then(|| format!("Work {}", id.replace("KIK-", "item "))),
             "private": (self.has_private_work && self.dice.percent(20)).then_some(true),

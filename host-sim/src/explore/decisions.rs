@@ -7,7 +7,7 @@ use super::trouble::USERS;
 use crate::world::slack::BOT_USER;
 
 const REMEDY_CALLS: &str = "state.write state.write state.write state.read wake wake issue.update \
-    issue.comment issue.read issue.create blocker.add blocker.remove brake.list rights.read \
+    issue.comment issue.override issue.read issue.create blocker.add blocker.remove brake.list rights.read \
     page.call page.call slack.post slack.read";
 
 impl Company {
@@ -32,7 +32,7 @@ impl Company {
             }}),
         };
         if self.dice.percent(50) {
-            step["fail"] = self.fault(REMEDY_CALLS)["fail"].take();
+            step["fail"] = self.remedy_fault();
         }
         if self.dice.percent(8) {
             let status = self.dice.word("todo blocked backlog done cancelled");
@@ -40,6 +40,10 @@ impl Company {
                 (json!({ "id": issue, "status": status }), true.into());
         }
         vec![step]
+    }
+
+    pub fn remedy_fault(&mut self) -> Value {
+        self.fault(REMEDY_CALLS)["fail"].take()
     }
 
     /// A pause, a hold or a cap, which is usually lifted again.

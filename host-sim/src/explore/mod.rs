@@ -3,10 +3,12 @@
 mod company;
 mod decisions;
 mod dice;
+mod fixes;
 mod print;
 mod shrink;
 mod trouble;
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -41,9 +43,11 @@ pub struct Findings {
     pub posts: u64,
     pub approvals: u64,
     pub presses: u64,
+    /// The fixes that began, whoever asked.
+    pub fixes: u64,
     /// Those of them that ended as `mended`.
     pub mends: u64,
-    /// Each failing seed with its first failure, in order of seed.
+    /// Each failing seed with its first failure of each rule, in order of seed and time.
     pub failures: Vec<(u64, Failure)>,
 }
 
@@ -65,7 +69,9 @@ impl Explorer<'_> {
                     tried.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
                 let mut findings = findings.lock().expect("no thread panics");
                 findings.add(&replayed);
-                findings.failures.extend(failures.into_iter().next().map(|it| (seed, it)));
+                let mut rules = HashSet::new();
+                let firsts = failures.into_iter().filter(|failure| rules.insert(failure.rule));
+                findings.failures.extend(firsts.map(|failure| (seed, failure)));
                 each(&findings);
             }
         };
@@ -120,7 +126,8 @@ impl Findings {
             match &entry.fact {
                 Fact::FaultStruck { .. } => self.faults += 1,
                 Fact::Woke { .. } => self.wakes += 1,
-                Fact::MendIs { state, .. } if state == "mended" => self.mends += 1,
+                Fact::FixBegan(_) => self.fixes += 1,
+                Fact::FixIs { state, .. } if state == "mended" => self.mends += 1,
                 Fact::Pressed { .. } => self.presses += 1,
                 Fact::Posted(_) => self.posts += 1,
                 Fact::ProposalIs(state) if state == "approved" => self.approvals += 1,

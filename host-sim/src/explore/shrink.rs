@@ -45,7 +45,7 @@ pub fn shrink(component: &Component, scenario: Value, failure: Failure) -> (Valu
 
 impl Shrinker<'_> {
     fn must_settle(&self) -> bool {
-        self.failure.rule == "settled"
+        ["settled", "ends", "overrides"].contains(&self.failure.rule)
     }
 
     /// Keeps the edit if the scenario is still valid and breaks the same rule.

@@ -48,6 +48,13 @@ impl Company {
                 beat += self.dice.between(0, 2) * self.heartbeat;
             }
         }
+        for story in self.stories.clone() {
+            let mut at = self.dice.between(0, troubled * 6 / 10 / self.heartbeat) * self.heartbeat;
+            for (beats, step) in self.script(&story) {
+                at += beats * self.heartbeat;
+                timed.push((at, step));
+            }
+        }
         // A null is a pause in a story.
         timed.retain(|(at, step)| *at < troubled && !step.is_null());
         timed.sort_by_key(|(at, _)| *at);

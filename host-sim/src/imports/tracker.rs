@@ -118,8 +118,10 @@ impl Host for World {
             }
             let text = format!("comments as {user}: {body}");
             world.record(KIKI, Some(number), text, Fact::CommentedAs { body });
-            world.log_change(number, &Actor::Person(user), Change::Comment);
-            world.wake_if_possible(number, Trigger::Comment);
+            world.in_a_persons_name(|world| {
+                world.log_change(number, &Actor::Person(user), Change::Comment);
+                world.wake_if_possible(number, Trigger::Comment);
+            });
             Ok(())
         })
     }
@@ -220,7 +222,7 @@ impl World {
             None => format!("no longer overrides {key}"),
         };
         self.note(KIKI, Some(number), text);
-        self.issues[number].set_override(&key, value.as_deref());
+        self.change_override(number, KIKI, &key, value.as_deref());
         self.log_change(number, &Actor::Kiki, Change::Other);
     }
 
@@ -232,6 +234,7 @@ impl World {
         let (before, live) = (self.standing(number), self.live_run(number));
         let run = self.request_wake(number, Cause::Kiki);
         if let Ok(Some(run)) = run {
+            self.runs[run].for_kiki = true;
             self.runs[run].asks_for_new_session = reason == FRESH_SESSION_REASON;
         }
         let agent = before.agent().unwrap_or("nobody");

@@ -4,13 +4,27 @@ use serde_json::{Map, Value, json};
 
 use super::api::{Activity, Agent};
 use super::{Reel, Steps};
-use crate::scenario::unknown_setting;
+use crate::scenario::{Adapter, unknown_setting};
+
+/// None for the default, which also stands in for an adapter that the simulator lacks.
+fn adapter_of(agent: &Agent) -> Option<Adapter> {
+    use Adapter::*;
+    let engine = agent.adapter_config.engine.as_str().filter(|engine| *engine == "cli");
+    [ClaudeCli, Codex, CodexCli, Gemini, Cursor, Opencode, Process, Gateway, Runner]
+        .into_iter()
+        .find(|it| it.name_in_paperclip() == agent.adapter_type && it.engine() == engine)
+}
 
 impl Reel<'_> {
     /// The agent at the start. Its pauses go to `steps`.
     pub(super) fn agent(&self, agent: &Agent, log: &[Activity], steps: &mut Steps) -> Value {
         let id = self.aliases.agent(&agent.id);
+        let is_starting = matches!(
+            agent.lifecycle_state.as_deref(),
+            Some("preparing" | "verifying" | "resuming")
+        );
         let now = match (agent.status.as_str(), agent.pause_reason.as_deref()) {
+            ("paused", _) if is_starting => "starting",
             ("paused", Some("budget")) => "over-budget",
             ("pending_approval", _) => "pending-approval",
             (status @ ("paused" | "terminated"), _) => status,
@@ -45,7 +59,7 @@ impl Reel<'_> {
             "reportsTo": agent.reports_to.as_ref().and_then(|lead| self.aliases.agent(lead)),
             "wakeOnDemand": agent.runtime_config["heartbeat"]["wakeOnDemand"].as_bool(),
             "maxDailyRuns": agent.runtime_config["heartbeat"]["maxDailyRuns"].as_u64(),
-            "adapter": (agent.adapter_type == "process").then_some("process"),
+            "adapter": adapter_of(agent),
             // A wake that only the replay sends has no effect and takes no time.
             "runLasts": "0s",
         })

@@ -95,6 +95,10 @@ pub struct Agent {
     pub status: String,
     #[serde(default)]
     pub adapter_type: String,
+    #[serde(default)]
+    pub adapter_config: AdapterConfig,
+    /// From a Paperclip that prepares its agents in the background.
+    pub lifecycle_state: Option<String>,
     pub pause_reason: Option<String>,
     pub paused_at: Option<Time>,
     pub reports_to: Option<String>,
@@ -113,6 +117,7 @@ pub struct Issue {
     pub priority: String,
     pub assignee_agent_id: Option<String>,
     pub assignee_user_id: Option<String>,
+    pub created_by_agent_id: Option<String>,
     pub parent_id: Option<String>,
     pub project_id: Option<String>,
     /// These three come from a Paperclip that has private work.
@@ -142,6 +147,7 @@ pub struct Run {
     pub status: String,
     pub created_at: Time,
     pub started_at: Option<Time>,
+    pub scheduled_retry_at: Option<Time>,
     pub last_output_at: Option<Time>,
     pub finished_at: Option<Time>,
     pub error: Option<String>,
@@ -152,6 +158,12 @@ pub struct Run {
     pub result_json: Value,
     #[serde(default)]
     pub context_snapshot: Value,
+}
+
+#[derive(Default, Deserialize)]
+pub struct AdapterConfig {
+    #[serde(default)]
+    pub engine: Value,
 }
 
 impl Run {

@@ -74,6 +74,12 @@ impl Reel<'_> {
                 first[key] = value.clone();
             }
         }
+        // Whoever last moved it stands in `by`, and would pass for its creator.
+        if first["filedBy"].is_null()
+            && first["by"].as_str().is_some_and(|by| ![HOST, PERSON].contains(&by))
+        {
+            first["filedBy"] = NOBODY.into();
+        }
         first["idleFor"] = between(alive_at, self.start).to_string().into();
         Some(first)
     }
@@ -94,6 +100,7 @@ impl Reel<'_> {
             "status": status.unwrap_or(issue.status.to_string()),
             "assignee": self.holder(&holder.unwrap_or(now)),
             "priority": Some(&issue.priority).filter(|it| ["critical", "high", "low"].contains(&it.as_str())),
+            "filedBy": issue.created_by_agent_id.as_ref().and_then(|id| self.aliases.agent(id)),
             "project": issue.project_id.as_ref().and_then(|id| self.aliases.project(id)),
             "parent": issue.parent_id.as_ref().and_then(|parent| self.aliases.issue(parent)),
             "blockedBy": Some(self.known_issues(&blockers)).filter(|ids| !ids.is_empty()),

@@ -7,6 +7,11 @@ use super::api::{Agent, Paperclip, Run, Time};
 use super::errors::blank_error;
 use super::{PAGE, Reel, between};
 use crate::time::{SECOND, Span};
+use crate::world::PUT_OFF_CODES;
+
+/// What Paperclip keeps as the summary of a run whose agent said nothing.
+const NO_WORDS: [&str; 6] =
+    ["", "end_turn", "completed", "cancelled", "max_tokens", "max_turn_requests"];
 
 /// Runs cannot be paged: it is the newest thousand, or all of them.
 pub fn runs_since(
@@ -46,7 +51,10 @@ impl Reel<'_> {
         let never = self.end + chrono::TimeDelta::milliseconds(SECOND);
         let created = run.created_at.max(self.start);
         let ended = run.finished_at.unwrap_or(never);
-        let started = run.started_at.unwrap_or(ended).max(created);
+        let was_put_off = run.error_code.as_deref().is_some_and(|it| PUT_OFF_CODES.contains(&it));
+        let executed_at = run.started_at.filter(|_| !was_put_off);
+        let due_at = run.scheduled_retry_at.filter(|_| run.status == "scheduled_retry");
+        let started = executed_at.or(due_at).unwrap_or(ended).max(created);
         let outcome = match run.status.as_str() {
             "succeeded" | "running" | "queued" | "scheduled_retry" => "succeeded",
             "cancelled" => "cancelled",
@@ -64,17 +72,21 @@ impl Reel<'_> {
         let resets_at = serde_json::from_value::<Time>(result["retryNotBefore"].clone()).ok();
         let kinds = ["inputTokens", "cachedInputTokens", "outputTokens"];
         let tokens: u64 = kinds.iter().filter_map(|kind| run.usage_json[kind].as_u64()).sum();
-        let is_empty = run.status == "succeeded" && run.last_output_at.is_none();
+        let summary = result["summary"].as_str().unwrap_or_default();
+        let is_empty =
+            run.status == "succeeded" && tokens == 0 && NO_WORDS.contains(&summary.trim());
+        let output_at = run.last_output_at.filter(|_| !is_empty);
         let some = |span: Span| (span.0 > 0).then(|| span.to_string());
         let dollars = run.usage_json["costUsd"].as_f64();
         let step = json!({ "run": {
             "agent": self.aliases.agent(&run.agent_id)?,
             "issue": issue,
             "outcome": outcome,
-            "executes": (outcome == "cancelled" && run.started_at.is_none()).then_some(false),
+            "executes": (outcome == "cancelled" && executed_at.is_none()).then_some(false),
+            "scheduled": run.scheduled_retry_at.map(|_| true),
             "queuedFor": some(between(created, started)),
             "lasts": some(between(started, ended)),
-            "outputFor": between(started, run.last_output_at.unwrap_or(started)).to_string(),
+            "outputFor": between(started, output_at.unwrap_or(started)).to_string(),
             "error": error.map(|message| blank_error(run.error_code.as_deref(), message)),
             "resetsIn": resets_at.and_then(|at| some(between(ended, at))),
             "costCents": dollars.map(|dollars| (dollars * 100.0).round() as u32),

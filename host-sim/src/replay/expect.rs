@@ -101,7 +101,7 @@ impl Replay<'_> {
     fn facts(&self, expect: &Expect) -> impl Iterator<Item = &Fact> {
         let has_agent = |entry: &Entry, id: &String| match &entry.fact {
             Fact::Invoked { agent, .. } | Fact::WroteInstructions { agent } => agent == id,
-            Fact::RunStarted { agent } => agent == id,
+            Fact::RunStarted { agent, .. } => agent == id,
             _ => entry.issue.as_ref().is_none_or(|issue| issue.agent() == Some(id)),
         };
         let entries = self.world.journal.iter().filter(move |entry| {

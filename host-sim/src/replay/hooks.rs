@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Replay;
 use crate::bindings::hooks::{Caller, Job, Request, Response};
 use crate::component::{Ending, Hook};
-use crate::journal::{Fact, KIKI};
+use crate::journal::{Fact, KIKI, REFERENCE_MARKS};
 use crate::scenario::{JobKey, PERSON, Step, is_read_route};
 use crate::world::COMPANY;
 
@@ -50,8 +50,11 @@ impl Replay<'_> {
             self.record_proposal_states();
         }
         let left_a_trace = self.world.journal.len() > entries || hook.name() == "request";
-        if self.may_mend && self.world.writes > writes && (self.mends_at_work || left_a_trace) {
-            self.note_mends();
+        if self.world.writes > writes {
+            self.note_fixes(entries, left_a_trace);
+        }
+        if matches!(hook, Hook::Heartbeat) {
+            self.note_loops();
         }
         self.world.fire_timers();
         response
@@ -61,7 +64,13 @@ impl Replay<'_> {
         let name = hook.name();
         let (who, text, fact) = match ending {
             Ending::Done => return None,
-            Ending::Answered(response) => return Some(response),
+            Ending::Answered(response) => {
+                if response.body.contains(REFERENCE_MARKS) {
+                    let text = response.body.clone();
+                    self.world.record(KIKI, None, String::new(), Fact::Shown { text });
+                }
+                return Some(response);
+            }
             Ending::Failed(error) => (KIKI, format!("{name} fails: {error}"), Fact::HookFailed),
             Ending::Crashed => {
                 self.world.slack.listening = false;

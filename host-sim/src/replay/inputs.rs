@@ -13,8 +13,11 @@ use crate::world::{Settings, actor_named, name_of};
 
 impl Replay<'_> {
     pub(super) fn apply_inputs(&mut self, step: &Step) {
-        self.may_mend |= step.react.as_ref().is_some_and(|it| it.emoji.contains("wrench"))
-            || step.message.as_ref().is_some_and(|it| it.text.contains("<@"));
+        if step.react.as_ref().is_some_and(|it| it.emoji.contains("wrench"))
+            || step.message.as_ref().is_some_and(|it| it.text.contains("<@"))
+        {
+            self.note_incidents();
+        }
         let world = &mut self.world;
         if let Some(jump) = step.clock {
             let way = if jump.0 < 0 { "back" } else { "forward" };
@@ -54,7 +57,7 @@ impl Replay<'_> {
             self.events.push((world.clock.elapsed, hook));
         }
         match &step.issue {
-            Some(issue) if step.mid_hook => world.racing.push(issue.clone()),
+            Some(issue) if step.mid_hook => world.racing.push(*issue.clone()),
             Some(issue) => world.edit_issue(issue),
             None => {}
         }
@@ -66,6 +69,9 @@ impl Replay<'_> {
         }
         if let Some(run) = &step.run {
             self.start_run(run);
+        }
+        if let Some(issue) = step.stop.as_ref().and_then(|stop| self.existing(&stop.issue)) {
+            self.world.stop_runs(issue);
         }
         if let Some(message) = &step.message {
             self.world.say_in_slack(message);

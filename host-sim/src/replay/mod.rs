@@ -15,6 +15,7 @@ use serde_json::{Map, Value};
 
 use self::agenda::Agenda;
 pub use self::stats::{Stats, Tally};
+use self::watch::Watch;
 use crate::bindings::hooks::{Caller, Job, Request};
 use crate::checkers::{self, Violation};
 use crate::component::{Component, Ending, Hook};
@@ -94,11 +95,7 @@ struct Replay<'a> {
     /// Hooks that events will cause, by time since the start.
     events: Vec<(i64, Hook)>,
     proposal_states: BTreeMap<String, String>,
-    /// Each remedy's incident, id, state and time, as far as they have been seen.
-    mend_states: HashSet<[String; 4]>,
-    mends_at_work: bool,
-    /// Somebody may have asked for a remedy.
-    may_mend: bool,
+    watch: Watch,
     traps: u32,
 }
 
@@ -112,9 +109,7 @@ pub fn replay(component: &Component, file: &ScenarioFile, options: &Options) -> 
         stats: Stats::default(),
         events: Vec::new(),
         proposal_states: BTreeMap::new(),
-        mend_states: HashSet::new(),
-        mends_at_work: false,
-        may_mend: false,
+        watch: Watch::default(),
         traps: 0,
     };
     replay.run(scenario);

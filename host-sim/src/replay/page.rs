@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Replay, items};
-use crate::journal::PAGE;
 use crate::scenario::{Call, How, Press, Request, Role};
+use crate::world::World;
 
 /// A page that is still asked for calls after this many reports would never finish.
 const MOST_ROUNDS: usize = 50;
@@ -83,9 +83,8 @@ impl Replay<'_> {
             let fault = self.world.strike(Call::PageCall, path).ok()?;
             let how = fault.map(|fail| fail.how.unwrap_or(How::Refused));
             let applies = matches!(how, None | Some(How::Lost | How::Crash));
-            let hook = std::mem::replace(&mut self.world.hook_name, PAGE);
-            let reply = applies.then(|| self.world.call_rest(role, method, path, &call["body"]));
-            self.world.hook_name = hook;
+            let call = |world: &mut World| world.call_rest(role, method, path, &call["body"]);
+            let reply = applies.then(|| self.world.in_a_persons_name(call));
             self.world.fire_timers();
             let (status, body) = match how {
                 None => reply?,

@@ -70,7 +70,6 @@ impl Replay<'_> {
             return (403, json!({ "error": "Viewer access is read-only" }));
         }
         if route == "mend" && agent.is_none() {
-            self.may_mend = true;
             self.note_press(&body);
         }
         let fact = Fact::Requested { route: route.clone(), by_board: agent.is_none(), body };

@@ -1,46 +1,137 @@
-//! Notes for the checkers what Kiki's routes show: presses, the state of remedies, and texts.
+//! Notes for the checkers what Kiki's routes show: presses, fixes, braked loops and texts.
+
+use std::collections::HashMap;
 
 use serde_json::Value;
 
 use super::{Replay, items};
-use crate::journal::{Fact, KIKI};
+use crate::journal::{Entry, Fact, Fix, KIKI};
 use crate::scenario::PERSON;
 
+#[derive(Default)]
+pub struct Watch {
+    /// Each incident as it stood when a fix was last asked for or begun.
+    incidents: HashMap<String, Incident>,
+    fixes: Vec<WatchedFix>,
+}
+
+#[derive(Clone, Default)]
+struct Incident {
+    /// With its root and their blockers.
+    issues: Vec<String>,
+    is_a_failure: bool,
+}
+
+struct WatchedFix {
+    /// Its incident, remedy and time.
+    identity: [String; 3],
+    issues: Vec<String>,
+    state: String,
+}
+
 impl Replay<'_> {
+    /// Gives the status that it read.
+    pub(super) fn note_incidents(&mut self) -> Value {
+        let status = self.status();
+        for incident in items(&status, "incidents") {
+            let all = &self.world.issues;
+            let held = items(incident, "issueIds").chain([&incident["rootIssue"]["issueId"]]);
+            let held = held.filter_map(|id| all.find(id.as_str()?)).collect();
+            let issues = all.with_blockers(held).into_iter().map(|it| all[it].row.id.clone());
+            let is_a_failure =
+                incident["cause"] == "failing" || incident["cause"] == "provider-outage";
+            let seen = Incident { issues: issues.collect(), is_a_failure };
+            self.watch.incidents.insert(text(&incident["id"]), seen);
+        }
+        status
+    }
+
     /// Pressing a remedy again while it is at work asks for nothing new.
     pub(super) fn note_press(&mut self, body: &Value) {
-        let status = self.status();
+        let status = self.note_incidents();
         let found = items(&status, "incidents").find(|it| it["id"] == body["incidentId"]);
         let mend = found.map_or(&Value::Null, |found| &found["mend"]);
         if mend["state"] == "working" && mend["remedy"] == body["remedy"] {
             return;
         }
-        // Without a `situation`, the person takes the incident as Kiki finds it.
-        let issues = match found.filter(|_| body["situation"].is_string()) {
-            Some(found) => {
-                let held = items(found, "issueIds").chain([&found["rootIssue"]["issueId"]]);
-                let held = held.filter_map(|id| self.world.issues.find(id.as_str()?));
-                let issues = self.world.issues.with_blockers(held.collect());
-                issues.into_iter().map(|it| self.world.issues[it].row.id.clone()).collect()
-            }
-            None => self.world.issues.all.iter().map(|issue| issue.row.id.clone()).collect(),
-        };
         let (incident, remedy) = (text(&body["incidentId"]), text(&body["remedy"]));
+        let issues = self.watch.incidents.entry(incident.clone()).or_default().issues.clone();
         self.world.record(PERSON, None, String::new(), Fact::Pressed { incident, remedy, issues });
     }
 
-    /// Records each remedy that the results route has begun to give in a new state.
-    pub(super) fn note_mends(&mut self) {
+    /// Records what the hook that wrote the journal from `first_entry` on did to the fixes.
+    pub(super) fn note_fixes(&mut self, first_entry: usize, left_a_trace: bool) {
+        let settings = &self.world.settings;
+        let brakes =
+            |it: &Entry| matches!(it.fact, Fact::Created { .. } | Fact::BlockerAdded { .. });
+        let may_begin = (left_a_trace && !self.watch.incidents.is_empty())
+            || self.world.journal[first_entry..].iter().any(brakes);
+        let is_at_work = self.watch.fixes.iter().any(|fix| fix.state == "working");
+        if settings.string("/reaper/mode") != Some("act") || !(may_begin || is_at_work) {
+            return;
+        }
         let results = self.read_quietly("results");
-        let mends: Vec<_> = items(&results, "mends").collect();
-        self.mends_at_work = mends.iter().any(|mend| mend["state"] == "working");
-        for mend in mends.into_iter().rev() {
-            let fields = ["incidentId", "remedy", "state", "at"].map(|key| text(&mend[key]));
-            if self.mend_states.insert(fields.clone()) {
-                let [incident, remedy, state, _] = fields;
-                let fact = Fact::MendIs { incident, remedy, state };
-                self.world.record(KIKI, None, String::new(), fact);
+        let Some(shown) = results["mends"].as_array() else { return };
+        let identity = |mend: &Value| ["incidentId", "remedy", "at"].map(|key| text(&mend[key]));
+        let mut matched = Vec::new();
+        for mend in shown.iter().rev() {
+            // Two presses within a second look the same.
+            let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
+            let known = unmatched.find(|it| self.watch.fixes[*it].identity == identity(mend));
+            let number = known.unwrap_or_else(|| self.begin_fix(identity(mend), mend, first_entry));
+            matched.push(number);
+            self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
+        }
+        for number in 0..self.watch.fixes.len() {
+            let fix = &self.watch.fixes[number];
+            let may_be_hidden = fix.issues.iter().any(|id| self.world.visible_issue(id).is_err());
+            if fix.state == "working" && !matched.contains(&number) && !may_be_hidden {
+                self.set_fix_state(number, "gone".into(), String::new());
             }
+        }
+    }
+
+    fn begin_fix(&mut self, identity: [String; 3], mend: &Value, first_entry: usize) -> usize {
+        let [incident, remedy, _] = identity.clone();
+        let asked_for = self.watch.incidents.get(&incident).cloned().unwrap_or_default();
+        self.note_incidents();
+        let mut issues = self.watch.incidents.get(&incident).cloned().unwrap_or_default().issues;
+        issues.extend(asked_for.issues);
+        issues.sort();
+        issues.dedup();
+        let number = self.watch.fixes.len();
+        self.watch.fixes.push(WatchedFix {
+            identity,
+            issues: issues.clone(),
+            state: String::new(),
+        });
+        let (by, is_for_a_failure) = (text(&mend["by"]), asked_for.is_a_failure);
+        let fix = Fix { number, incident, remedy, by, issues, is_for_a_failure };
+        self.world.record(KIKI, None, String::new(), Fact::FixBegan(fix));
+        self.world.journal[first_entry..].rotate_right(1);
+        number
+    }
+
+    fn set_fix_state(&mut self, number: usize, state: String, detail: String) {
+        if std::mem::replace(&mut self.watch.fixes[number].state, state.clone()) != state {
+            self.world.record(KIKI, None, String::new(), Fact::FixIs { number, state, detail });
+        }
+    }
+
+    pub(super) fn note_loops(&mut self) {
+        let mut looping = Vec::from_iter(0..self.world.issues.all.len());
+        looping.retain(|number| self.world.outruns_its_brake(*number));
+        let status = if looping.is_empty() { return } else { self.status() };
+        for number in looping {
+            let id = self.world.issues[number].row.id.as_str();
+            let about = |it: &&Value| {
+                it["cause"] == "looping"
+                    && (it["issueId"] == id || it["rootIssue"]["issueId"] == id)
+            };
+            let shown = items(&status, "stalls").chain(items(&status, "incidents")).filter(about);
+            let words = shown.flat_map(|it| [text(&it["headline"]), text(&it["evidence"])]);
+            let text = Vec::from_iter(words).join(" ");
+            self.world.record(KIKI, Some(number), String::new(), Fact::LoopShown { text });
         }
     }
 

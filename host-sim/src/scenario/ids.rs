@@ -16,8 +16,8 @@ pub struct Known<'a> {
 impl<'a> Known<'a> {
     pub fn of(scenario: &'a Scenario) -> Self {
         let steps = || scenario.steps.iter();
-        let agents = scenario.agents.iter().chain(steps().flat_map(|step| &step.agent));
-        let issues = scenario.issues.iter().chain(steps().flat_map(|step| &step.issue));
+        let agents = scenario.agents.iter().chain(steps().flat_map(|step| step.agent.as_deref()));
+        let issues = scenario.issues.iter().chain(steps().flat_map(|step| step.issue.as_deref()));
         let proposed = steps().filter_map(|step| step.propose.as_ref()?.id.as_deref());
         Known {
             agents: agents.map(|agent| agent.id.as_str()).collect(),
@@ -52,6 +52,7 @@ impl<'a> Known<'a> {
         self.agent(place, "assignee", issue.assignee.as_ref(), &[PERSON, NOBODY])?;
         self.agent(place, "reviewer", issue.reviewer.as_ref(), &[PERSON, NOBODY])?;
         self.agent(place, "by", issue.by.as_ref(), &[PERSON, HOST])?;
+        self.agent(place, "filedBy", issue.filed_by.as_ref(), &[NOBODY])?;
         self.issue(place, "parent", issue.parent.as_ref())?;
         let mut blockers = issue.blocked_by.iter().flatten().enumerate();
         blockers.try_for_each(|(n, id)| self.issue(place, &format!("blockedBy.{n}"), Some(id)))
@@ -68,6 +69,7 @@ impl<'a> Known<'a> {
             ("comment.issue", step.comment.as_ref().map(|it| &it.issue)),
             ("work.issue", step.work.as_ref().map(|it| &it.issue)),
             ("run.issue", step.run.as_ref().and_then(|it| it.issue.as_ref())),
+            ("stop.issue", step.stop.as_ref().map(|it| &it.issue)),
             ("message.issue", step.message.as_ref().and_then(|it| it.issue.as_ref())),
             ("react.issue", step.react.as_ref().map(|it| &it.issue)),
             ("deletePost.issue", step.delete_post.as_ref().map(|it| &it.issue)),

@@ -5,11 +5,16 @@ use std::path::Path;
 
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
 use super::{Scenario, validate};
 
 const LARGEST_SCENARIO_MB: u64 = 16;
 const LARGEST_RECORDING_MB: u64 = 128;
+/// Reading takes a kilobyte for each table and a hundred bytes for each value, however short.
+const MOST_TABLES: usize = 300_000;
+const MOST_VALUES: usize = 1_000_000;
 
 /// Input that cannot be replayed. It ends the command with exit status 2.
 #[derive(Debug, thiserror::Error)]
@@ -85,10 +90,33 @@ fn is_recording(name: &str) -> bool {
 }
 
 fn from_toml(name: &str, text: &str) -> Result<Scenario, BadInput> {
+    check_size(name, 1, text)?;
     toml::from_str(text).map_err(|error: toml::de::Error| {
         let offset = error.span().map_or(0, |span| span.start);
         bad_line(name, line_at(text.as_bytes(), offset), error.message())
     })
+}
+
+/// Refuses what would run out of memory before its issues could be counted. JSON has TOML's tokens.
+fn check_size(name: &str, first_line: usize, text: &str) -> Result<(), BadInput> {
+    let (mut tables, mut values) = (0, 0);
+    for token in Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket | TokenKind::Dot => {
+                tables += 1
+            }
+            TokenKind::Comma | TokenKind::Newline => values += 1,
+            _ => continue,
+        }
+        let cause = match (tables > MOST_TABLES, values > MOST_VALUES) {
+            (true, _) => format!("more than the limit of {MOST_TABLES} tables and lists"),
+            (_, true) => format!("more than the limit of {MOST_VALUES} values and lines"),
+            _ => continue,
+        };
+        let line = first_line - 1 + line_at(text.as_bytes(), token.span().start());
+        return Err(bad_line(name, line, &cause));
+    }
+    Ok(())
 }
 
 fn from_json_lines(name: &str, text: &str) -> Result<Scenario, BadInput> {
@@ -98,6 +126,7 @@ fn from_json_lines(name: &str, text: &str) -> Result<Scenario, BadInput> {
     ) -> Result<T, BadInput> {
         let bad =
             |cause: String| bad_line(name, number, &cause.replace(" line 1 column", " column"));
+        check_size(name, number, line)?;
         let value: Value = serde_json::from_str(line).map_err(|error| bad(error.to_string()))?;
         serde_path_to_error::deserialize(value)
             .map_err(|error| bad(format!("{} (in `{}`)", error.inner(), error.path())))
@@ -107,6 +136,13 @@ fn from_json_lines(name: &str, text: &str) -> Result<Scenario, BadInput> {
     let mut scenario: Scenario = parse(name, header)?;
     if !scenario.steps.is_empty() {
         return Err(bad_line(name, header.0, "steps follow the header, one to a line"));
+    }
+    if let Some((number, _)) = filled_lines(text).nth(validate::MOST_STEPS as usize + 1) {
+        return Err(bad_line(
+            name,
+            number,
+            &format!("more than the limit of {} steps", validate::MOST_STEPS),
+        ));
     }
     scenario.steps = lines.map(|line| parse(name, line)).collect::<Result<_, _>>()?;
     Ok(scenario)

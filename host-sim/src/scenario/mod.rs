@@ -137,6 +137,8 @@ pub struct IssueEdit {
     pub private: Option<bool>,
     pub deleted: Option<bool>,
     pub by: Option<String>,
+    /// The agent that created it, if that is not `by`, or `none`.
+    pub filed_by: Option<String>,
 }
 
 /// Sets up the Slack workspace, or changes what it names.

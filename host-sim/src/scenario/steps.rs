@@ -10,6 +10,7 @@ use super::{
 };
 use crate::time::{Jump, Span};
 
+/// The large parts are boxed, since a recording may have a million steps.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Step {
@@ -22,29 +23,31 @@ pub struct Step {
 
     pub company: Option<CompanyEdit>,
     pub project: Option<ProjectEdit>,
-    pub agent: Option<AgentEdit>,
-    pub issue: Option<IssueEdit>,
-    pub comment: Option<Comment>,
-    pub work: Option<Work>,
-    pub run: Option<RunStep>,
-    pub slack: Option<SlackEdit>,
-    pub message: Option<Message>,
-    pub react: Option<React>,
+    pub agent: Option<Box<AgentEdit>>,
+    pub issue: Option<Box<IssueEdit>>,
+    pub comment: Option<Box<Comment>>,
+    pub work: Option<Box<Work>>,
+    pub run: Option<Box<RunStep>>,
+    /// A person cancels the issue's live runs.
+    pub stop: Option<AboutIssue>,
+    pub slack: Option<Box<SlackEdit>>,
+    pub message: Option<Box<Message>>,
+    pub react: Option<Box<React>>,
     pub delete_post: Option<AboutIssue>,
     pub config: Option<Map<String, Value>>,
     pub unset: Option<Vec<String>>,
     pub store: Option<BTreeMap<String, String>>,
     pub clock: Option<Jump>,
-    pub fail: Option<Fail>,
+    pub fail: Option<Box<Fail>>,
 
-    pub propose: Option<Propose>,
-    pub request: Option<Request>,
-    pub press: Option<Press>,
+    pub propose: Option<Box<Propose>>,
+    pub request: Option<Box<Request>>,
+    pub press: Option<Box<Press>>,
     pub job: Option<JobKey>,
     /// In a recording: Kiki woke this issue's assignee in the live company.
     pub live_wake: Option<AboutIssue>,
 
-    pub expect: Option<Expect>,
+    pub expect: Option<Box<Expect>>,
 }
 
 impl Step {
@@ -68,6 +71,7 @@ impl Step {
             || self.comment.is_some()
             || self.work.is_some()
             || self.run.is_some()
+            || self.stop.is_some()
             || self.slack.is_some()
             || self.message.is_some()
             || self.react.is_some()
@@ -131,6 +135,9 @@ pub struct RunStep {
     pub output_for: Option<Span>,
     pub output_every: Option<Span>,
     pub queued_for: Option<Span>,
+    /// It waits as a retry that is set for the end of `queued_for`.
+    #[serde(default)]
+    pub scheduled: bool,
     pub error: Option<String>,
     /// False: it is cancelled while it waits.
     pub executes: Option<bool>,

@@ -11,7 +11,7 @@ use super::{Expect, How, Scenario, Step, unknown_setting};
 use crate::time::Span;
 
 const MOST_TICKS: i64 = 1_000_000;
-const MOST_STEPS: u64 = 1_000_000;
+pub(super) const MOST_STEPS: u64 = 1_000_000;
 const MOST_ISSUES: usize = 50_000;
 const MOST_AGENTS: usize = 5_000;
 

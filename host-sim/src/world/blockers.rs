@@ -2,8 +2,9 @@
 
 use super::{Issue, World};
 use crate::bindings::tracker::{Actor, Brake, Change, Status};
-use crate::bindings::types::HostError;
+use crate::bindings::types::{HostError, RunState};
 use crate::journal::{Fact, KIKI};
+use crate::time::MINUTE;
 
 impl World {
     pub fn add_blocker_for_kiki(&mut self, id: &str, blocker: &str) -> Result<(), HostError> {
@@ -12,6 +13,7 @@ impl World {
             let fact = Fact::BlockerAdded { is_brake: self.issues[by].brake_on == Some(number) };
             self.record(KIKI, Some(number), format!("blocks it with {blocker}"), fact);
             self.issues[number].blockers.push(blocker.into());
+            self.issues[number].runs_when_braked = Some(self.runs.len());
             self.log_change(number, &Actor::Kiki, Change::Other);
         }
         Ok(())
@@ -38,6 +40,18 @@ impl World {
         let brake = self.issues.add(brake);
         self.record(KIKI, Some(brake), text, Fact::Created { description });
         id
+    }
+
+    /// Whether a run that was created under the issue's brake is running, or has only just begun.
+    pub fn outruns_its_brake(&self, number: usize) -> bool {
+        let issue = &self.issues[number];
+        let Some(first) = issue.runs_when_braked else { return false };
+        let since = issue.runs.iter().rev().take_while(|run| **run >= first);
+        let just_now = self.clock.wall() - MINUTE..=self.clock.wall();
+        since.map(|run| &self.runs[*run].row).any(|run| {
+            run.state == RunState::Running
+                || run.started_at.is_some_and(|it| just_now.contains(&it))
+        }) && self.standing(number).is_braked
     }
 
     pub fn brake_rows(&self) -> Vec<Brake> {

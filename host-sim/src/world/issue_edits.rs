@@ -47,6 +47,7 @@ impl World {
         }
         if edit.deleted == Some(true) {
             self.cancel_runs(number, &Ending::cancelled_by_host("issue_terminal_status"));
+            self.record(name_of(&by), Some(number), String::new(), Fact::Deleted);
             self.issues[number].deleted = true;
         }
         self.expect_recovery();
@@ -79,6 +80,7 @@ impl World {
         let row = &mut issue.row;
         row.title = edit.title.clone().unwrap_or(row.title.clone());
         row.priority = edit.priority.unwrap_or(row.priority);
+        row.filed_by = edit.filed_by.clone().or(row.filed_by.take()).filter(|id| id != NOBODY);
         row.parent = edit.parent.clone().or(row.parent.take());
         row.reviewer = edit.reviewer.as_deref().map_or(row.reviewer.take(), party_named);
         row.approval_pending = edit.approval_pending.unwrap_or(row.approval_pending);
@@ -95,7 +97,8 @@ impl World {
             self.set_timer(after, Timer::Monitor(number));
         }
         for (key, value) in &edit.overrides {
-            self.issues[number].set_override(key, Some(value.as_str()).filter(|it| *it != NOBODY));
+            let value = Some(value.as_str()).filter(|it| *it != NOBODY);
+            self.change_override(number, edit.by.as_deref().unwrap_or(PERSON), key, value);
         }
     }
 
@@ -160,6 +163,8 @@ impl World {
             return;
         }
         self.log_change(number, by, Change::Assignee(self.issues[number].agent().cloned()));
+        let is_taken = self.by_proxy && assignee.is_none();
+        self.issues[number].taken_from = self.issues[number].agent().filter(|_| is_taken).cloned();
         self.issues[number].row.assignee = assignee;
         self.issues[number].sessions = Sessions::default();
         if matches!(by, Actor::Person(_)) {
@@ -200,6 +205,11 @@ impl World {
         if status == Status::InProgress {
             issue.row.started_at = Some(now);
         }
+    }
+
+    pub fn stop_runs(&mut self, number: usize) {
+        self.note(PERSON, Some(number), "cancels its live runs");
+        self.cancel_runs(number, &Ending::STOPPED_BY_PERSON);
     }
 
     pub(super) fn cancel_runs(&mut self, number: usize, ending: &Ending) {

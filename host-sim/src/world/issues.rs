@@ -7,7 +7,9 @@ use serde_json::Value;
 
 use super::World;
 use super::sessions::Sessions;
-use crate::bindings::tracker::{self, AgentComment, Event, FiledIssue, Party, Priority, Status};
+use crate::bindings::tracker::{
+    self, AgentComment, Change, Event, FiledIssue, Party, Priority, Status,
+};
 use crate::journal::Standing;
 
 /// Parents may form a ring.
@@ -32,10 +34,16 @@ pub struct Issue {
     pub question: String,
     pub deleted: bool,
     pub private: bool,
+    /// It, or an issue above it, was private when the journal last said so.
+    pub was_private: bool,
     /// The id of the hold on the tree that starts here.
     pub hold: Option<String>,
     /// The issue that Kiki made this one to stop.
     pub brake_on: Option<usize>,
+    /// The agent that the page took it from, while nobody has assigned it since.
+    pub taken_from: Option<String>,
+    /// How many runs the company had had when Kiki last put a brake on this one.
+    pub runs_when_braked: Option<usize>,
     pub agent_comments: Vec<AgentComment>,
     pub sessions: Sessions,
     /// The agent that a comment has named, and whose wake waits for the live run to end.
@@ -109,8 +117,11 @@ impl Issue {
             question: String::new(),
             deleted: false,
             private: false,
+            was_private: false,
             hold: None,
             brake_on: None,
+            taken_from: None,
+            runs_when_braked: None,
             agent_comments: Vec::new(),
             sessions: Sessions::default(),
             mentioned: None,
@@ -244,6 +255,16 @@ impl IndexMut<usize> for Issues {
 }
 
 impl World {
+    fn is_freed(&self, number: usize) -> bool {
+        let issue = &self.issues[number];
+        let done_at = self.issues.blockers(number).filter_map(|it| self.issues[it].done_at).max();
+        let blocked = Change::Status(Status::Blocked);
+        done_at.is_some_and(|done_at| {
+            let moved = issue.events.iter().rfind(|event| event.change == blocked);
+            done_at >= moved.map_or(issue.row.created_at, |event| event.at)
+        })
+    }
+
     pub fn standing(&self, number: usize) -> Standing {
         let issue = &self.issues[number];
         Standing {
@@ -252,6 +273,9 @@ impl World {
             assignee: issue.row.assignee.clone(),
             has_open_blocker: self.issues.open_blockers(number).next().is_some(),
             blocked_by_host: issue.blocked_by_host,
+            is_freed: self.is_freed(number),
+            is_private: self.issues.is_private(number),
+            taken_from: issue.taken_from.clone(),
             has_live_run: !issue.live_runs.is_empty(),
             awaits_person: issue.row.approval_pending || issue.question_pending,
             is_proposal: issue.mark.is_some(),

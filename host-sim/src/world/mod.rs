@@ -29,7 +29,9 @@ pub use self::agents::Agent;
 pub use self::sessions::FRESH_SESSION_REASON;
 use self::slack::Slack;
 use self::{ending::Ending, holds::Holds};
-pub use self::{faults::*, files::WORKSPACE, issues::*, runs::Cause, settings::Settings};
+pub use self::{
+    faults::*, files::WORKSPACE, issues::*, runs::Cause, runs::PUT_OFF_CODES, settings::Settings,
+};
 use self::{files::Files, runs::Run};
 use crate::bindings::tracker::Actor;
 use crate::journal::{Entry, Fact, KIKI, Standing};
@@ -62,6 +64,8 @@ pub struct World {
     pub hook: u64,
     pub hook_name: &'static str,
     pub calls: u64,
+    /// Kiki or its page is acting in a person's name.
+    pub by_proxy: bool,
     /// Calls so far that can change something.
     pub writes: u64,
     /// The name that a `propose` step gave to the issue that Kiki may now create.
@@ -150,6 +154,8 @@ impl World {
         self.journal.push(Entry {
             at: self.clock.elapsed,
             clock: self.clock.fastest(),
+            wall: self.clock.wall(),
+            by_proxy: self.by_proxy,
             hook: self.hook,
             hook_name: self.hook_name,
             who: who.into(),
@@ -161,6 +167,13 @@ impl World {
 
     pub fn note(&mut self, who: &str, issue: Option<usize>, text: impl Into<String>) {
         self.record(who, issue, text.into(), Fact::Note);
+    }
+
+    pub fn in_a_persons_name<T>(&mut self, act: impl FnOnce(&mut World) -> T) -> T {
+        self.by_proxy = true;
+        let outcome = act(self);
+        self.by_proxy = false;
+        outcome
     }
 
     pub fn has_proposals(&self) -> bool {

@@ -142,7 +142,7 @@ impl World {
             if !fits(overrides) || !fits(&overrides["adapterConfig"]) {
                 return Err((400, "Validation error"));
             }
-            self.issues[number].adapter_overrides = overrides.clone();
+            self.replace_overrides(number, role.user(), overrides);
             self.log_change(number, &by, Change::Other);
         }
         status.inspect(|status| self.move_issue(number, &by, *status));

@@ -84,7 +84,15 @@ impl World {
             None => String::new(),
         };
         let resets_in = ending.resets_at.map(|at| at - self.clock.wall());
-        let fact = Fact::RunEnded { state: ending.state, error, resets_in };
+        let (executed, by_person) = (row.started_at.is_some(), row.stopped_by_person);
+        let fact = Fact::RunEnded {
+            run: number,
+            executed,
+            by_person,
+            state: ending.state,
+            error,
+            resets_in,
+        };
         self.record(&id, issue, text, fact);
 
         let Some(agent) = self.agents.get_mut(&id) else { return };

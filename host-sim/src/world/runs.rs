@@ -10,7 +10,7 @@ use crate::scenario::{Adapter, OnWake, Outcome, RunStep};
 use crate::time::{DAY, MINUTE, Span};
 
 /// The codes with which Paperclip cancels a run that only has to wait.
-const PUT_OFF_CODES: [&str; 4] =
+pub const PUT_OFF_CODES: [&str; 4] =
     ["workspace_busy", "ai_connection_busy", "ai_connection_pool_exhausted", "provider_limit_wait"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +25,8 @@ pub struct Run {
     pub issue: Option<usize>,
     pub cause: Cause,
     pub asks_for_new_session: bool,
+    /// Kiki or its page asked for it.
+    pub for_kiki: bool,
     pub(super) is_for_a_mention: bool,
     /// A woken run takes its agent's behaviour when it starts.
     pub(super) plan: Option<Plan>,
@@ -85,6 +87,10 @@ impl World {
         let issue = issue.filter(|_| row.state == RunState::Failed);
         types::Run {
             last_output_at: output,
+            // Paperclip keeps no summary of a script's run.
+            wordless: row.wordless
+                || (row.state == RunState::Succeeded
+                    && self.agents[&row.agent].adapter == Adapter::Process),
             due_at: row.due_at.filter(|_| row.state == RunState::Scheduled),
             issue_done_at: issue.and_then(|issue| self.issues[issue].done_at),
             ..row.clone()
@@ -142,6 +148,7 @@ impl World {
             issue,
             cause,
             asks_for_new_session: false,
+            for_kiki: self.by_proxy,
             is_for_a_mention: false,
             plan: None,
         });
@@ -195,7 +202,9 @@ impl World {
             cost_cents: step.cost_cents,
             tokens: step.tokens.unwrap_or(0),
         });
-        self.runs[run].row.state = RunState::Queued;
+        if !step.scheduled {
+            self.runs[run].row.state = RunState::Queued;
+        }
         self.fire_timers();
     }
 
@@ -205,6 +214,7 @@ impl World {
             return;
         }
         run.row.state = RunState::Queued;
+        run.for_kiki |= self.by_proxy;
         if let Some(Plan { error, resets_in, executes: false, .. }) = run.plan.clone() {
             let resets_at = resets_in.map(|wait| self.clock.wall() + wait.0);
             self.end_run(number, &Ending { state: RunState::Cancelled, error, resets_at });
@@ -275,7 +285,9 @@ impl World {
         let mentions = plan.does == OnWake::Mentions;
         let (lasts, issue, cause, agent) =
             (plan.lasts, run.issue, run.cause, run.row.agent.clone());
-        self.record(&agent, issue, text, Fact::RunStarted { agent: agent.clone() });
+        let for_kiki = run.for_kiki;
+        let fact = Fact::RunStarted { agent: agent.clone(), run: number, created_at, for_kiki };
+        self.record(&agent, issue, text, fact);
         if let Some(Span(lasts)) = lasts {
             self.set_timer(lasts, Timer::EndRun(number));
             if mentions {

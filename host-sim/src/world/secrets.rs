@@ -12,6 +12,12 @@ impl World {
     pub(super) fn update_secrets(&mut self) {
         let (private, open): (Vec<_>, Vec<_>) =
             (0..self.issues.all.len()).partition(|number| self.issues.is_private(*number));
+        for number in 0..self.issues.all.len() {
+            let is_private = private.binary_search(&number).is_ok();
+            if std::mem::replace(&mut self.issues[number].was_private, is_private) != is_private {
+                self.record(HOST, Some(number), String::new(), Fact::PrivacyIs(is_private));
+            }
+        }
         let mut secrets = Vec::new();
         for row in private.into_iter().map(|number| &self.issues[number].row) {
             secrets.extend(row.id.contains(char::is_numeric).then(|| row.id.clone()));

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Issue, World};
+use crate::journal::Fact;
 use crate::scenario::Adapter;
 
 /// The reason of a wake for which Paperclip drops the saved session.
@@ -42,7 +43,7 @@ impl Issue {
         SHOWN.into_iter().filter_map(pair).collect()
     }
 
-    pub fn set_override(&mut self, key: &str, value: Option<&str>) {
+    fn set_override(&mut self, key: &str, value: Option<&str>) {
         let config = &mut self.adapter_overrides["adapterConfig"];
         match value {
             Some(value) => config[key] = value.into(),
@@ -55,6 +56,25 @@ impl Issue {
 }
 
 impl World {
+    pub fn change_override(&mut self, number: usize, who: &str, key: &str, value: Option<&str>) {
+        let before = self.issues[number].override_of(key).map(String::from);
+        if before.as_deref() != value {
+            let on_default_engine = self.has_default_engine(number);
+            let (key, value) = (key.into(), value.map(String::from));
+            let fact = Fact::Overrode { key, before, value, on_default_engine };
+            self.record(who, Some(number), String::new(), fact);
+        }
+        self.issues[number].set_override(key, value);
+    }
+
+    /// Paperclip's REST API replaces all of an issue's overrides at once.
+    pub(super) fn replace_overrides(&mut self, number: usize, who: &str, overrides: &Value) {
+        for key in SHOWN {
+            self.change_override(number, who, key, overrides["adapterConfig"][key].as_str());
+        }
+        self.issues[number].adapter_overrides = overrides.clone();
+    }
+
     /// Whether its assignee runs on the engine that keeps a conversation for each configuration.
     pub fn has_default_engine(&self, number: usize) -> bool {
         let issue = &self.issues[number];

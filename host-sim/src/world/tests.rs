@@ -6,7 +6,7 @@ use super::{FRESH_SESSION_REASON, Settings, World};
 use crate::bindings::agents::Availability;
 use crate::bindings::tracker::{Host as _, Status};
 use crate::bindings::types::RunState;
-use crate::scenario::{Role, ScenarioFile};
+use crate::scenario::{PERSON, Role, ScenarioFile};
 use crate::time::{HOUR, MINUTE, SECOND};
 
 fn world(agents: &str, issues: &str) -> World {
@@ -51,9 +51,9 @@ fn on_the_default_engine_the_old_session_returns_with_the_old_configuration() {
     for (key, value) in [("mode", "oneshot"), ("nonInteractivePermissions", "fail")] {
         let mut world = with_a_full_session("model");
         assert!(!world.a_run_succeeds(FRESH_SESSION_REASON));
-        world.issues[0].set_override(key, Some(value));
+        world.change_override(0, PERSON, key, Some(value));
         assert!(world.a_run_succeeds("go") && world.a_run_succeeds("go"));
-        world.issues[0].set_override(key, None);
+        world.change_override(0, PERSON, key, None);
         assert!(!world.a_run_succeeds("go"));
     }
 }
@@ -61,7 +61,7 @@ fn on_the_default_engine_the_old_session_returns_with_the_old_configuration() {
 #[test]
 fn codex_fails_its_second_oneshot_run() {
     let mut world = with_a_full_session("codex");
-    world.issues[0].set_override("mode", Some("oneshot"));
+    world.change_override(0, PERSON, "mode", Some("oneshot"));
     assert!(world.a_run_succeeds("go") && !world.a_run_succeeds("go"));
 }
 
@@ -69,7 +69,7 @@ fn codex_fails_its_second_oneshot_run() {
 fn other_adapters_drop_their_session_only_for_the_exact_reason() {
     for adapter in ["claude-cli", "cursor"] {
         let mut world = with_a_full_session(adapter);
-        world.issues[0].set_override("mode", Some("oneshot"));
+        world.change_override(0, PERSON, "mode", Some("oneshot"));
         assert!(!world.a_run_succeeds("issue_assigned, please"));
         assert!(world.a_run_succeeds(FRESH_SESSION_REASON) && world.a_run_succeeds("go"));
     }

@@ -184,3 +184,16 @@ fn the_committed_recording_gives_each_reminder_that_kiki_gave_live() {
     host_sim("r.jsonl", &recording, &["replay", "r.jsonl", "--set", "reaper.stallAfter=1h"])
         .is(0, "ok: 0 wakes");
 }
+
+#[test]
+fn a_file_with_too_many_parts_is_refused_before_it_is_read() {
+    let many = |part: &str| part.repeat(1_000_001);
+    replay(format!("issues = [{}]", many("{id='a'},")), &[])
+        .is(2, "s.toml:1: more than the limit of 300000 tables");
+    replay(format!("files = [{}]", many("'a',")), &[])
+        .is(2, "s.toml:1: more than the limit of 1000000 values");
+    replay(format!("{{\"issues\":[{}]}}", many("{},")), &[])
+        .is(2, "s.toml:1: more than the limit of 300000 tables");
+    replay(format!("{{\"until\":\"1h\"}}\n{}", many("{}\n")), &[])
+        .is(2, "s.toml:1000002: more than the limit of 1000000 steps");
+}

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use host_sim::record::{Paperclip, Recording, record};
-use host_sim::scenario::ScenarioFile;
-use host_sim::time::{DAY, Span};
+use host_sim::scenario::{Adapter, AgentStatus, ScenarioFile};
+use host_sim::time::{DAY, HOUR, Span};
 use serde_json::{Value, json};
 
 fn ago(hours: i64) -> Value {
@@ -148,4 +148,36 @@ fn a_key_for_another_machine_needs_https_or_a_trusted_network() {
     let help =
         Command::new(env!("CARGO_BIN_EXE_host-sim")).args(["record", "-h"]).output().unwrap();
     assert!(String::from_utf8_lossy(&help.stdout).contains("--trust-network"));
+}
+
+#[test]
+fn adapters_put_off_runs_retries_and_who_filed_an_issue_are_recorded() {
+    let recording = recorded(|path| match path {
+        "/api/companies/c/agents" => Some(json!([{
+            "id": "a", "name": "Ada", "status": "paused", "lifecycleState": "verifying", "createdAt": ago(20),
+            "adapterType": "codex_local", "adapterConfig": { "engine": "cli" },
+        }])),
+        _ if path.contains("c/issues?") => {
+            Some(json!([issue(1, json!({ "createdByAgentId": "a" }))]))
+        }
+        _ if path.contains("/heartbeat-runs") => Some(json!([
+            {
+                "id": "r", "agentId": "a", "status": "cancelled", "errorCode": "provider_limit_wait",
+                "createdAt": ago(2), "startedAt": ago(2), "finishedAt": ago(2),
+            },
+            { "id": "s", "agentId": "a", "status": "scheduled_retry", "createdAt": ago(2), "scheduledRetryAt": ago(-3) },
+        ])),
+        _ => None,
+    });
+    let scenario = ScenarioFile::parse("r.jsonl", &recording.json_lines).unwrap().scenario;
+    let agent = &scenario.agents[0];
+    assert_eq!(
+        (agent.adapter, agent.status),
+        (Some(Adapter::CodexCli), Some(AgentStatus::Starting))
+    );
+    let filed = scenario.steps.iter().find_map(|step| step.issue.as_ref()?.filed_by.as_ref());
+    assert_eq!(filed, Some(&agent.id));
+    let runs: Vec<_> = scenario.steps.iter().flat_map(|step| &step.run).collect();
+    assert_eq!((runs[0].executes, runs[1].scheduled), (Some(false), true));
+    assert_eq!(runs[1].queued_for.unwrap().0 / HOUR, 5);
 }

@@ -26,11 +26,15 @@ impl World {
         let ts = channel.add(self.clock.wall() - step.ago.unwrap_or_default().0, message);
         let verb = if thread.is_some() { "replies" } else { "writes" };
         let line = format!("{verb} in #{}: {}", channel.name, step.text);
+        let about = channel.as_post(ts).about;
         self.slack.named.extend(step.id.clone().map(|name| (name, (number, ts))));
         let kind = self.slack.kind_of(user).unwrap_or(UserKind::Member);
         let tells_bot = thread.is_some() && step.text.contains(&format!("<@{BOT_USER}"));
-        let fact =
-            if tells_bot { Fact::ToldTheBot { user: user.into(), kind } } else { Fact::Note };
+        let fact = if tells_bot {
+            Fact::ToldTheBot { user: user.into(), kind, about }
+        } else {
+            Fact::Note
+        };
         self.record(user, step.issue.as_ref().and_then(|id| self.issues.find(id)), line, fact);
     }
 

@@ -1,0 +1,79 @@
+//! "Fixed" and "stopped" agree with the world.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Checker, Promised};
+use crate::bindings::tracker::{Actor, Change, Status};
+use crate::journal::{Entry, Fact};
+
+#[derive(Default)]
+pub struct Honest {
+    /// By the place of their mandate.
+    fixes: HashMap<usize, SincePress>,
+}
+
+#[derive(Default)]
+struct SincePress {
+    /// Issues on which a run has begun.
+    ran: HashSet<String>,
+    /// Those of them that nobody else had taken up by then.
+    ran_for_it: HashSet<String>,
+    has_worked: bool,
+    has_closed_one: bool,
+}
+
+impl Checker for Honest {
+    fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
+        match &entry.fact {
+            Fact::LoopShown { text } => {
+                let lies = text.to_lowercase().contains("stopped");
+                return lies.then(|| "a loop is called stopped while its runs go on".into());
+            }
+            Fact::FixIs { number, state, detail } => {
+                let (place, fix) = promised.mandates.of_fix(*number)?;
+                let since = self.fixes.entry(place).or_default();
+                let is_true = match fix.remedy.as_str() {
+                    "brake" => true,
+                    "accept" => since.has_closed_one,
+                    _ => since.has_worked,
+                };
+                let name = format!("{} of {}", fix.remedy, fix.incident);
+                if state == "mended" && !is_true {
+                    return Some(format!(
+                        "{name} is called mended, though no run since has left any work"
+                    ));
+                }
+                let ran = since.ran_for_it.len();
+                return (claimed_runs(detail)? > ran)
+                    .then(|| format!("{name} ran {ran} issues, but says: {detail}"));
+            }
+            _ => {}
+        }
+        let id = entry.issue_id()?;
+        for (place, fix) in promised.mandates.on(id) {
+            let since = self.fixes.entry(place).or_default();
+            match &entry.fact {
+                Fact::RunStarted { for_kiki, .. } => {
+                    since.ran.insert(id.into());
+                    since
+                        .ran_for_it
+                        .extend((*for_kiki || !fix.is_overruled_on(id)).then(|| id.into()));
+                }
+                Fact::Changed { by: Actor::Agent(_), change } => {
+                    since.has_worked |= *change != Change::Other && since.ran.contains(id);
+                }
+                Fact::StatusIs(Status::Done) => since.has_closed_one = true,
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+/// The 2 of "2 of 3 issues ran".
+fn claimed_runs(detail: &str) -> Option<usize> {
+    let (before, _) = detail.split_once(" issues ran")?;
+    let mut words = before.rsplit(' ');
+    let last = words.next()?;
+    if words.next() == Some("of") { words.next()? } else { last }.parse().ok()
+}

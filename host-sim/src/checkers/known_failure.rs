@@ -1,0 +1,122 @@
+//! No wake goes into a known failure, but for a probe and for the one issue with which a fix tries it.
+
+use std::collections::{HashMap, HashSet};
+
+use super::mandates::Mandate;
+use super::progress::{Purpose, wake};
+use super::{Checker, Promised, first};
+use crate::bindings::tracker::Status;
+use crate::bindings::types::RunState;
+use crate::journal::{Entry, Fact, Standing};
+use crate::time::{HOUR, MINUTE, SECOND};
+
+const FAILURES_THAT_TELL: usize = 3;
+/// Older failures on other issues say little about an agent.
+const LATELY: i64 = 6 * HOUR;
+/// A first run that has lasted this long lets the other issues follow.
+const TRIAL: i64 = 5 * MINUTE;
+
+struct Failure {
+    issue: Option<String>,
+    error: String,
+    created_at: i64,
+    ended_at: i64,
+}
+
+#[derive(Default)]
+pub struct KnownFailure {
+    created_at: HashMap<usize, i64>,
+    /// Each agent's failed runs since the company's last success.
+    failures: HashMap<String, Vec<Failure>>,
+    /// The issue that each fix tries first, and since when.
+    trials: HashMap<usize, (String, i64)>,
+    /// Fixes since whose press a run has succeeded.
+    proven: HashSet<usize>,
+}
+
+impl Checker for KnownFailure {
+    fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
+        self.follow(entry, promised);
+        let (purpose, true) = wake(entry)? else { return None };
+        let issue = entry.issue.as_ref().filter(|it| !it.has_live_run)?;
+        let failures = self.failures.get(issue.agent()?).map_or(&[][..], Vec::as_slice);
+        let complaint = match purpose {
+            Purpose::Reminder | Purpose::HandOver | Purpose::Restart => first([(
+                keeps_failing(failures, issue, entry.wall),
+                "woke an agent whose runs keep failing, and not as a probe",
+            )]),
+            Purpose::Remedy => {
+                let (place, fix) = promised.mandates.restarting(&issue.id).last()?;
+                let since =
+                    &failures[failures.partition_point(|it| !fix.precedes(it.created_at))..];
+                let is_trying = fix.is_for_a_failure && fix.remedy == "restart";
+                let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
+                    || keeps_failing(since, issue, entry.wall);
+                let trial = self.trials.insert(place, (issue.id.clone(), entry.clock));
+                let is_early = trial.is_some_and(|(first, at)| {
+                    first != issue.id
+                        && !fix.is_overruled_on(&first)
+                        && entry.clock - at + SECOND < TRIAL
+                });
+                first([
+                    (has_failed, "a fix woke an agent whose runs have failed since the press"),
+                    (
+                        is_trying && is_early && !self.proven.contains(&place),
+                        "a fix woke a second issue before its first had shown that the failure is over",
+                    ),
+                ])
+            }
+            _ => None,
+        };
+        complaint.map(String::from)
+    }
+}
+
+impl KnownFailure {
+    fn follow(&mut self, entry: &Entry, promised: &Promised) {
+        let is_done = entry.issue.as_ref().is_some_and(|it| it.status == Status::Done);
+        match &entry.fact {
+            Fact::RunStarted { run, created_at, .. } => {
+                self.created_at.insert(*run, *created_at);
+            }
+            Fact::RunEnded { run, state, error, .. } => {
+                self.trials.retain(|_, (issue, _)| Some(issue.as_str()) != entry.issue_id());
+                let created_at = self.created_at.remove(run).unwrap_or_default();
+                if *state == RunState::Succeeded || (is_done && error.is_some()) {
+                    self.failures.clear();
+                    self.proven.extend(0..promised.mandates.all.len());
+                } else if let Some(error) = error.clone()
+                    && entry.issue.as_ref().is_none_or(|it| !it.is_private)
+                {
+                    let issue = entry.issue_id().map(String::from);
+                    let failure = Failure { issue, error, created_at, ended_at: entry.wall };
+                    self.failures.entry(entry.who.clone()).or_default().push(failure);
+                }
+            }
+            // Kiki no longer sees those runs as failures.
+            Fact::PrivacyIs(true) | Fact::StatusIs(Status::Done) | Fact::Deleted => {
+                self.trials.retain(|_, (issue, _)| Some(issue.as_str()) != entry.issue_id());
+                let is_elsewhere = |it: &Failure| it.issue.as_deref() != entry.issue_id();
+                self.failures.retain(|_, failures| failures.iter().all(is_elsewhere));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Failure {
+    fn is_of(&self, fix: &Mandate) -> bool {
+        self.issue.as_ref().is_some_and(|id| fix.covers(id))
+    }
+}
+
+/// The latest runs failed alike, on this issue or lately on several.
+fn keeps_failing(failures: &[Failure], issue: &Standing, now: i64) -> bool {
+    let Some(latest @ [oldest, ..]) = failures.last_chunk::<FAILURES_THAT_TELL>() else {
+        return false;
+    };
+    let are_its_own = latest.iter().all(|it| it.issue.as_ref() == Some(&issue.id));
+    let are_the_agents =
+        latest.iter().any(|it| it.issue != oldest.issue) && now - oldest.ended_at < LATELY;
+    latest.iter().all(|it| it.error == oldest.error) && (are_its_own || are_the_agents)
+}
