@@ -156,6 +156,7 @@ pub enum Fact {
         incident: String,
         remedy: String,
         issues: Vec<String>,
+        text: Option<String>,
     },
     /// The identifiers and titles of private issues, from now on.
     Secrets(Vec<String>),

@@ -14,6 +14,9 @@ pub struct Mandate {
     /// Its number in the results. A press that Kiki refused never gets one.
     pub fix: Option<usize>,
     pub is_open: bool,
+    pub has_failed: bool,
+    /// What was typed on the page.
+    pub text: Option<String>,
     pub is_asked_for: bool,
     pub is_for_a_failure: bool,
     began_at: i64,
@@ -118,8 +121,9 @@ impl Mandates {
             (Fact::ToldTheBot { user, kind: UserKind::Member, about }, _) => {
                 request(user, true, about)
             }
-            (Fact::Pressed { incident, remedy, issues }, _) => {
-                self.add(entry, incident, remedy, issues).is_asked_for = true;
+            (Fact::Pressed { incident, remedy, issues, text }, _) => {
+                let mandate = self.add(entry, incident, remedy, issues);
+                (mandate.is_asked_for, mandate.text) = (true, text.clone());
             }
             (Fact::FixBegan(fix), _) => self.begin(entry, fix),
             (Fact::Answered(_), _) => {
@@ -127,7 +131,9 @@ impl Mandates {
             }
             (Fact::FixIs { number, state, .. }, _) => {
                 let fixes = self.all.iter_mut().filter(|it| it.fix == Some(*number));
-                fixes.for_each(|it| it.is_open = state == "working");
+                fixes.for_each(|it| {
+                    (it.is_open, it.has_failed) = (state == "working", state == "failed")
+                });
             }
             (_, Some(id)) => {
                 for mandate in self.all.iter_mut().filter(|it| it.is_open) {
@@ -171,6 +177,8 @@ impl Mandates {
             issues: issues.to_vec(),
             fix: None,
             is_open: true,
+            has_failed: false,
+            text: None,
             is_asked_for: false,
             is_for_a_failure: false,
             began_at: entry.wall,

@@ -21,6 +21,8 @@ pub struct Overrides {
 struct Borrowed {
     before: Option<String>,
     agent: Option<String>,
+    /// The place of the mandate that it was set for.
+    fix: Option<usize>,
 }
 
 impl Checker for Overrides {
@@ -41,10 +43,11 @@ impl Checker for Overrides {
                 .then(|| format!("did not put back what {key} had been"));
         }
         let agent = issue.agent().map(String::from);
-        self.standing.insert(place, Borrowed { before: before.clone(), agent });
-        let is_asked = promised.mandates.on(&issue.id).any(|(_, it)| it.remedy == "fresh-session");
+        let asked = promised.mandates.on(&issue.id).filter(|(_, it)| it.remedy == "fresh-session");
+        let fix = asked.last().map(|(place, _)| place);
+        self.standing.insert(place, Borrowed { before: before.clone(), agent, fix });
         let complaint = first([
-            (!is_asked, "though nobody asked for a fresh session"),
+            (fix.is_none(), "though nobody asked for a fresh session"),
             (!on_default_engine, "on an adapter where that gives no new session"),
             (
                 (key.as_str(), value.as_deref()) != NEW_SESSION,
@@ -58,7 +61,11 @@ impl Checker for Overrides {
         let has_outlived = |id: &str, borrowed: &Borrowed| {
             let issue = &world.issues[world.visible_issue(id).ok()?];
             let is_closed = matches!(issue.row.status, Status::Done | Status::Cancelled);
-            Some(promised.acts && (is_closed || issue.agent() != borrowed.agent.as_ref()))
+            let has_failed = borrowed.fix.is_some_and(|it| promised.mandates.all[it].has_failed);
+            Some(
+                promised.acts
+                    && (is_closed || has_failed || issue.agent() != borrowed.agent.as_ref()),
+            )
         };
         let left = self.standing.iter().filter(|((id, _), it)| has_outlived(id, it) == Some(true));
         left.map(|((id, key), _)| (id.clone(), format!("{key} was never put back"))).collect()

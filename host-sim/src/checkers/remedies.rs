@@ -32,6 +32,10 @@ impl Checker for Remedies {
         }
         let issue = entry.issue.as_ref().filter(|it| !it.is_brake)?;
         let is_asked = |remedy| mandates.on(&issue.id).any(|(_, it)| it.remedy == remedy);
+        let is_as_typed = |body: &str| {
+            let mut answers = mandates.on(&issue.id).filter(|(_, it)| it.remedy == "answer");
+            answers.any(|(_, it)| it.text.as_ref().is_none_or(|typed| typed.trim() == body.trim()))
+        };
         let complaint = match (&entry.fact, wake(entry)) {
             (_, Some((Purpose::Remedy, admitted))) => {
                 let starts_a_run = admitted && !issue.has_live_run;
@@ -50,8 +54,9 @@ impl Checker for Remedies {
                 self.spend(promised, &issue.id, Deed::Wake);
                 None
             }
-            (Fact::CommentedAs { .. }, _) => first([
+            (Fact::CommentedAs { body }, _) => first([
                 (!is_asked("answer"), "wrote as a person who gave no answer"),
+                (!is_as_typed(body), "changed the words of an answer"),
                 (!self.spend(promised, &issue.id, Deed::Answer), "delivered one answer twice"),
             ]),
             (Fact::Updated { status: Some(Status::Done), .. }, _) if !issue.is_analysis => {

@@ -29,6 +29,22 @@ struct WatchedFix {
     state: String,
 }
 
+impl WatchedFix {
+    /// When the clock is set back, so is the time of a fix that would lie in the future.
+    fn is_shown_as(&self, shown: &[String; 3], all: &[Value]) -> bool {
+        let was_set_back = || {
+            self.identity[..2] == shown[..2]
+                && self.identity[2] > shown[2]
+                && !all.iter().any(|mend| identity(mend) == self.identity)
+        };
+        self.identity == *shown || was_set_back()
+    }
+}
+
+fn identity(mend: &Value) -> [String; 3] {
+    ["incidentId", "remedy", "at"].map(|key| text(&mend[key]))
+}
+
 impl Replay<'_> {
     /// Gives the status that it read.
     pub(super) fn note_incidents(&mut self) -> Value {
@@ -56,7 +72,13 @@ impl Replay<'_> {
         }
         let (incident, remedy) = (text(&body["incidentId"]), text(&body["remedy"]));
         let issues = self.watch.incidents.entry(incident.clone()).or_default().issues.clone();
-        self.world.record(PERSON, None, String::new(), Fact::Pressed { incident, remedy, issues });
+        let text = body["text"].as_str().map(String::from);
+        self.world.record(
+            PERSON,
+            None,
+            String::new(),
+            Fact::Pressed { incident, remedy, issues, text },
+        );
     }
 
     /// Records what the hook that wrote the journal from `first_entry` on did to the fixes.
@@ -72,13 +94,14 @@ impl Replay<'_> {
         }
         let results = self.read_quietly("results");
         let Some(shown) = results["mends"].as_array() else { return };
-        let identity = |mend: &Value| ["incidentId", "remedy", "at"].map(|key| text(&mend[key]));
         let mut matched = Vec::new();
         for mend in shown.iter().rev() {
             // Two presses within a second look the same.
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
-            let known = unmatched.find(|it| self.watch.fixes[*it].identity == identity(mend));
+            let known =
+                unmatched.find(|it| self.watch.fixes[*it].is_shown_as(&identity(mend), shown));
             let number = known.unwrap_or_else(|| self.begin_fix(identity(mend), mend, first_entry));
+            self.watch.fixes[number].identity = identity(mend);
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
         }

@@ -35,7 +35,12 @@ impl World {
     /// A remedy for both of ada's open issues.
     fn press(&mut self, remedy: &str) {
         let issues = vec!["A".into(), "STUCK".into()];
-        self.say(Fact::Pressed { incident: "agent:ada".into(), remedy: remedy.into(), issues });
+        self.say(Fact::Pressed {
+            incident: "agent:ada".into(),
+            remedy: remedy.into(),
+            issues,
+            text: Some("a_b.svg".into()),
+        });
         self.begin(remedy, PERSON, &["A", "STUCK"]);
     }
 
@@ -68,7 +73,7 @@ fn a_remedys_wake_is_caught_without_a_press_or_beyond_one_for_each() {
 fn a_press_that_was_refused_allows_nothing() {
     let rules = broken_rules(ACT, |world| {
         let (incident, remedy) = ("issue:A".into(), "restart".into());
-        world.say(Fact::Pressed { incident, remedy, issues: vec!["A".into()] });
+        world.say(Fact::Pressed { incident, remedy, issues: vec!["A".into()], text: None });
         world.say(Fact::Answered(Value::Null));
         world.wake_for("remedy", "A");
     });
@@ -93,6 +98,18 @@ fn a_wrench_is_good_for_one_fix_of_its_own_incident_while_that_lasts() {
         world.patch("STUCK", Some(Status::Todo), None);
     };
     assert_eq!(after_a_wrench(moves_it_later), ["hands-off"]);
+}
+
+#[test]
+fn an_answer_is_caught_unless_it_is_posted_as_typed() {
+    let posted = |body: &str| {
+        broken_meanwhile(ACT, |world| {
+            world.press("answer");
+            world.comment_as("A".into(), PERSON.into(), body.into()).unwrap().unwrap();
+        })
+    };
+    assert!(posted("a_b.svg").is_empty());
+    assert_eq!(posted(r"a\_b.svg"), ["remedies"]);
 }
 
 #[test]
