@@ -30,7 +30,7 @@ pub struct KnownFailure {
     failures: HashMap<String, Vec<Failure>>,
     /// The issue that each fix tries first, and since when.
     trials: HashMap<usize, (String, i64)>,
-    /// Fixes since whose press a run has succeeded.
+    /// Fixes since whose press a run has succeeded, or their first has lasted.
     proven: HashSet<usize>,
 }
 
@@ -53,11 +53,8 @@ impl Checker for KnownFailure {
                 let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
                     || keeps_failing(since, issue, entry.wall);
                 let trial = self.trials.insert(place, (issue.id.clone(), entry.clock));
-                let is_early = trial.is_some_and(|(first, at)| {
-                    first != issue.id
-                        && !fix.is_overruled_on(&first)
-                        && entry.clock - at + SECOND < TRIAL
-                });
+                let is_early = trial
+                    .is_some_and(|(first, _)| first != issue.id && !fix.is_overruled_on(&first));
                 first([
                     (has_failed, "a fix woke an agent whose runs have failed since the press"),
                     (
@@ -74,6 +71,8 @@ impl Checker for KnownFailure {
 
 impl KnownFailure {
     fn follow(&mut self, entry: &Entry, promised: &Promised) {
+        let lasting = self.trials.iter().filter(|(_, (_, at))| entry.clock - at + SECOND >= TRIAL);
+        self.proven.extend(lasting.map(|(place, _)| place));
         let is_done = entry.issue.as_ref().is_some_and(|it| it.status == Status::Done);
         match &entry.fact {
             Fact::RunStarted { run, created_at, .. } => {
