@@ -35,16 +35,6 @@ pub fn dollars(cents: u64) -> String {
     format!("${}.{:02}", cents / 100, cents % 100)
 }
 
-/// `$0.00 and 1.2M tokens`. Runs on a subscription cost no money, so both are given.
-pub fn cost(cents: u64, tokens: u64) -> String {
-    let tokens = match tokens {
-        0..10_000 => count(tokens, "token"),
-        10_000..1_000_000 => format!("{}k tokens", tokens / 1000),
-        _ => format!("{}.{}M tokens", tokens / 1_000_000, tokens / 100_000 % 10),
-    };
-    format!("{} and {tokens}", dollars(cents))
-}
-
 /// The first few, and how many more there are of `total`.
 pub fn few(
     all: impl Iterator<Item = String>,

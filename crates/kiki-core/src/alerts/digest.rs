@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    recovery::results::Journal,
+    recovery::{Cost, results::Journal},
     slack::Delivery,
-    text::{cost, count},
+    text::count,
     time::{DAY, Instant, SECOND, Span, date},
 };
 
@@ -35,18 +35,25 @@ pub fn text(journal: &Journal, end: Instant) -> String {
         Some(mean) => format!(", after {} on average", Span(mean as i64 * SECOND)),
         None => String::new(),
     };
-    let fixes = match week.mends + week.failed_mends {
-        0 => String::new(),
-        pressed => format!("\nThe work ran after {} of {pressed} remedies.", week.mends),
-    };
-    format!(
-        "*Kiki's week, {first} to {last}*\n{}; {} recovered{typical}; {}.\n\
-         {}, {} of them wasted. Their runs cost {}.{fixes}",
+    let mut lines = vec![format!(
+        "*Kiki's week, {first} to {last}*\n{}; {} recovered{typical}; {}.",
         count(week.stalls, "stall"),
         week.recoveries,
         count(week.escalations, "escalation"),
-        count(week.wakes, "wake"),
-        week.wasted_wakes,
-        cost(week.cost_cents, week.tokens),
-    )
+    )];
+    if week.wakes > 0 {
+        lines.push(format!("{}, {} of them wasted.", count(week.wakes, "wake"), week.wasted_wakes));
+    }
+    let cost = Cost {
+        runs: week.runs,
+        seconds: week.run_seconds,
+        cents: week.cost_cents,
+        tokens: week.tokens,
+    };
+    lines.extend(cost.phrase().map(|it| format!("Kiki's wakes led to {it}.")));
+    let pressed = week.mends + week.failed_mends;
+    if pressed > 0 {
+        lines.push(format!("The work ran after {} of {pressed} remedies.", week.mends));
+    }
+    lines.join("\n")
 }

@@ -10,12 +10,12 @@ use crate::{
     api::recovery::{Incident, RemedyOffer},
     quote::Readers,
     recovery::{
-        ById, Remedy,
+        ById, Cost, Remedy,
         incidents::{Attention, Ending, IncidentRecord},
     },
     report::LastWords,
     settings::Settings,
-    text::{cost, count, few},
+    text::{count, few},
 };
 
 const ISSUES_NAMED: usize = 8;
@@ -105,9 +105,7 @@ fn open(
     lines.extend(notice.held_up.iter().map(|held| {
         format!("*Holds up* {}: {}", held.extent, issue_links(settings, held, ISSUES_NAMED))
     }));
-    lines.extend(
-        notice.cost.iter().map(|cost| format!("*Cost* of runs since the last progress: {cost}")),
-    );
+    lines.extend(notice.cost.iter().map(|cost| format!("*Cost* since the last progress: {cost}")));
     lines.push(format!("*Next:* {}", line(&notice.next_step)));
 
     let (offer, named) = offer(settings, incident);
@@ -181,12 +179,18 @@ fn summary(
     });
     let sum =
         |part: fn(&Incident) -> u64| open.iter().map(|(incident, _)| part(incident)).sum::<u64>();
+    let cost = Cost {
+        runs: sum(|it| it.diagnosis.runs),
+        seconds: sum(|it| it.diagnosis.run_seconds),
+        cents: sum(|it| it.diagnosis.cost_cents),
+        tokens: sum(|it| it.diagnosis.tokens),
+    };
+    let cost = cost.phrase().map_or(String::new(), |it| format!(" Since the last progress: {it}."));
     let text = format!(
-        ":warning: *{} open, holding up {}.* Their runs since the last progress cost {}.\n\
+        ":warning: *{} open, holding up {}.*{cost}\n\
          Each has its remedy on Kiki's page. {HOW_TO_DISMISS}\n{}",
         count(open.len(), "incident"),
         count(sum(|it| it.issue_count as u64), "issue"),
-        cost(sum(|it| it.diagnosis.cost_cents), sum(|it| it.diagnosis.tokens)),
         few(lines, open.len(), INCIDENTS_NAMED, "\n"),
     );
     fit(&text, MAX_BYTES)

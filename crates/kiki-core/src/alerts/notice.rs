@@ -3,7 +3,7 @@
 use crate::{
     api::recovery::{Incident, IssueRef},
     quote::{self, Readers},
-    text::{cost, count},
+    text::count,
 };
 
 /// It holds only what its readers may see.
@@ -15,7 +15,7 @@ pub struct Notice {
     /// What each quote is, such as "Last words", and the quote in its quotation marks.
     pub quotes: Vec<(&'static str, String)>,
     pub held_up: Option<HeldUp>,
-    /// Of the runs since the last progress.
+    /// The runs since the last progress, if there were any.
     pub cost: Option<String>,
     pub next_step: String,
 }
@@ -38,9 +38,9 @@ impl Notice {
             let title = quote::title(&issue.title).filter(|_| readers == Readers::Colleagues);
             (issue.identifier.clone(), title)
         };
-        let quotes = [("Last words", last_words)].into_iter().filter_map(|(label, text)| {
-            let excerpt = quote::marked(&quote::words(text?)?);
-            (!diagnosis.evidence.contains(&excerpt)).then(|| (label, shown(&excerpt)))
+        let said = [("Question", diagnosis.question.as_deref()), ("Last words", last_words)];
+        let quotes = said.into_iter().filter_map(|(label, text)| {
+            Some((label, shown(&quote::marked(&quote::words(text?)?))))
         });
         let since = diagnosis.since.get(..16).unwrap_or_default().replace('T', " ");
         let held_up = (incident.issue_count > 0).then(|| HeldUp {
@@ -53,7 +53,7 @@ impl Notice {
             subject: incident.root_issue.as_ref().map(subject),
             evidence: shown(&diagnosis.evidence),
             quotes: quotes.collect(),
-            cost: held_up.as_ref().map(|_| cost(diagnosis.cost_cents, diagnosis.tokens)),
+            cost: diagnosis.cost.clone(),
             held_up,
             next_step: shown(&diagnosis.advice),
         }

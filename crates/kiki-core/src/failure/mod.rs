@@ -9,7 +9,6 @@ mod reset;
 mod signs;
 mod words;
 
-pub use kiki_signals::without_secrets;
 pub use kinds::Kind;
 pub use likeness::likeness;
 use phrases::Sign;
@@ -57,12 +56,4 @@ pub fn meaning(adapter: &str, code: Option<&str>, family: Option<&str>, words: &
 /// Whether a text is Paperclip's sentence for a category of failure.
 pub fn is_category(text: &str) -> bool {
     text.starts_with("ACP agent ") && categories::split(text).is_some()
-}
-
-pub fn kind(code: Option<&str>, family: Option<&str>, words: &str) -> Kind {
-    meaning("", code, family, words).kind()
-}
-
-pub fn may_be_context(words: &str) -> bool {
-    categories::split(words) == Some(("limit", ""))
 }

@@ -17,10 +17,7 @@ use kiki_wit::{
 use serde::{Deserialize, Serialize};
 
 use super::Remark;
-use crate::{
-    failure::without_secrets,
-    time::{DAY, HOUR, Instant, MINUTE, Span},
-};
+use crate::time::{DAY, HOUR, Instant, MINUTE, Span};
 
 const RETRY_AFTER: i64 = 15 * MINUTE;
 const PATIENCE: i64 = DAY;
@@ -231,5 +228,5 @@ fn ending(run: &Run) -> Option<Phase> {
             return None;
         }
     };
-    Some(Phase::Failed(without_secrets(why)))
+    Some(Phase::Failed(kiki_signals::without_secrets(why)))
 }

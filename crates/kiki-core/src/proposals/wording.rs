@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{Decider, Hitch, Outcome, Proposal, Start, Submission};
 use crate::{
+    quote::{self, Readers},
     settings::Settings,
     text::{markdown, one_line},
 };
@@ -21,7 +22,7 @@ pub(super) const OVERDUE: &str = "This proposal has waited three days, and holds
 pub(super) const WITHHELD: &str = "The issue was deleted, hidden or made private in Paperclip.";
 
 /// The agent's words are quoted, so they cannot pass for Kiki's.
-pub fn message(proposal: &Proposal, settings: &Settings) -> String {
+pub fn message(proposal: &Proposal, settings: &Settings, readers: Readers) -> String {
     if proposal.is_withheld {
         return format!("*Proposal*\n:information_source: *{WITHHELD}*");
     }
@@ -29,17 +30,10 @@ pub fn message(proposal: &Proposal, settings: &Settings) -> String {
         Some(url) => link(&url, &proposal.identifier),
         None => line(&proposal.identifier),
     };
-    let title = fit(&line(&proposal.submission.title), TITLE_BYTES);
-    let rationale = proposal.submission.rationale.replace(['\u{2028}', '\u{2029}'], "\n");
-    let written = rationale.lines().filter(|each| !each.trim().is_empty());
-    let quoted = Vec::from_iter(written.map(|each| format!("> {}", escape(each)))).join("\n");
-    let mut lines = vec![format!("*Proposal* {issue}: {title}"), fit(&quoted, RATIONALE_BYTES)];
-    if quoted.len() > RATIONALE_BYTES || proposal.seen.is_cut {
-        lines.push("The text goes on in the issue.".into());
-    }
-    if !proposal.submission.paths.is_empty() {
-        lines.push(format!("Paths: {}", path_list(&proposal.submission.paths)));
-    }
+    let mut lines = match readers {
+        Readers::Colleagues => contents(proposal, &issue),
+        Readers::Outsiders => vec![format!("*Proposal* {issue}: its text is in Paperclip.")],
+    };
     if proposal.paths_unchecked {
         lines.push(
             ":warning: The paths were not checked: the workspace is not on the server.".into(),
@@ -61,6 +55,24 @@ pub fn message(proposal: &Proposal, settings: &Settings) -> String {
     lines.join("\n")
 }
 
+fn contents(proposal: &Proposal, issue: &str) -> Vec<String> {
+    let Submission { title, rationale, paths, .. } = &proposal.submission;
+    let rationale = rationale.replace(['\u{2028}', '\u{2029}'], "\n");
+    let (shown_title, shown) = (quote::passage(title), quote::passage(&rationale));
+    let is_whole = shown_title == *title && shown == rationale && !proposal.seen.is_cut;
+    let written = shown.lines().filter(|each| !each.trim().is_empty());
+    let quoted = Vec::from_iter(written.map(|each| format!("> {}", escape(each)))).join("\n");
+    let title = fit(&line(&shown_title), TITLE_BYTES);
+    let mut lines = vec![format!("*Proposal* {issue}: {title}"), fit(&quoted, RATIONALE_BYTES)];
+    if quoted.len() > RATIONALE_BYTES || !is_whole {
+        lines.push("The text goes on in the issue.".into());
+    }
+    if !paths.is_empty() {
+        lines.push(format!("Paths: {}", path_list(paths)));
+    }
+    lines
+}
+
 fn path_list(paths: &[String]) -> String {
     let mut list = Vec::new();
     for (listed, path) in paths.iter().map(|path| code(path)).enumerate() {
@@ -74,14 +86,14 @@ fn path_list(paths: &[String]) -> String {
 }
 
 /// None while the wake is still under way: the thread gets one notice, with the result.
-pub fn outcome_note(proposal: &Proposal) -> Option<String> {
+pub fn outcome_note(proposal: &Proposal, readers: Readers) -> Option<String> {
     match proposal.settled()? {
         (_, Outcome::Approved { start, .. }) if start.is_under_way() => None,
         _ if proposal.is_withheld => Some(format!("{WITHHELD} Reactions no longer count.")),
         (_, settled) => {
             let note = line(&outcome(&proposal.identifier, settled));
-            Some(match reason_from_page(proposal) {
-                Some(reason) => format!("{note}\n> {}", line(reason)),
+            Some(match reason_from_page(proposal).filter(|_| readers == Readers::Colleagues) {
+                Some(reason) => format!("{note}\n> {}", line(&quote::passage(reason))),
                 None => note,
             })
         }

@@ -1,6 +1,8 @@
 //! The part of an error, a comment or a title that is safe outside Paperclip, as one line.
 
-use kiki_signals::{Screen, is_function_word, normalised, visible, without_odd_words};
+use kiki_signals::{
+    Screen, is_function_word, normalised, visible, without_odd_words, without_secrets,
+};
 
 use super::{code, markdown};
 use crate::{
@@ -54,6 +56,15 @@ pub fn title(text: &str) -> Option<String> {
     let (words, is_whole) = (!Screen::default().withholds(&line)).then(|| before_code(&line))?;
     let end = if is_whole { "" } else { " …" };
     (!words.is_empty()).then(|| one_line(&format!("{words}{end}"), LONGEST_TITLE))
+}
+
+/// A text that was written to be read outside, such as a proposal. It loses only its secrets, and
+/// each line that may hold one.
+pub fn passage(text: &str) -> String {
+    let mut screen = Screen::default();
+    let lines =
+        text.split('\n').map(|line| if screen.withholds(&clean(line)) { "…" } else { line });
+    without_secrets(&Vec::from_iter(lines).join("\n"))
 }
 
 /// What a comment asks, or else its last sentences of plain prose. None if it is blank.

@@ -8,6 +8,6 @@ mod excerpts;
 mod markdown;
 mod marks;
 
-pub use excerpts::{error, title, words};
+pub use excerpts::{error, passage, title, words};
 pub use markdown::readable;
 pub use marks::{Readers, inside, inside_json, marked, outside};

@@ -5,13 +5,7 @@ use std::collections::BTreeMap;
 use kiki_signals::without_secrets;
 use kiki_wit::tracker::AgentComment;
 
-use crate::{
-    api::recovery as api,
-    last_words::{self, Gist},
-    quote,
-    recovery::Remedy,
-    text::one_line,
-};
+use crate::{api::recovery as api, last_words, quote, text::one_line};
 
 /// In characters. A long comment asks its question at the end.
 const KEPT_OF_START: usize = 160;
@@ -42,11 +36,7 @@ impl LastWords {
     }
 
     pub fn add_to_incident(&self, incident: &mut api::Incident) {
-        let words = self.of_incident(incident);
-        if words.is_some_and(|words| last_words::gist(words) == Gist::Asks) {
-            incident.remedies.sort_by_key(|it| !matches!(it.id, Remedy::Brake | Remedy::Answer));
-        }
-        incident.diagnosis.last_words = words.and_then(for_the_page);
+        incident.diagnosis.last_words = self.of_incident(incident).and_then(for_the_page);
     }
 
     fn of(&self, issue: &str, diagnosis: &api::Diagnosis) -> Option<&str> {

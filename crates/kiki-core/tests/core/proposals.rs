@@ -212,7 +212,7 @@ proptest! {
         let mut proposal = ledger().proposals.remove(0);
         proposal.submission = Submission { title, rationale, paths };
         (proposal.paths_unchecked, proposal.seen.reposts) = (true, 1);
-        let message = wording::message(&proposal, &Settings::parse("{}").unwrap());
+        let message = wording::message(&proposal, &Settings::parse("{}").unwrap(), kiki_core::quote::Readers::Colleagues);
         prop_assert!(message.len() <= kiki_slack::text::MAX_BYTES);
         prop_assert!(!message.contains('<') && message.ends_with("Only approvers count."));
     }

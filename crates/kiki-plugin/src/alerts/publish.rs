@@ -36,12 +36,8 @@ pub fn all(
     follow_the_channel(session, board, typed)?;
     board.assign_alerts(now);
     board.tell_of_fixes(fixes);
-    let mut alone: Vec<_> =
-        incidents.iter_mut().filter(|it| board.has_own_message(&it.id)).collect();
-    let words = last_words(alone.iter().filter_map(|incident| incident.issue_ids.first()));
-    words.iter().for_each(|words| alone.iter_mut().for_each(|it| words.add_to_incident(it)));
-
-    let (words, was_read) = match words {
+    let alone = incidents.iter().filter(|it| board.has_own_message(&it.id));
+    let (words, was_read) = match last_words(alone.filter_map(|it| it.issue_ids.first())) {
         Ok(words) => (words, Ok(())),
         Err(failure) => (LastWords::default(), Err(failure)),
     };

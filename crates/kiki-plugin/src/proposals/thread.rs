@@ -153,7 +153,10 @@ impl<'d, 's> Threads<'d, 's> {
             return Ok(());
         }
         let key = proposal.message_key(proposal.seen.reposts);
-        let text = wording::message(proposal, &self.desk.session.settings);
+        let place = proposal.message.channel().map(String::from);
+        let place = place.or_else(|| self.slack.channel(self.channel).ok()).unwrap_or_default();
+        let text =
+            wording::message(proposal, &self.desk.session.settings, self.slack.readers(&place));
         if !proposal.message.shows(&text) {
             let Ok(channel) = &self.slack.channel(self.channel) else { return Ok(()) };
             let message =
@@ -174,7 +177,7 @@ impl<'d, 's> Threads<'d, 's> {
         let Some(Sent { channel, ts, .. }) = &proposal.message.sent().cloned() else {
             return Ok(());
         };
-        if let Some(text) = wording::outcome_note(proposal) {
+        if let Some(text) = wording::outcome_note(proposal, self.slack.readers(channel)) {
             proposal.say(Topic::Outcome, text);
         }
         let parent = proposal.message_key(proposal.seen.reposts);

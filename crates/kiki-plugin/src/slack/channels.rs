@@ -25,8 +25,16 @@ impl Gateway {
         }
     }
 
-    /// Who reads the channel with this id, as of the last check. It never calls Slack.
+    /// Who reads the channel with this id, as of the last check.
     pub fn readers(&self, channel: &str) -> Readers {
+        let unasked = self.memory.borrow().channels.iter().find_map(|(typed, joined)| {
+            let joined = joined.as_ref().ok()?;
+            (joined.id == channel && joined.is_shared.is_none()).then(|| typed.clone())
+        });
+        if let Some(typed) = unasked {
+            // After a failure it stays unknown, and so counts as shared.
+            let _ = self.remember(&typed, self.client().channel(channel));
+        }
         self.memory.borrow().readers(channel)
     }
 

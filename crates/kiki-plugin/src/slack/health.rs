@@ -111,7 +111,7 @@ impl Gateway {
         for (_, typed) in in_use {
             let known = self.memory.borrow().channels.get(typed).cloned();
             let found = match known {
-                Some(Ok(joined)) if recheck || joined.is_shared.is_none() => {
+                Some(Ok(joined)) if recheck => {
                     self.remember(typed, self.client().channel(&joined.id))
                 }
                 _ => self.channel(typed),
