@@ -5,7 +5,6 @@ import { apiAt } from "../api.ts";
 interface RunContext {
   issueId?: string;
   wakeReason?: string;
-  paperclipAgentMessage?: { text: string };
 }
 
 export type Wake = Awaited<ReturnType<typeof wake>>;
@@ -18,7 +17,7 @@ export async function wake(data: unknown) {
     "x-paperclip-run-id": runId,
   });
   const run = await api<{ contextSnapshot: RunContext }>("GET", `/heartbeat-runs/${runId}`);
-  const { issueId = "", wakeReason = "", paperclipAgentMessage } = run.contextSnapshot;
+  const { issueId = "", wakeReason = "" } = run.contextSnapshot;
   return {
     /** Paperclip's API, as this agent. */
     api,
@@ -29,15 +28,7 @@ export async function wake(data: unknown) {
     runId,
     issueId,
     reason: wakeReason,
-    /** The text that the agent was invoked with, if it was. */
-    prompt: paperclipAgentMessage?.text,
     comment: (body: string) => api("POST", `/issues/${issueId}/comments`, { body }),
-    /** Bills this run, as a model's adapter would. */
-    spend: (costCents: number) =>
-      api("POST", `/companies/${given("COMPANY_ID")}/cost-events`, {
-        ...{ agentId: given("AGENT_ID"), heartbeatRunId: runId, provider: "script", model: "none" },
-        ...{ costCents, occurredAt: new Date().toISOString() },
-      }),
     update: (fields: object) => api("PATCH", `/issues/${issueId}`, fields),
   };
 }
