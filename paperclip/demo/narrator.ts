@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 
-const LONGEST_QUOTE = 320;
+const LONGEST_QUOTE = 400;
 
 /** Prints the story against the time since Paperclip came up. */
 export class Narrator {

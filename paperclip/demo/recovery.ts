@@ -164,7 +164,7 @@ export async function incidents(stage: Stage) {
   await company.runJob("proposals");
   await company.runJobUntil("heartbeat", "the fix is confirmed", async () => {
     const { mends } = await company.route<Results>("GET", "/results");
-    return mends.some(({ state }) => state === "mended");
+    return mends.some(({ remedy, state }) => remedy === "drop-blocker" && state === "mended");
   });
   await company.becomes(waiting, "done");
   narrator.say(`Ada has finished ${String(waiting.identifier)}. The thread says:`);

@@ -208,8 +208,9 @@ describe("causes", { concurrency: 4 }, () => {
     assert.deepEqual(await company.wakes(), wakes);
   });
 
-  test("a pending approval or question is left alone, and told once after stageWarnAfter", async (t) => {
-    const { company, watch, sweep, sweepUntil, posts, stallOf, kikiComments } = await newWard(t);
+  test("a question is told after stallAfter and an approval after stageWarnAfter, each once", async (t) => {
+    const { company, watch, sweep, sweepUntil, posts, onlyPost, stallOf, kikiComments } =
+      await newWard(t);
     const ada = await company.agent("Ada", { onWake: "finishes" });
     const [gated, asked] = [
       await company.stalledIssue("Gated", ada),
@@ -234,8 +235,9 @@ describe("causes", { concurrency: 4 }, () => {
       ...waiting,
       advice: "Decide the approval.",
     });
-    assert.partialDeepStrictEqual(await stallOf(asked), waiting);
-    assert.deepEqual([await posts(), await company.kikiActivity()], [[], []]);
+    assert.partialDeepStrictEqual(await stallOf(asked), { ...waiting, question: "Go on?" });
+    assert.match((await onlyPost(/Go on\?/)).text, new RegExp(asked.identifier));
+    assert.deepEqual(await company.kikiActivity(gated), []);
 
     await watch({ stageWarnAfter: "1h" });
     await sweepUntil("both are told", async () => (await posts()).length >= 2);
