@@ -18,6 +18,8 @@ struct SincePress {
     ran: HashSet<String>,
     /// Those of them that nobody else had taken up by then.
     ran_for_it: HashSet<String>,
+    /// Issues that the fix has changed, after which Paperclip may run them by itself.
+    touched: HashSet<String>,
     has_worked: bool,
     has_closed_one: bool,
 }
@@ -54,13 +56,17 @@ impl Checker for Honest {
             let since = self.fixes.entry(place).or_default();
             match &entry.fact {
                 Fact::RunStarted { for_kiki, .. } => {
+                    let is_its_doing = *for_kiki || since.touched.contains(id) || fix.remedy == "resume";
                     since.ran.insert(id.into());
                     since
                         .ran_for_it
-                        .extend((*for_kiki || !fix.is_overruled_on(id)).then(|| id.into()));
+                        .extend((is_its_doing || !fix.is_overruled_on(id)).then(|| id.into()));
                 }
                 Fact::Changed { by: Actor::Agent(_), change } => {
                     since.has_worked |= *change != Change::Other && since.ran.contains(id);
+                }
+                Fact::Changed { by, .. } if *by == Actor::Kiki || entry.by_proxy => {
+                    since.touched.insert(id.into());
                 }
                 Fact::StatusIs(Status::Done) => since.has_closed_one = true,
                 _ => {}

@@ -36,6 +36,10 @@ impl Truth<'_> {
         if self.is_held_by_a_brake() {
             return Some(Cause::Runaway);
         }
+        // Whatever else is wrong, the brake is shown, so that it can be released.
+        if world.standing(self.number).is_braked {
+            return Some(Cause::Looping);
+        }
         let is_held = world.standing(self.number).is_held;
         [
             (Cause::OnHold, is_held && own_run.is_empty()),

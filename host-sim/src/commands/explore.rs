@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 
 use super::{ComponentPath, print};
 
-const SEEDS_LISTED: usize = 5;
+const SEEDS_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Explore {
@@ -28,6 +28,9 @@ pub struct Explore {
     /// Put a bug in on purpose: wake-before-save or record-before-confirm
     #[arg(long, value_name = "BUG", value_parser = sabotage)]
     sabotage: Option<Sabotage>,
+    /// List the failing seeds, and shrink none
+    #[arg(long)]
+    no_shrink: bool,
     /// Print the seed's scenario instead of running it
     #[arg(long)]
     print: bool,
@@ -47,7 +50,9 @@ impl Explore {
         bar.finish_and_clear();
         print(&summary(self.seed, &findings))?;
         let Some((seed, failure)) = findings.failures.first() else { return Ok(true) };
-        print(&format!("\n{}", explorer.shrunk(*seed, failure)))?;
+        if !self.no_shrink {
+            print(&format!("\n{}", explorer.shrunk(*seed, failure)))?;
+        }
         Ok(false)
     }
 }

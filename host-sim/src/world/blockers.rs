@@ -43,7 +43,7 @@ impl World {
     }
 
     /// Whether a run that was created under the issue's brake is running, or has only just begun
-    /// and was not stopped.
+    /// and was not cancelled.
     pub fn outruns_its_brake(&self, number: usize) -> bool {
         let issue = &self.issues[number];
         let Some(first) = issue.runs_when_braked else { return false };
@@ -51,7 +51,7 @@ impl World {
         let just_now = self.clock.wall() - MINUTE..=self.clock.wall();
         since.map(|run| &self.runs[*run].row).any(|run| {
             run.state == RunState::Running
-                || (!run.stopped_by_person
+                || (run.state != RunState::Cancelled
                     && run.started_at.is_some_and(|it| just_now.contains(&it)))
         }) && self.standing(number).is_braked
     }
