@@ -257,6 +257,8 @@ pub struct Fix {
     pub issues: Vec<String>,
     /// Its incident was one of failing runs.
     pub is_for_a_failure: bool,
+    /// It came with stored state that the scenario planted, so its past is unknown.
+    pub is_inherited: bool,
 }
 
 /// Kiki's stored texts keep an issue's name between these.

@@ -32,7 +32,8 @@ impl Checker for Honest {
                 return lies.then(|| "a loop is called stopped while its runs go on".into());
             }
             Fact::FixIs { number, state, detail } => {
-                let (place, fix) = promised.mandates.of_fix(*number)?;
+                let (place, fix) =
+                    promised.mandates.of_fix(*number).filter(|(_, it)| !it.is_inherited)?;
                 let since = self.fixes.entry(place).or_default();
                 let is_true = match fix.remedy.as_str() {
                     "brake" => true,
@@ -56,7 +57,8 @@ impl Checker for Honest {
             let since = self.fixes.entry(place).or_default();
             match &entry.fact {
                 Fact::RunStarted { for_kiki, .. } => {
-                    let is_its_doing = *for_kiki || since.touched.contains(id) || fix.remedy == "resume";
+                    let is_its_doing =
+                        *for_kiki || since.touched.contains(id) || fix.remedy == "resume";
                     since.ran.insert(id.into());
                     since
                         .ran_for_it

@@ -49,7 +49,8 @@ impl Checker for KnownFailure {
                 let (place, fix) = promised.mandates.restarting(&issue.id).last()?;
                 let since =
                     &failures[failures.partition_point(|it| !fix.precedes(it.created_at))..];
-                let is_trying = fix.is_for_a_failure && fix.remedy == "restart" && !failures.is_empty();
+                let is_trying =
+                    fix.is_for_a_failure && fix.remedy == "restart" && !failures.is_empty();
                 let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
                     || keeps_failing(since, issue, entry.wall);
                 let trial = self.trials.insert(place, (issue.id.clone(), entry.clock));

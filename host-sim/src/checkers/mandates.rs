@@ -19,6 +19,7 @@ pub struct Mandate {
     pub text: Option<String>,
     pub is_asked_for: bool,
     pub is_for_a_failure: bool,
+    pub is_inherited: bool,
     began_at: i64,
     /// Issues that a person, or a run that it did not start, has taken up since.
     overruled: Vec<String>,
@@ -153,12 +154,15 @@ impl Mandates {
                 && (&it.incident, &it.remedy) == (&fix.incident, &fix.remedy)
         });
         let mandate = if let Some(place) = pressed {
+            // Kiki diagnoses afresh at a press, and may find that the incident holds more.
+            self.all[place].issues.extend(fix.issues.iter().cloned());
             &mut self.all[place]
         } else {
             let request = self.requests.iter().position(|request| request.asks_for(fix));
             let request = request.map(|place| self.requests.remove(place));
             let mandate = self.add(entry, &fix.incident, &fix.remedy, &fix.issues);
-            mandate.is_asked_for = request.is_some();
+            mandate.is_asked_for = request.is_some() || fix.is_inherited;
+            mandate.is_inherited = fix.is_inherited;
             mandate
         };
         (mandate.fix, mandate.is_for_a_failure) = (Some(fix.number), fix.is_for_a_failure);
@@ -181,6 +185,7 @@ impl Mandates {
             text: None,
             is_asked_for: false,
             is_for_a_failure: false,
+            is_inherited: false,
             began_at: entry.wall,
             overruled: Vec::new(),
         });

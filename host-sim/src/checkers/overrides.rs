@@ -47,7 +47,10 @@ impl Checker for Overrides {
         let fix = asked.last().map(|(place, _)| place);
         self.standing.insert(place, Borrowed { before: before.clone(), agent, fix });
         let complaint = first([
-            (fix.is_none(), "though nobody asked for a fresh session"),
+            (
+                fix.is_none() && !promised.mandates.is_requested_in_slack(&issue.id),
+                "though nobody asked for a fresh session",
+            ),
             (!on_default_engine, "on an adapter where that gives no new session"),
             (
                 (key.as_str(), value.as_deref()) != NEW_SESSION,

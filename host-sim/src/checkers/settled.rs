@@ -137,7 +137,7 @@ fn is_under_way(
 ) -> bool {
     let world = truth.world;
     let issue = &world.issues[number];
-    let shows_output = |run: &usize| world.run_row(*run).last_output_at == Some(world.clock.wall());
+    let shows_output = |run: &usize| world.shows_output(*run);
     let agents =
         issue.live_runs.iter().filter_map(|it| world.agents.get(&world.runs[*it].row.agent));
     let is_parent =

@@ -33,12 +33,12 @@ impl Truth<'_> {
         let still_fails = self.agent.on_wake == OnWake::Fails
             || (world.host.has_issue_wake && world.session_error(self.number).is_some());
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
-        if self.is_held_by_a_brake() {
-            return Some(Cause::Runaway);
-        }
         // Whatever else is wrong, the brake is shown, so that it can be released.
         if world.standing(self.number).is_braked {
             return Some(Cause::Looping);
+        }
+        if self.is_held_by_a_brake() {
+            return Some(Cause::Runaway);
         }
         let is_held = world.standing(self.number).is_held;
         [
@@ -169,7 +169,8 @@ impl Truth<'_> {
         lineage.any(|issue| {
             let mut mandates = self.promised.mandates.all.iter();
             issue.hold.is_some()
-                && mandates.any(|it| it.covers(&issue.row.id) && it.remedy == "brake")
+                && mandates
+                    .any(|it| it.covers(&issue.row.id) && it.remedy == "brake" && it.is_asked_for)
         })
     }
 

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::dice::Dice;
-use super::fixes::Story;
 use crate::time::{HOUR, MINUTE, Span};
 
 /// Every duration in a world is a few heartbeats, so a slow world covers months for the same work.
@@ -29,6 +28,15 @@ pub const ERRORS: [&str; 10] = [
     "timeout: the run timed out",
     "adapter_failed: the bridge gave up",
 ];
+
+/// Trouble that a remedy can cure.
+#[derive(Clone)]
+pub struct Story {
+    pub plot: &'static str,
+    /// The one in trouble, and a colleague.
+    pub agents: [String; 2],
+    pub issues: Vec<String>,
+}
 
 pub struct Company {
     pub dice: Dice,

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::company::{ADAPTERS, Company, ERRORS, span};
+use super::company::{ADAPTERS, Company, ERRORS, Story, span};
 use crate::world::slack::BOT_USER;
 
 const PLOTS: &str = "failure failure failure pause pause parked parked session session mentions \
@@ -18,14 +18,6 @@ const SESSION_ERRORS: [&str; 3] = [
     "adapter_failed: thread/resume failed: no rollout found for thread id 0199aaaa",
     "acpx_turn_failed: ACP agent reported a terminal request failure.",
 ];
-
-#[derive(Clone)]
-pub struct Story {
-    plot: &'static str,
-    /// The one in trouble, and a colleague.
-    pub agents: [String; 2],
-    pub issues: Vec<String>,
-}
 
 /// Steps, each with the number of heartbeats since the one before.
 type Script = Vec<(i64, Value)>;

@@ -36,6 +36,10 @@ impl Replay<'_> {
                 Fact::StateReplaced,
             );
         }
+        if step.store.is_some() {
+            self.note_inherited_fixes();
+        }
+        let world = &mut self.world;
         if let Some(slack) = &step.slack {
             world.slack.edit(slack);
             world.note(PERSON, None, "changes the Slack workspace");

@@ -83,13 +83,22 @@ impl Replay<'_> {
 
     /// Records what the hook that wrote the journal from `first_entry` on did to the fixes.
     pub(super) fn note_fixes(&mut self, first_entry: usize, left_a_trace: bool) {
-        let settings = &self.world.settings;
         let brakes =
             |it: &Entry| matches!(it.fact, Fact::Created { .. } | Fact::BlockerAdded { .. });
         let may_begin = (left_a_trace && !self.watch.incidents.is_empty())
             || self.world.journal[first_entry..].iter().any(brakes);
         let is_at_work = self.watch.fixes.iter().any(|fix| fix.state == "working");
-        if settings.string("/reaper/mode") != Some("act") || !(may_begin || is_at_work) {
+        if may_begin || is_at_work {
+            self.read_fixes(first_entry, false);
+        }
+    }
+
+    pub(super) fn note_inherited_fixes(&mut self) {
+        self.read_fixes(self.world.journal.len(), true);
+    }
+
+    fn read_fixes(&mut self, first_entry: usize, are_inherited: bool) {
+        if self.world.settings.string("/reaper/mode") != Some("act") {
             return;
         }
         let results = self.read_quietly("results");
@@ -100,7 +109,7 @@ impl Replay<'_> {
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
             let known =
                 unmatched.find(|it| self.watch.fixes[*it].is_shown_as(&identity(mend), shown));
-            let number = known.unwrap_or_else(|| self.begin_fix(identity(mend), mend, first_entry));
+            let number = known.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
             self.watch.fixes[number].identity = identity(mend);
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
@@ -114,12 +123,15 @@ impl Replay<'_> {
         }
     }
 
-    fn begin_fix(&mut self, identity: [String; 3], mend: &Value, first_entry: usize) -> usize {
+    fn begin_fix(&mut self, mend: &Value, first_entry: usize, is_inherited: bool) -> usize {
+        let identity = identity(mend);
         let [incident, remedy, _] = identity.clone();
         let asked_for = self.watch.incidents.get(&incident).cloned().unwrap_or_default();
         self.note_incidents();
         let mut issues = self.watch.incidents.get(&incident).cloned().unwrap_or_default().issues;
         issues.extend(asked_for.issues);
+        let all = self.world.issues.all.iter().filter(|_| is_inherited);
+        issues.extend(all.map(|issue| issue.row.id.clone()));
         issues.sort();
         issues.dedup();
         let number = self.watch.fixes.len();
@@ -129,7 +141,7 @@ impl Replay<'_> {
             state: String::new(),
         });
         let (by, is_for_a_failure) = (text(&mend["by"]), asked_for.is_a_failure);
-        let fix = Fix { number, incident, remedy, by, issues, is_for_a_failure };
+        let fix = Fix { number, incident, remedy, by, issues, is_for_a_failure, is_inherited };
         self.world.record(KIKI, None, String::new(), Fact::FixBegan(fix));
         self.world.journal[first_entry..].rotate_right(1);
         number

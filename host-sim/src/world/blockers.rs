@@ -42,18 +42,21 @@ impl World {
         id
     }
 
-    /// Whether a run that was created under the issue's brake is running, or has only just begun
-    /// and was not cancelled.
+    /// Whether the newest run that was created under the issue's brake is running, or has only just
+    /// begun and was not cancelled.
     pub fn outruns_its_brake(&self, number: usize) -> bool {
         let issue = &self.issues[number];
         let Some(first) = issue.runs_when_braked else { return false };
         let since = issue.runs.iter().rev().take_while(|run| **run >= first);
         let just_now = self.clock.wall() - MINUTE..=self.clock.wall();
-        since.map(|run| &self.runs[*run].row).any(|run| {
-            run.state == RunState::Running
-                || (run.state != RunState::Cancelled
-                    && run.started_at.is_some_and(|it| just_now.contains(&it)))
-        }) && self.standing(number).is_braked
+        let newest = since
+            .map(|run| &self.runs[*run].row)
+            .find_map(|run| Some((run.state, run.started_at?)));
+        let goes_on = newest.is_some_and(|(state, started_at)| {
+            state == RunState::Running
+                || (state != RunState::Cancelled && just_now.contains(&started_at))
+        });
+        goes_on && self.standing(number).is_braked
     }
 
     pub fn brake_rows(&self) -> Vec<Brake> {

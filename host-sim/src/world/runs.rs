@@ -97,6 +97,12 @@ impl World {
         }
     }
 
+    /// Whether it is running, and has shown output just now or is between two pieces of it.
+    pub fn shows_output(&self, number: usize) -> bool {
+        let pause = self.runs[number].plan.as_ref().map_or(0, |plan| plan.output_every.0);
+        self.run_row(number).last_output_at.is_some_and(|at| self.clock.wall() - at <= pause)
+    }
+
     pub fn billed_run(&self, number: usize) -> BilledRun {
         let Run { row, plan, cause, .. } = &self.runs[number];
         let billed = plan.as_ref().filter(|_| row.ended_at.is_some());

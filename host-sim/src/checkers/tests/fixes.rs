@@ -28,7 +28,15 @@ impl World {
         let is_for_a_failure = self.agents["ada"].last_error.is_some();
         let (incident, remedy, by) = ("agent:ada".into(), remedy.into(), by.into());
         let issues = issues.iter().map(|id| id.to_string()).collect();
-        self.say(Fact::FixBegan(Fix { number, incident, remedy, by, issues, is_for_a_failure }));
+        self.say(Fact::FixBegan(Fix {
+            number,
+            incident,
+            remedy,
+            by,
+            issues,
+            is_for_a_failure,
+            is_inherited: false,
+        }));
         self.wait(MINUTE);
     }
 
