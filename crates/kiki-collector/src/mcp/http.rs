@@ -11,7 +11,7 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
 
-use super::{stopped, tools::Tools};
+use super::{shared::stopped, tools::Tools};
 use crate::{failure::Failure, http::Token};
 
 const TOKEN_VARIABLE: &str = "KIKI_COLLECTOR_TOKEN";

@@ -6,28 +6,18 @@ mod exports;
 mod http;
 mod messages;
 mod patches;
+mod shared;
 mod slack;
 mod tools;
 
-use chrono_tz::Tz;
 use rmcp::ServiceExt;
 
-use crate::{cli::Serve, failure::Failure, push::Kiki, selection::Selection};
+use crate::{cli::Serve, failure::Failure, selection::Selection};
 use exports::ExportDirs;
 use patches::Patches;
+use shared::{Shared, stopped};
 use slack::Workspace;
 use tools::Tools;
-
-/// What all of the server's clients share.
-struct Shared {
-    workspace: Workspace,
-    export_dirs: ExportDirs,
-    /// The channels that the operator named, if any.
-    channels: Selection,
-    time_zone: Tz,
-    kiki: Option<Kiki>,
-    patches: Patches,
-}
 
 pub fn serve(options: Serve) -> Result<(), Failure> {
     let channels = Selection::from(options.channels);
@@ -55,8 +45,4 @@ async fn serve_stdio(tools: Tools) -> Result<(), Failure> {
         Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(stopped(error)),
     }
-}
-
-fn stopped(error: impl std::fmt::Display) -> Failure {
-    Failure::Failed(format!("The MCP server stopped: {error}"))
 }

@@ -10,10 +10,10 @@ use schemars::transform::{RestrictFormats, Transform};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::Shared;
 use super::call::{self, Call};
 use super::messages::{self, Messages, ReadMessages};
 use super::patches::{Collected, Conventions, ListConventions};
+use super::shared::Shared;
 use super::slack::{Channels, ListChannels};
 use crate::{cli, export, failure::Failure};
 

@@ -1,6 +1,7 @@
 mod failure;
 mod generated;
 mod guidance;
+mod imports;
 mod last_words;
 mod proposals;
 mod quote;

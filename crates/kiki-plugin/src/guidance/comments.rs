@@ -1,12 +1,16 @@
 //! One short slice of reading people's comments, and their reasons for rejecting proposals.
 
-use kiki_core::guidance::{
-    Corrections, Reviews, corrections::Written, is_time_to_recheck, statement::Origin,
+use kiki_core::{
+    guidance::{Corrections, Reviews, corrections::Written, is_time_to_recheck, statement::Origin},
+    proposals::{Ledger, Rejection},
 };
-use kiki_wit::comments::{self, Position};
+use kiki_wit::{
+    comments::{self, Position},
+    tracker,
+};
 
 use super::basis::{change_corrections, still_visible};
-use crate::{Failure, Session, failure::Attempt, proposals, store::Stored};
+use crate::{Failure, Session, failure::Attempt, store::Stored};
 
 const PAGE: u32 = 200;
 const MAX_PAGES: usize = 5;
@@ -31,7 +35,7 @@ pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
 fn read(session: &Session, corrections: &mut Corrections) -> Result<(), Failure> {
     let (reviews, mut written) = (Stored::<Reviews>::load()?, Vec::new());
     let comments = read_comments(session, corrections, &mut written);
-    let rejections = proposals::rejections().map(|all| {
+    let rejections = rejections().map(|all| {
         let new =
             all.into_iter().filter(|it| corrections.pass_rejection(&it.issue, it.at, session.now));
         written.extend(new.map(|it| {
@@ -61,4 +65,15 @@ fn read_comments(
         }
     }
     Ok(())
+}
+
+/// The recent rejections that came with a reason, but for those of private issues.
+fn rejections() -> Result<Vec<Rejection>, Failure> {
+    let mut rejections = Vec::from_iter(Stored::<Ledger>::load()?.rejections());
+    if !rejections.is_empty() {
+        let issues = Vec::from_iter(rejections.iter().map(|it| it.issue.clone()));
+        let visible = tracker::visible(&issues).could_not("read the proposals' issues")?;
+        rejections.retain(|it| visible.contains(&it.issue));
+    }
+    Ok(rejections)
 }

@@ -13,8 +13,8 @@ mod remark;
 mod target;
 mod thread;
 
-use kiki_core::proposals::{Ledger, Rejection, vote};
-use kiki_wit::{hooks::Reaction, tracker};
+use kiki_core::proposals::{Ledger, vote};
+use kiki_wit::hooks::Reaction;
 
 pub use analyse::maintenance;
 pub use listing::report;
@@ -22,7 +22,6 @@ pub use listing::report;
 use crate::{
     Failure, Session,
     exchange::Route,
-    failure::Attempt,
     slack::{self, Gateway},
     store::Stored,
 };
@@ -40,17 +39,6 @@ pub const ROUTES: &[Route] = &[
 pub fn to_decide(_: &Session) -> Result<usize, Failure> {
     let ledger = Stored::<Ledger>::load()?;
     Ok(ledger.proposals.iter().filter(|proposal| proposal.is_pending()).count())
-}
-
-/// The recent rejections that came with a reason, but for those of private issues.
-pub fn rejections() -> Result<Vec<Rejection>, Failure> {
-    let mut rejections = Vec::from_iter(Stored::<Ledger>::load()?.rejections());
-    if !rejections.is_empty() {
-        let issues = Vec::from_iter(rejections.iter().map(|it| it.issue.clone()));
-        let visible = tracker::visible(&issues).could_not("read the proposals' issues")?;
-        rejections.retain(|it| visible.contains(&it.issue));
-    }
-    Ok(rejections)
 }
 
 /// The `proposals` job. It also keeps watch on Slack for the other features.

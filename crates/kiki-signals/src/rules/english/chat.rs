@@ -4,7 +4,8 @@
 use super::{
     forms::*,
     general::{is_expectation, is_general},
-    norms::{HELPS, PROCESS, is_of_the_team, may_state_norm, states_norm},
+    norms::{may_state_norm, states_norm},
+    team::{HELPS, PROCESS, is_of_the_team},
     words::*,
 };
 use crate::rules::{sentence::Sentence, strength::Strength};

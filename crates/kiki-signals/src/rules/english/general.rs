@@ -2,8 +2,8 @@
 
 use super::{
     forms::{may_be_act, names_by_number, object_of, opens_with_act},
-    norms::{HELPS, PROCESS, is_of_the_team, names_venue},
     statements::is_plural,
+    team::{HELPS, PROCESS, is_of_the_team, names_venue},
     words::*,
 };
 use crate::rules::sentence::{Sentence, first_word, last_clause};

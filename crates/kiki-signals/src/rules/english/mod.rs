@@ -6,6 +6,7 @@ mod forms;
 mod general;
 mod norms;
 mod statements;
+mod team;
 mod words;
 
 pub use chat::in_chat;

@@ -1,26 +1,9 @@
 //! The ways in which English chat says how people work together, mostly in passing.
 
-use super::{forms::*, general::is_expectation, words::*};
+use super::{forms::*, general::is_expectation, team::*, words::*};
 use crate::rules::sentence::{Sentence, first_word, last_clause};
 use crate::text::Cues;
 
-/// What a team has a process for.
-pub static PROCESS: Cues = Cues::new(
-    "pr|prs|mr|mrs|pull request*|commit*|merg*|rebas*|squash*|patch|patches|review*|ticket*|\
-     issues|bug|bugs|jira|release*|deploy*|backport*|upload*|changelog*|spec|specs|blueprint*|\
-     proposal*|vote*|voting|approv*|sign off|membership|member|members|contribut*|maintainer*|\
-     applicant*|candidate*|tests|test cases|documentation|questions|discussion*|decision*|\
-     agenda items|work items|status|reports|announcements|translations|licens*|process|\
-     branches|hotfix*|incident*|migration*|secret*|credential*|on call|\
-     outage*|rollout|launch|sprint*|schema changes|work item|action item*|freeze|milestone*|\
-     upstream|prod|production|to main|to master|force push*|pushing|ci|postmortem*",
-);
-/// Where things are said or filed.
-static VENUES: Cues = Cues::new(
-    "channel*|in thread*|in a thread|the thread|use threads|mailing list*|dev list|the list|pastebin*|paste site|gist|jira|bugzilla|\
-     phabricator|launchpad|tracker|forum*|dm|dms|pm|private message*|direct message*|privately|in private|\
-     in public|publicly|off topic|on topic|offtopic|in english|template*|steps to reproduce|exact error",
-);
 static ETIQUETTE: Cues = Cues::new(
     "use|ask|post|provide|file|report|keep|send|put|raise|open|submit|include|follow|discuss|\
      direct|take|write|sign|squash|mention|paste|ping|tag|stay|create|reply|dm|pm|message|spam|\
@@ -42,8 +25,6 @@ static WHEN: Cues = Cues::new(
      ^before you|^before submitting|^before opening|^before merging|^before raising|^every time",
 );
 
-/// "When you deploy, check the log" helps with a program.
-pub static HELPS: Cues = Cues::new("^check the|^pass the|^restart the|^try|^look|^select|^click");
 static PARTY: Cues =
     Cues::new("we|you|i|it|this|they|there|he|she|which|these|those|my|his|her|their");
 
@@ -71,14 +52,6 @@ pub fn states_norm(s: &Sentence) -> bool {
         || is_gate(s)
         || is_named_custom(s)
         || is_terse(s)
-}
-
-pub fn is_of_the_team(s: &Sentence) -> bool {
-    s.has(&PROCESS) || names_venue(s)
-}
-
-pub fn names_venue(s: &Sentence) -> bool {
-    s.has(&VENUES) || s.written.split('#').skip(1).any(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// "Please search the tracker before filing a bug", "if you take a ticket, say so on it".
