@@ -26,7 +26,12 @@ const DOUBTS: &str = " not |n t | cannot | never | nothing | unable | yet | once
     | if | will | ll | to be | to complete | almost | nearly | partly | partially | half | pas \
     | nicht | no está | não |未|ません|않|没";
 
-/// It only orders the remedies on offer, so a wrong guess costs little.
+/// These say that some work remains, wherever they stand.
+const LEFTOVERS: &str = " but | however | except | still | next | now | then | remain| left | todo \
+    | to do | pending | fail| broken | blocked | in progress | working on | continu| step | part \
+    | phase | first | so far | mais | reste| aber | noch | pero | mas |残|次に|但|还|하지만";
+
+/// It orders the remedies on offer. One press in Slack takes the first, so `Done` must be sure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Gist {
@@ -54,11 +59,19 @@ pub fn gist(text: &str) -> Gist {
     if has_question(text) || requests(&clauses) || clauses.iter().any(|it| says(it, WAITS)) {
         return Gist::Asks;
     }
-    let mut reports = clauses.iter().filter(|it| says(it, COMPLETIONS)).peekable();
-    match reports.peek().is_some() && reports.all(|it| !says(it, DOUBTS)) {
+    let is_report = |it: &String| says(it, COMPLETIONS);
+    // "Nothing is left" and "tell me if it fails" leave no work.
+    let is_about_work = |it: &&String| is_report(it) || !says(it, " no | nothing | if ");
+    let is_unsure = |it: &String| says(it, DOUBTS) || says(it, LEFTOVERS) || is_a_share(it);
+    match clauses.iter().any(is_report) && !clauses.iter().filter(is_about_work).any(is_unsure) {
         true => Gist::Done,
         false => Gist::Other,
     }
+}
+
+/// As in "3 of 5 files".
+fn is_a_share(clause: &str) -> bool {
+    clause.match_indices(" of ").any(|(at, _)| clause[..at].ends_with(char::is_numeric))
 }
 
 /// Equal for the same words said about different issues. None if they are too few to be a reason.

@@ -126,6 +126,12 @@ fn offer(settings: &Settings, incident: &Incident) -> (Option<String>, Named) {
     let best = incident.remedies.iter().find(|it| it.id != Remedy::Answer || answer.is_none());
     let wrench = best.filter(from_slack);
     let mut ways = Vec::from_iter(best.map(|best| match wrench {
+        // Slack keeps one reaction for each person, and Kiki must see it gone before it counts again.
+        Some(_) if incident.mend.is_some() => format!(
+            "React with :wrench: for \"{}\". If yours is there already, take it off and add it \
+             again two minutes later, or press it on {page}.",
+            line(&best.label)
+        ),
         Some(_) => format!("React with :wrench: for \"{}\".", line(&best.label)),
         None => format!("Press \"{}\" on {page}.", line(&best.label)),
     }));

@@ -19,16 +19,17 @@ pub fn marked(excerpt: &str) -> String {
 
 /// A sentence as it is shown in Paperclip.
 pub fn inside(sentence: &str) -> String {
-    sentence.replace([OPEN, CLOSE], "\"")
+    with_one_stop(sentence).replace([OPEN, CLOSE], "\"")
 }
 
 /// As [`inside`], for all the sentences in a JSON text.
 pub fn inside_json(json: &str) -> String {
-    json.replace([OPEN, CLOSE], "\\\"")
+    with_one_stop(json).replace([OPEN, CLOSE], "\\\"")
 }
 
 /// A sentence as these readers may see it.
 pub fn outside(sentence: &str, readers: Readers) -> String {
+    let sentence = with_one_stop(sentence);
     let mut pieces = sentence.split(OPEN);
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -43,4 +44,9 @@ pub fn outside(sentence: &str, readers: Readers) -> String {
         out += after;
     }
     out.replace(CLOSE, "")
+}
+
+/// A quote that ends a sentence leaves the full stop to it.
+fn with_one_stop(text: &str) -> String {
+    text.replace(".\u{fdd3}.", "\u{fdd3}.")
 }

@@ -48,6 +48,11 @@ fn questions_requests_and_reports_are_told_apart() {
         (Gist::Done, "La migration est terminée."),
         (Gist::Other, "The parser is fixed, but the export isn't done."),
         (Gist::Other, "I'll report when it is finished."),
+        (Gist::Done, "All done, and the tests pass. Nothing is left."),
+        (Gist::Other, "Step 1 of 4 is done. Next I will write the migration."),
+        (Gist::Other, "I finished the refactor, but 12 tests still fail."),
+        (Gist::Other, "Fixed 3 of the warnings."),
+        (Gist::Other, "The schema is merged. I have not started on the page."),
         (Gist::Other, "I need to read the logs first."),
     ];
     for (expected, text) in cases {

@@ -153,10 +153,11 @@ impl<'d, 's> Threads<'d, 's> {
             return Ok(());
         }
         let key = proposal.message_key(proposal.seen.reposts);
-        let place = proposal.message.channel().map(String::from);
-        let place = place.or_else(|| self.slack.channel(self.channel).ok()).unwrap_or_default();
-        let text =
-            wording::message(proposal, &self.desk.session.settings, self.slack.readers(&place));
+        let readers = match proposal.message.channel() {
+            Some(channel) => self.slack.readers_of_any(channel),
+            None => self.slack.readers(&self.slack.channel(self.channel).unwrap_or_default()),
+        };
+        let text = wording::message(proposal, &self.desk.session.settings, readers);
         if !proposal.message.shows(&text) {
             let Ok(channel) = &self.slack.channel(self.channel) else { return Ok(()) };
             let message =

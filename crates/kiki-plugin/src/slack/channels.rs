@@ -38,6 +38,17 @@ impl Gateway {
         self.memory.borrow().readers(channel)
     }
 
+    /// As [`Self::readers`], but it asks Slack about a channel that no setting names any more.
+    pub fn readers_of_any(&self, channel: &str) -> Readers {
+        if self.memory.borrow().channels.values().flatten().any(|it| it.id == channel) {
+            return self.readers(channel);
+        }
+        match self.client().channel(channel) {
+            Ok(it) if !it.is_ext_shared && !it.is_pending_ext_shared => Readers::Colleagues,
+            _ => Readers::Outsiders,
+        }
+    }
+
     /// Any channel that the bot can see, joined or not, by name, `#name`, id or link.
     pub fn find_channel(&self, typed: &str) -> Result<Channel, Error> {
         let wanted = channel_reference(typed);

@@ -138,6 +138,13 @@ fn outsiders_get_no_quote() {
     assert_eq!(outside(&sentence[..20], Readers::Outsiders), "It fails with [see Paperclip]");
 }
 
+#[test]
+fn a_sentence_that_ends_in_a_quote_has_one_full_stop() {
+    let sentence = format!("It fails with {}.", marked("No disk."));
+    assert_eq!(inside(&sentence), r#"It fails with "No disk"."#);
+    assert_eq!(outside(&sentence, Readers::Colleagues), inside(&sentence));
+}
+
 proptest! {
     #[test]
     fn no_text_makes_a_panic(text in r#"(resets |again in |password|İ|pass|キー|://|-----BEGIN |pm|Mar |\]\(|[0-9]{1,12}|[ .:="@(/+`?\n\[-]|\PC){0,30}"#) {
