@@ -1,7 +1,8 @@
 //! The ways in which adapters, agents' commands and providers say each thing.
 //!
 //! A phrase is lower-case words without punctuation. `a|b` is either word, and `..` is up to five
-//! words of any kind.
+//! words of any kind. As regular expressions they would take about ten times as long to prepare,
+//! and every hook starts afresh.
 
 use super::kinds::Kind;
 
