@@ -144,9 +144,9 @@ test("a resume that takes its time stays one fix, and restarts the work", async 
 });
 
 test("a refusal that Kiki has no words for is quoted, and is no ignored reminder", async (t) => {
-  const company = await companyIn(t, "act");
+  const company = await newCompany(t);
   const ada = await company.agent("Ada");
-  const issue = await quietIssue(company, "Refused", ada);
+  const issue = await company.stalledIssue("Refused", ada);
   // A budget that is spent while nothing is paused shows nowhere but in the answer to a wake.
   await paperclip.sql(
     `with policy as (insert into budget_policies (company_id, scope_type, scope_id, window_kind, amount)
@@ -155,10 +155,17 @@ test("a refusal that Kiki has no words for is quoted, and is no ignored reminder
       values ($1, $2, 'test', 'none', 5, now())`,
     ...[company.id, ada.id],
   );
+  const isParked = async () => (await company.reread(issue)).status === "blocked";
+  await company.hurryUntil("Paperclip's own recovery parks it", isParked);
+  await company.backdate(issue, "3 hours");
+  await company.configure({ reaper: { mode: "act", recoverParked: true } });
   await company.runJob("heartbeat");
-  const stall = await stallOf(company, issue);
-  assert.partialDeepStrictEqual(stall, { cause: "not-admitted", nonResponses: 0 });
-  assert.match(stall.evidence, /Company cannot start new work because its budget hard-stop is/);
+  assert.partialDeepStrictEqual(await stallOf(company, issue), { reminders: 0, nonResponses: 0 });
+  const { journal } = await company.route("GET", "/history", { issueId: issue.id });
+  assert.match(
+    journal.map(({ text }) => text).join("\n"),
+    /did not admit reminder 1.*Company cannot start new work because its budget hard-stop is/,
+  );
 });
 
 for (const [change, undo, named] of [

@@ -5,18 +5,21 @@ import { spawn } from "node:child_process";
 import { test } from "node:test";
 import { newTab, row, section } from "./harness/browser.js";
 import { addIncident, companyIn, MARKUP } from "./harness/page.js";
+import { FAILED_FOR_GOOD } from "./harness/stuck.js";
 
 test("Paperclip's reason for skipping wakes is shown, and remedies return when it is gone", async (t) => {
   const [company, page] = [await companyIn(t, "act"), await newTab(t)];
   const ada = await company.agent("Ada");
   await company.agent("Lin");
-  const issue = await company.stalledIssue("Fix the checkout", ada);
+  const issue = await company.stalledIssue("Fix the checkout", ada, { status: "todo" });
   const leftOver = spawn("sleep", ["600"]);
   t.after(() => leftOver.kill());
   await company.seedRun(ada, issue, {
     ...{ status: "cancelled", process_pid: leftOver.pid },
     result_json: { conversationContinuation: "continue_conversation_v1" },
   });
+  // Paperclip's own recovery leaves an issue in todo alone after a run that succeeded.
+  await company.seedRun(ada, issue);
   await company.backdate(issue, "3 hours");
   await company.runJob("heartbeat");
   const [incident] = (await company.route("GET", "/incidents")).items;
@@ -46,7 +49,7 @@ test("a card links to Paperclip's question, names what an error can mean, and le
   for (const minutes of [30, 20, 10]) {
     const started_at = new Date(Date.now() - minutes * 60_000);
     await company.seedRun(bob, failing, {
-      ...{ status: "failed", error_code: "acpx_turn_failed", created_at: started_at, started_at },
+      ...{ ...FAILED_FOR_GOOD, created_at: started_at, started_at },
       error: "ACP agent reported a terminal request failure.",
       finished_at: new Date(+started_at + 60_000),
     });

@@ -19,9 +19,9 @@ test("the first remedy gets the work done", { concurrency: 4 }, async (t) => {
     (sweeping ??= paperclip.kiki.runJob("heartbeat").finally(() => (sweeping = undefined)));
   const sweepUntil = (what, check) => until(what, () => sweep().then(check), PATIENCE);
 
-  async function fix(t, cause) {
+  async function fix(t, name) {
     const company = await newCompany(t);
-    const { issue, reaper, cure } = await STUCK[cause](company);
+    const { issue, reaper, cure, remedy, cause = name } = await STUCK[name](company);
     await company.configure({ reaper: { mode: "act", ...reaper } });
     const incident = await sweepUntil(`there is an incident of ${cause}`, async () => {
       const { items } = await company.route("GET", "/incidents", { cause });
@@ -31,7 +31,9 @@ test("the first remedy gets the work done", { concurrency: 4 }, async (t) => {
     const address = `${company.pageUrl}?incident=${encodeURIComponent(incident.id)}`;
     const press = () => inTab(() => page.goto(address).then(() => pressFirstRemedy(page)));
 
-    if ((await press()) === "brake") {
+    const pressed = await press();
+    if (remedy) assert.equal(pressed, remedy);
+    if (pressed === "brake") {
       await sweepUntil("the brake can be released", async () => {
         const { items } = await company.route("GET", "/incidents", { incidentId: incident.id });
         return items[0].remedies[0]?.id === "release";
@@ -46,12 +48,12 @@ test("the first remedy gets the work done", { concurrency: 4 }, async (t) => {
     assert.equal(mend.state, "mended", mend.detail);
     await company.becomes(issue, "done");
 
-    if (cause !== "parked") return;
+    if (name !== "parked") return;
     await inTab(async () => {
       await page.goto(address);
       await section(page, "Its fixes").getByText("Fixed", { exact: true }).waitFor();
     });
   }
 
-  await Promise.all(Object.keys(STUCK).map((cause) => t.test(cause, (t) => fix(t, cause))));
+  await Promise.all(Object.keys(STUCK).map((name) => t.test(name, (t) => fix(t, name))));
 });

@@ -85,6 +85,16 @@ test("Wake now starts a run, and the results then count the recovery", async (t)
   await page.getByRole("img", { name: /^Wakes\..*Sent 1, Wasted 0/ }).waitFor();
 });
 
+test("a wake that is still being followed has no outcome and no cost yet", async (t) => {
+  const [company, page] = [await companyIn(t, "act"), await newTab(t)];
+  await quietIssue(company, "Fix the checkout", await company.agent("Ada", { onWake: "hangs" }));
+  await company.runJob("heartbeat");
+  await page.goto(`${company.pageUrl}/results`);
+  await page.getByText("Still being followed", { exact: true }).waitFor();
+  const shown = await page.locator(".kiki-page").innerText();
+  assert.doesNotMatch(shown, /Started a run|Wasted wakes|tokens|\$/i);
+});
+
 test("in observe mode the page says what Kiki would have done, and an exemption can be lifted", async (t) => {
   const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
   const issue = await quietIssue(company, "Fix the checkout", await company.agent("Ada"));

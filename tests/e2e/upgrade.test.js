@@ -10,6 +10,7 @@ import { promisify } from "node:util";
 import { fromXtask } from "../../paperclip/sandbox/machine.ts";
 import { httpsInFrontOf, privateCertificate } from "../../paperclip/sandbox/network.ts";
 import { incidentsOf, press } from "../../paperclip/sandbox/remedies.ts";
+import { FAILED_FOR_GOOD } from "./harness/stuck.js";
 import { button, newTab } from "./harness/browser.js";
 import { admin, newCompany, newSlack, operator, paperclip } from "./harness/logins.js";
 
@@ -60,9 +61,9 @@ async function fixesAtWork(t) {
   const overriding = (adapterConfig) => ({ assigneeAdapterOverrides: { adapterConfig } });
   const refreshed = await company.stalledIssue("Too long", ada, overriding({ model: "small" }));
   const byHand = await company.issue("A person's choice", overriding({ mode: "oneshot" }));
-  const braked = await company.stalledIssue("Loops", bob);
+  const braked = await company.stalledIssue("Loops", bob, { status: "todo" });
   for (let runs = 0; runs < 3; runs++) {
-    await company.seedRun(ada, refreshed, { status: "failed", error: "Prompt is too long" });
+    await company.seedRun(ada, refreshed, { ...FAILED_FOR_GOOD, error: "Prompt is too long" });
     await company.seedRun(bob, braked, { usage_json: { inputTokens: 100 } });
   }
   await company.api("POST", `/agents/${cleo.id}/pause`);

@@ -1,6 +1,15 @@
-// Stuck work of each cause, brought about in the real Paperclip. Each agent would finish if it ran again.
+// Stuck work of each cause that has a remedy, brought about in the real Paperclip. Each agent would finish if it ran again.
 
 import { until } from "./own.js";
+
+/** For a seeded run of a model, whose issue Paperclip then neither retries nor holds. */
+export const FAILED_FOR_GOOD = {
+  status: "failed",
+  error_code: "acpx_turn_failed",
+  result_json: { conversationContinuation: "continue_conversation_v1" },
+  scheduled_retry_reason: "transient_failure",
+  scheduled_retry_attempt: 2,
+};
 
 const assign = (company, agent, title = "Fix the checkout") =>
   company.issue(title, { status: "todo", assigneeAgentId: agent.id });
@@ -32,6 +41,17 @@ async function duringRun(company, onWake) {
   return issue;
 }
 
+async function parkedAfter(company, lastWords) {
+  const ada = await company.agent("Ada", { onWake: "says", data: lastWords });
+  const issue = await assign(company, ada);
+  const isBlocked = async () => (await company.reread(issue)).status === "blocked";
+  await company.hurryUntil("Paperclip parks the issue", isBlocked);
+  await company.settle(2);
+  ada.behave("finishes");
+  await company.backdate(issue, "2 hours");
+  return { issue };
+}
+
 const ONE_REMINDER = { mode: "act", limit: 1, noProgressLimit: 1, reassignToLead: false };
 
 /** Kiki's one reminder gets nowhere, so it escalates. */
@@ -50,7 +70,10 @@ async function afterReminder(company, onWake, fields) {
 
 const putsItBack = ({ update }) => update({ status: "todo" });
 
-/** Each gives the `issue`. It may also give `reaper` settings, and a `cure` for once it is reported. */
+/**
+ * Each gives the `issue`. It may also give `reaper` settings, a `cure` for once it is reported, the
+ * `remedy` that must come first, and its `cause` if that is not its name.
+ */
 export const STUCK = {
   async "on-hold"(company) {
     const issue = await company.stalledIssue("Fix the checkout", await finisher(company));
@@ -76,7 +99,14 @@ export const STUCK = {
   },
 
   async runaway(company) {
-    return { issue: await duringRun(company, "printsForever"), reaper: { maxRun: "5s" } };
+    const issue = await duringRun(company, "printsForever");
+    await company.backdate(issue, "5 hours");
+    // Paperclip records output only now and then.
+    await company.paperclip.sql(
+      "update heartbeat_runs set last_output_at = now() where company_id = $1",
+      company.id,
+    );
+    return { issue };
   },
 
   failing: (company) =>
@@ -99,23 +129,24 @@ export const STUCK = {
     return { issue };
   },
 
-  async waiting(company) {
-    const issue = await company.stalledIssue("Fix the checkout", await finisher(company));
-    const question = { kind: "request_confirmation", payload: { version: 1, prompt: "Go on?" } };
-    await company.api("POST", `/issues/${issue.id}/interactions`, question);
+  async unowned(company) {
+    const files = ({ api, companyId }) =>
+      api("POST", `/companies/${companyId}/issues`, { title: "Fix the checkout", status: "todo" });
+    const ada = await company.agent("Ada", { onWake: files });
+    await company.agent("Lin", { onWake: "finishes" });
+    await company.api("POST", `/agents/${ada.id}/wakeup`, {});
+    await company.settle(1);
+    ada.behave("finishes");
+    const [issue] = await company.api("GET", `/companies/${company.id}/issues`);
     await company.backdate(issue, "2 days");
     return { issue };
   },
 
-  async parked(company) {
-    const ada = await company.agent("Ada", { onWake: "says", data: "Which database shall I use?" });
-    const issue = await assign(company, ada);
-    const isBlocked = async () => (await company.reread(issue)).status === "blocked";
-    await company.hurryUntil("Paperclip parks the issue", isBlocked);
-    await company.settle(2);
-    ada.behave("finishes");
-    await company.backdate(issue, "2 hours");
-    return { issue };
+  parked: (company) => parkedAfter(company, "Which database shall I use?"),
+
+  async "done, but left open"(company) {
+    const { issue } = await parkedAfter(company, "I have finished, and all tests pass.");
+    return { issue, cause: "parked", remedy: "accept" };
   },
 
   async "not-admitted"(company) {
