@@ -220,6 +220,28 @@ test("a comment that names a run is its agent's, whatever user it claims", async
   assert.ok((await events(issue)).includes("agent comment"));
 });
 
+test("Paperclip's reason for cancelling a run is not its agent's comment", async (t) => {
+  const { company, tracker, read, events } = await setUp(t);
+  const cancels = [
+    (run) => `/heartbeat-runs/${run}/cancel`,
+    (_, agent) => `/agents/${agent}/pause`,
+  ];
+  const cancelled = async (path, index) => {
+    const agent = await company.agent(`Agent ${index}`, { onWake: "hangs" });
+    const issue = await company.stalledIssue(`Hangs ${index}`, agent);
+    const runId = await tracker.wake(issue.id, "kiki: go on");
+    await until("it hangs", () => agent.prompts().length);
+    await company.api("POST", path(runId, agent.id));
+    await until("Paperclip has commented as the agent", async () =>
+      (await company.comments(issue)).some(({ authorAgentId }) => authorAgentId === agent.id),
+    );
+    assert.deepEqual(await tracker.agentComments([issue.id]), []);
+    assert.equal((await read(issue)).assigneeCommentedAt, undefined);
+    assert.ok(!(await events(issue)).includes("agent comment"));
+  };
+  await Promise.all(cancels.map(cancelled));
+});
+
 test("a pending approval, question, review and monitor each show", async (t) => {
   const { company, tracker, read, edit } = await setUp(t);
   const runtimeConfig = { heartbeat: { wakeOnDemand: false } };

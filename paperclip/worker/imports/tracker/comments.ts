@@ -3,7 +3,7 @@
 import type { Company } from "../../company.ts";
 import type { Tracker } from "../../wit.ts";
 import { COMPANY, idList, instant, LISTED_IDS, millis } from "../rows.ts";
-import { HAS_FAILED, NO_WORDS } from "../runs.ts";
+import { HAS_FAILED, NO_WORDS, STATUS } from "../runs.ts";
 import { IS_VISIBLE } from "./fields.ts";
 
 // A comment that names a run is its agent's, whatever user it claims.
@@ -14,7 +14,12 @@ export const COMMENTING_AGENT = `coalesce(c.author_agent_id, c.derived_author_ag
 export const IS_BY_A_PERSON = `c.author_user_id is not null and c.author_agent_id is null
   and c.created_by_run_id is null and c.derived_author_agent_id is null`;
 
-export const HAS_WORDS = `(c.created_by_run_id is null or c.body not in ${NO_WORDS})`;
+// For a run that it cancels, Paperclip posts its own reason in the agent's name.
+const IS_REASON_FOR_CANCELLING = `((select r.error = c.body and ${STATUS} = 'cancelled'
+  from public.heartbeat_runs r where r.id = c.created_by_run_id) is true)`;
+
+export const HAS_WORDS = `(c.created_by_run_id is null
+  or c.body not in ${NO_WORDS} and not ${IS_REASON_FOR_CANCELLING})`;
 
 export const IS_OF_A_FAILED_RUN = `((select ${HAS_FAILED} from public.heartbeat_runs r
   where r.id = coalesce(c.created_by_run_id, c.derived_created_by_run_id)) is true)`;
