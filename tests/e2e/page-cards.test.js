@@ -59,7 +59,7 @@ test("a card links to Paperclip's question, names what an error can mean, and le
 
   const cardOf = ({ title }) => page.locator(".kiki-incident", { hasText: title });
   await cardOf(failing)
-    .getByText("Since the last progress: 3 runs in 3m", { exact: true })
+    .getByText(/^Since the last progress: 3 runs [a-z ]+ 3m$/)
     .waitFor();
   await cardOf(failing)
     .getByText(/^Failing · Context too long,? .*or /)

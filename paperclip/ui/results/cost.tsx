@@ -11,7 +11,8 @@ export function CostNote({ total: { tokens, costCents } }: { total: Totals }) {
   if (!amounts) return null;
   return (
     <p className="kiki-muted">
-      The runs of wakes used at least {amounts}. Paperclip records only part of what runs use.
+      The runs that Kiki started used at least {amounts}. Paperclip records only part of what runs
+      use.
     </p>
   );
 }
@@ -23,18 +24,18 @@ export function CostCharts({ days }: { days: Day[] }) {
   return (
     <>
       <BarChart
-        title="Runs of wakes"
+        title="Runs that Kiki started"
         days={days}
         series={[{ name: "Runs", tone: "info", of: (day) => day.runs }]}
       />
       <BarChart
-        title="Tokens of wakes, at least"
+        title="Their tokens, at least"
         days={days}
         series={[{ name: "Tokens", tone: "info", of: (day) => day.tokens }]}
         format={ifKnown(compact)}
       />
       <BarChart
-        title="Dollars of wakes, at least"
+        title="Their cost, at least"
         days={days}
         series={[{ name: "Dollars", tone: "info", of: (day) => day.costCents }]}
         format={ifKnown(dollars)}

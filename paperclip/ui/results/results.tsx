@@ -72,7 +72,7 @@ function Figures({ days, pending }: { days: Day[]; pending: number }) {
     "Mean time to recover": total.recoveries > 0 && span(meanRecoverySeconds(total)),
     "Fixes that worked": fixes > 0 && `${number(total.mends)} of ${number(fixes)}`,
     "Wasted wakes": judged > 0 && `${number(total.wastedWakes)} of ${number(judged)}`,
-    "Runs of wakes": total.runs > 0 && number(total.runs),
+    "Runs that Kiki started": total.runs > 0 && number(total.runs),
     "Time of those runs": total.runSeconds > 0 && span(total.runSeconds),
   };
   return (

@@ -24,7 +24,7 @@ const CAUSES: Record<Cause, [Tone, string]> = {
 };
 
 const FAILURES: Record<FailureKind, string> = {
-  limit: "Usage limit",
+  limit: "Limit",
   login: "Login",
   provider: "Provider",
   context: "Context too long",
