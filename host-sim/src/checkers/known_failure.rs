@@ -26,6 +26,8 @@ struct Failure {
 #[derive(Default)]
 pub struct KnownFailure {
     created_at: HashMap<usize, i64>,
+    /// Once the clock is set back, a failure can seem older than the success before it.
+    succeeded_at: i64,
     /// Each agent's failed runs since the company's last success.
     failures: HashMap<String, Vec<Failure>>,
     /// The issue that each fix tries first, and since when.
@@ -50,7 +52,7 @@ impl Checker for KnownFailure {
                 let since =
                     &failures[failures.partition_point(|it| !fix.precedes(it.created_at))..];
                 let is_trying =
-                    fix.is_for_a_failure && fix.remedy == "restart" && !failures.is_empty();
+                    fix.is_for_a_failure && fix.remedy == "restart" && since.len() < failures.len();
                 let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
                     || keeps_failing(since, issue, entry.wall);
                 let trial = self.trials.insert(place, (issue.id.clone(), entry.clock));
@@ -84,8 +86,10 @@ impl KnownFailure {
                 let created_at = self.created_at.remove(run).unwrap_or_default();
                 if *state == RunState::Succeeded || (is_done && error.is_some()) {
                     self.failures.clear();
+                    self.succeeded_at = self.succeeded_at.max(entry.wall);
                     self.proven.extend(0..promised.mandates.all.len());
                 } else if let Some(error) = error.clone()
+                    && entry.wall >= self.succeeded_at
                     && entry.issue.as_ref().is_none_or(|it| !it.is_private)
                 {
                     let issue = entry.issue_id().map(String::from);

@@ -148,7 +148,13 @@ impl Truth<'_> {
         };
         let between_probes =
             LONGEST_WAIT_FOR_A_PROBE.max(self.promised.stall_after) + self.heartbeat;
+        // No probe goes into a conversation that is full or gone.
+        let last_error =
+            self.issue.last_run.and_then(|run| self.world.runs[run].row.error.as_ref());
+        let blames_its_session =
+            last_error.is_some() && last_error == self.issue.last_session_error.as_ref();
         self.healed_for > 10 * between_probes
+            && !blames_its_session
             && self.could_run()
             && self.world.agents.values().all(is_sound)
             && (0..self.world.issues.all.len()).all(|it| self.world.session_error(it).is_none())

@@ -46,6 +46,8 @@ pub struct Issue {
     pub runs_when_braked: Option<usize>,
     pub agent_comments: Vec<AgentComment>,
     pub sessions: Sessions,
+    /// The error with which a session of its last broke, even if that session is gone.
+    pub last_session_error: Option<String>,
     /// The agent that a comment has named, and whose wake waits for the live run to end.
     pub mentioned: Option<String>,
     pub adapter_overrides: Value,
@@ -124,6 +126,7 @@ impl Issue {
             runs_when_braked: None,
             agent_comments: Vec::new(),
             sessions: Sessions::default(),
+            last_session_error: None,
             mentioned: None,
             adapter_overrides: Value::Null,
             events: Vec::new(),

@@ -87,6 +87,7 @@ impl World {
     pub(super) fn break_session(&mut self, number: usize, error: &str) {
         let fingerprint = self.fingerprint(number);
         self.issues[number].sessions.broken.insert(fingerprint, error.into());
+        self.issues[number].last_session_error = Some(error.into());
     }
 
     /// The error with which the issue's next run would fail, unless it asks for a new session.
