@@ -74,11 +74,11 @@ pub struct Reaper {
     #[schemars(title = "Wakes per sweep", extend("advanced" = true))]
     #[serde(deserialize_with = "count::<_, 1>")]
     pub wakes_per_sweep: u32,
-    /// The most wakes in any 60 minutes, for the whole company.
+    /// The most wakes in any 60 minutes, for the whole company. A tenth of them is kept for what people ask for.
     #[schemars(title = "Wakes per hour")]
     #[serde(deserialize_with = "count::<_, 1>")]
     pub wakes_per_hour: u32,
-    /// Go on with issues that Paperclip's own recovery blocked. One that a person or an agent blocked is always left alone.
+    /// Go on with issues that Paperclip's own recovery blocked. One that a person or an agent blocked is left alone.
     #[schemars(title = "Recover parked issues")]
     pub recover_parked: bool,
     /// This many runs on one issue within the loop window, without progress, are reported as a loop.
@@ -91,7 +91,7 @@ pub struct Reaper {
     /// A run that has been live for this long, and still shows output, is reported as a runaway.
     #[schemars(title = "Longest run", extend("advanced" = true))]
     pub max_run: Span,
-    /// Stop a looping issue without asking. Its agents go on with their other work, and one press releases it.
+    /// Brake a looping issue without asking. Its agents go on with their other work, and one press releases it. Agents that wake each other by comments still take a press.
     #[schemars(title = "Brake loops")]
     pub brake: bool,
     /// Post each week's results to the alert channel.

@@ -121,9 +121,9 @@ pub(super) struct Situation {
     pub assignee: Option<String>,
     /// Its running run.
     pub run: Option<String>,
-    /// It was in the backlog or cancelled.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub was_closed: bool,
+    /// Its status version, if it was in the backlog or cancelled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closed_in: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

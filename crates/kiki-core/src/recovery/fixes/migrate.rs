@@ -70,7 +70,7 @@ fn migrate_fix(fix: &mut Value) -> serde_json::Result<()> {
         ));
     }
     for task in &mut tasks {
-        if task.is_open() && state != FixState::Working {
+        if left_an_override || (task.is_open() && state != FixState::Working) {
             task.state = TaskState::Skipped;
         }
         if left_an_override {
@@ -102,7 +102,7 @@ fn migrate_task(fix: &Value, old: OldTask) -> Task {
     steps.extend(old.wakes.then_some(Step::Wake));
     Task {
         subject: old.subject,
-        saw: Situation { assignee: old.assignee, run: None, was_closed: reopens },
+        saw: Situation { assignee: old.assignee, run: None, closed_in: None },
         opening: Vec::new(),
         steps,
         undo: Vec::new(),

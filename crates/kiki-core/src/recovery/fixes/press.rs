@@ -216,7 +216,7 @@ impl Task {
             saw: Situation {
                 assignee,
                 run: running(issue).map(|run| run.id.clone()),
-                was_closed: !is_open(issue.status),
+                closed_in: (!is_open(issue.status)).then_some(issue.status_version),
             },
             opening: steps.drain(..before_the_page).collect(),
             steps,

@@ -118,10 +118,15 @@ impl Fixes {
         Some(order)
     }
 
-    /// The steps of an order were taken, or may have been.
+    /// Paperclip has confirmed the steps of an order. An issue that is done is no longer listed, so
+    /// that is the only proof of it.
     pub fn carried_out(&mut self, issue: &str) {
         if let Some((fix, place)) = self.open_task(issue) {
-            fix.tasks[place].opening.clear();
+            let task = &mut fix.tasks[place];
+            task.opening.clear();
+            if task.expects == Effect::Done {
+                task.state = TaskState::Changed;
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::offer::{Fit, Offer, Target, and_restart, can_go_on, release, restarts, targets};
 use crate::recovery::{
-    company::Company,
+    company::{Company, can_be_woken},
     diagnosis::{Evidence, Hold},
     incidents::Incident,
     requests::CARRY_ON,
@@ -26,7 +26,10 @@ pub fn offer<'a>(_: &Company<'a>, incident: &Incident<'a>) -> Option<Offer<'a>> 
 
 fn of_a_loop<'a>(incident: &Incident<'a>) -> Offer<'a> {
     let targets = targets(incident, |stall| {
-        Some(Target::clear(stall.issue, [release(stall)?], can_go_on(stall)))
+        // The brake comes off although nothing can run yet.
+        let (issue, agent) = (stall.issue, stall.trouble.agent);
+        let can_run = can_be_woken(agent) && !agent.daily_cap_reached && issue.hold.is_none();
+        Some(Target::clear(issue, [release(stall)?], can_run && can_go_on(stall)))
     });
     let label = format!("Release the brake{}", and_restart(&targets));
     Offer {

@@ -86,13 +86,15 @@ impl<'a> Performer<'a, '_> {
                 (Step::Override(change), _) => {
                     tracker::set_override(id, &change.key, change.to.as_deref())?;
                 }
-                (Step::Assign | Step::PutToWork, _) => {
-                    let status = self.working_status().filter(|_| *step == Step::PutToWork);
-                    if !self.hand(taker, status)? {
-                        return Ok(Outcome::refused("the issue did not go to that agent"));
+                (Step::Assign | Step::PutToWork | Step::Finish, _) => {
+                    let status = match step {
+                        Step::PutToWork => self.working_status(),
+                        _ => (*step == Step::Finish).then_some(Status::Done),
+                    };
+                    if !self.update(taker, status)? {
+                        return Ok(Outcome::refused("the issue did not change as asked"));
                     }
                 }
-                (Step::Finish, _) => drop(self.hand(None, Some(Status::Done))?),
                 (Step::Comment, _) => match &order.user {
                     Some(user) if order.is_answer => tracker::comment_as(id, user, &order.comment)?,
                     _ => drop(self.comment(&order.comment)),
@@ -121,16 +123,21 @@ impl<'a> Performer<'a, '_> {
         }
     }
 
-    /// Returns whether the issue went to the taker, if there is one.
-    fn hand(&mut self, taker: Option<&String>, status: Option<Status>) -> Result<bool, HostError> {
+    /// Returns whether the issue is now as asked.
+    fn update(
+        &mut self,
+        taker: Option<&String>,
+        status: Option<Status>,
+    ) -> Result<bool, HostError> {
         if taker.is_some() {
             self.put_back(|undo| matches!(undo, Undo::Override(_)))?;
         } else if status.is_none() {
             return Ok(true);
         }
         let patch = Patch { status, assignee: taker.cloned(), project: None, mark: None };
-        let holder = tracker::update(&self.issue.id, &patch)?.assignee;
-        Ok(taker.is_none_or(|taker| holder == Some(Party::Agent(taker.clone()))))
+        let updated = tracker::update(&self.issue.id, &patch)?;
+        Ok(taker.is_none_or(|taker| updated.assignee == Some(Party::Agent(taker.clone())))
+            && status.is_none_or(|status| updated.status == status))
     }
 
     pub(super) fn put_back(&mut self, wanted: fn(&Undo) -> bool) -> Result<(), HostError> {

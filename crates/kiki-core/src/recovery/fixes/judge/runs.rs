@@ -38,7 +38,7 @@ impl<'a> Judge<'a> {
                 (None, None) => self.try_again(issue, since),
             };
         };
-        let is_overdue = company.now - since.max(fix.moved_at.min(since + GRACE)) >= GRACE;
+        let is_overdue = company.now - since >= GRACE;
         let has_outlived_its_cancel = task.saw.run.as_ref() == Some(&live.id)
             && task.has_page_step(PageStep::cancels_the_run);
         match live.state {

@@ -38,12 +38,11 @@ impl<'a> Judge<'a> {
             _ => return None,
         };
         // A blocker that is to be reopened is closed until Kiki has moved it.
-        let is_to_reopen = || task.saw.was_closed && !self.has_worked();
-        let Some(issue) = self.issue().filter(|it| is_open(it.status) || is_to_reopen()) else {
+        let is_to_reopen = |issue: &Issue| task.saw.closed_in == Some(issue.status_version);
+        let Some(issue) = self.issue().filter(|it| is_open(it.status) || is_to_reopen(it)) else {
             let record = records.issues.get(&task.subject.issue_id);
             let is_unread = record.and_then(|it| it.left_at) > self.history().map(|it| it.read_at);
             return match task.expects {
-                Effect::Done if since.is_some() => Some(TaskState::Changed),
                 _ if is_unread => None,
                 Effect::Run if self.has_worked() => Some(TaskState::Ran),
                 _ => Some(TaskState::Skipped),
