@@ -28,6 +28,7 @@ fn every_fixture_opens_whole() {
             "corrections" => reopened::<guidance::Corrections>,
             "exemptions" => reopened::<recovery::Exemptions>,
             "guidance" => reopened::<guidance::Issued>,
+            "history" => reopened::<recovery::results::Archive>,
             "incidents" => reopened::<alerts::Noticeboard>,
             "journal" => reopened::<Journal>,
             "profile" => reopened::<kiki_signals::Profile>,

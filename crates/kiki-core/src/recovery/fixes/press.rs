@@ -184,7 +184,7 @@ impl Fix {
         Self {
             incident: incident.id.clone(),
             cause: incident.cause(),
-            headline: incident.headline(company),
+            headline: incident.headline_during_a_fix(company),
             subject: incident.lead().map_or(Subject::default(), |lead| lead.issue.into()),
             remedy: press.remedy,
             request: (offer.request)(by),

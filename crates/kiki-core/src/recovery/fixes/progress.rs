@@ -6,7 +6,7 @@ use super::fix::{Ending, Fix, FixState, Task, TaskState};
 use crate::{
     recovery::{results::News, steps::Effect},
     references,
-    text::count,
+    text::{count, few},
     time::Instant,
 };
 
@@ -30,7 +30,7 @@ impl Fix {
             true => "the first run to show that the failure is over",
             false => "their turn",
         };
-        match (count(self.tasks.len(), "issue"), waiting) {
+        let progress = match (count(self.tasks.len(), "issue"), waiting) {
             (_, 0) if self.tasks.len() == 1 => {
                 "Kiki has started it, and watches whether it runs.".into()
             }
@@ -39,6 +39,17 @@ impl Fix {
             (all, _) => {
                 format!("Of {all}, {ran} ran, {started} started and {waiting} wait for {turn}.")
             }
+        };
+        progress + &self.left_alone()
+    }
+
+    /// A sentence with a space before it, or nothing.
+    fn left_alone(&self) -> String {
+        let skipped = self.tasks.iter().filter(|task| task.state == TaskState::Skipped);
+        let names = skipped.clone().map(|task| references::to(&task.subject.identifier));
+        match few(names, skipped.count(), 3, ", ") {
+            names if names.is_empty() => names,
+            names => format!(" Somebody else changed or started {names}."),
         }
     }
 
@@ -52,7 +63,7 @@ impl Fix {
         let ran = self.count(|state| *state == TaskState::Ran);
         let tally = match &self.tasks[..] {
             [only] => format!("{} ran.", name(only)),
-            all => format!("{ran} of {} ran.", count(all.len(), "issue")),
+            all => format!("{ran} of {} ran.{}", count(all.len(), "issue"), self.left_alone()),
         };
         let failure = self.tasks.iter().find_map(|task| match &task.state {
             TaskState::Failed { why, .. } => Some(format!("{}: {why}", name(task))),

@@ -70,6 +70,15 @@ impl<'a> Incident<'a> {
         format!("{issue} {state}")
     }
 
+    /// A fix takes the brake off or puts it on anew, so "stopped" would not stay true.
+    pub fn headline_during_a_fix(&self, company: &Company<'a>) -> String {
+        match (self.evidence(), self.root_issue(company).map(names::issue)) {
+            (Evidence::RunawayStopped(_), Some(issue)) => format!("A run of {issue} would not end"),
+            (evidence, Some(issue)) if evidence.is_braked() => format!("{issue} was looping"),
+            _ => self.headline(company),
+        }
+    }
+
     fn agents(&self) -> usize {
         let failing = self.held.iter().filter(|stall| stall.cause().is_failure());
         let agents: std::collections::BTreeSet<_> =

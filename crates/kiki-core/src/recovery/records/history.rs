@@ -113,8 +113,10 @@ impl HistorySummary {
         }
         if by_person {
             self.person_at = self.person_at.max(event.at);
-            if matches!(event.change, Change::Status(_)) {
-                self.moved_at = self.moved_at.max(event.at);
+            match event.change {
+                Change::Status(_) => self.moved_at = self.moved_at.max(event.at),
+                Change::Assignee(_) => self.assigned_at = self.assigned_at.max(event.at),
+                Change::Comment | Change::Work | Change::Other => {}
             }
         }
         let first_review = event.change == Change::Status(Status::InReview)
@@ -135,7 +137,8 @@ impl HistorySummary {
         if let Some(at) = issue.assignee_commented_at {
             self.take_response(assigned_agent(issue), at);
         }
-        self.person_at = self.person_at.max(issue.person_commented_at.unwrap_or(0));
+        self.commented_at = issue.person_commented_at.unwrap_or(0);
+        self.person_at = self.person_at.max(self.commented_at);
         let unblocked_at = issue.blocker_resolved_at.unwrap_or(0);
         self.take_progress(self.person_at.max(self.review_at).max(unblocked_at));
     }

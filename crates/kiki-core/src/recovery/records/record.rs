@@ -76,9 +76,13 @@ pub struct HistorySummary {
     pub read_through: [Instant; 3],
     pub life_at: Instant,
     pub person_at: Instant,
-    /// When a person last changed its status.
+    /// When a person last changed its status, changed its assignee, and commented.
     #[serde(skip_serializing_if = "is_unset")]
     pub moved_at: Instant,
+    #[serde(skip_serializing_if = "is_unset")]
+    pub assigned_at: Instant,
+    #[serde(skip_serializing_if = "is_unset")]
+    pub commented_at: Instant,
     pub progress_at: Instant,
     /// The first arrival in review since `person_at`.
     #[serde(skip_serializing_if = "is_unset")]

@@ -3,7 +3,7 @@
 
 use kiki_wit::{
     tracker::{Issue, Status},
-    types::Run,
+    types::{Instant, Run},
 };
 
 use super::task::Judge;
@@ -37,13 +37,30 @@ impl Judge<'_> {
         let Self { fix, task, .. } = *self;
         let holder = self.company.assignee(issue).map(|agent| agent.id.as_str());
         let is_anothers = holder != task.saw.assignee.as_deref() && holder != fix.agent_of(task);
+        let stepped_in = self.stepped_in_at().is_some();
+        task.expects != Effect::Stop && (is_anothers || stepped_in)
+    }
+
+    /// A person stepped in, and the latest run began after that.
+    pub(super) fn was_restarted_by_hand(&self) -> bool {
+        self.stepped_in_at().zip(self.history()).is_some_and(|(at, history)| history.ran_at >= at)
+    }
+
+    /// When a person last moved, reassigned or commented on the issue since the fix began.
+    fn stepped_in_at(&self) -> Option<Instant> {
+        let (Self { fix, task, .. }, history) = (*self, self.history()?);
         let reconciles = task.has_page_step(|it| matches!(it, PageStep::FindStoppedRun { .. }));
-        let was_moved = self.history().is_some_and(|it| it.moved_at > fix.at)
-            && !(reconciles && issue.status != Status::InReview);
+        let moves = reconciles && self.issue().is_none_or(|it| it.status != Status::InReview);
+        let assigns =
+            reconciles || task.has_page_step(|it| matches!(it, PageStep::Reassign { .. }));
         // An answer is no less due because somebody else has written too.
         let writes = fix.answer.is_some()
             || task.has_page_step(|it| matches!(it, PageStep::Interrupt { .. }));
-        let was_commented = issue.person_commented_at > Some(fix.at) && !writes;
-        task.expects != Effect::Stop && (is_anothers || was_moved || was_commented)
+        let acts = [
+            (history.moved_at, moves),
+            (history.assigned_at, assigns),
+            (history.commented_at, writes),
+        ];
+        acts.into_iter().filter(|(at, is_own)| *at > fix.at && !is_own).map(|(at, _)| at).max()
     }
 }

@@ -9,6 +9,7 @@ use super::task::{GRACE, Judge};
 use crate::{
     names::name,
     recovery::{
+        cause::Cause,
         company::{Company, began_at, ended_at, has_blockers},
         fixes::fix::TaskState,
         records::Headway,
@@ -27,8 +28,14 @@ impl<'a> Judge<'a> {
         let Self { fix, task, company, .. } = *self;
         let ended = issue.last_run.as_ref().filter(|run| self.is_its_own(run));
         let runs = self.history().and_then(|it| it.recent_runs.as_ref());
-        let is_decided =
-            runs.is_some_and(|it| it.since >= fix.at && it.cost.runs >= RUNS_THAT_DECIDE);
+        let was_a_loop = fix.cause == Cause::Looping;
+        let enough = if was_a_loop { company.settings.loop_runs.into() } else { RUNS_THAT_DECIDE };
+        let has_enough_runs = runs.is_some_and(|it| it.since >= fix.at && it.cost.runs >= enough);
+        if was_a_loop && has_enough_runs {
+            return self
+                .failed("It is looping again. Brake it, then answer its agent or reassign it.");
+        }
+        let is_decided = has_enough_runs || company.now - since >= self.longest_wait();
         let failure = ended.filter(|run| run.state == RunState::Failed);
         let Some(live) = issue.live_run.as_ref().filter(|_| !(is_decided && ended.is_some()))
         else {
@@ -82,8 +89,7 @@ impl<'a> Judge<'a> {
     fn judge_work(&self, issue: &Issue, run: &Run, is_decided: bool) -> Option<TaskState> {
         let rested = self.company.now - ended_at(run);
         let is_read = self.records.issues.get(&issue.id).is_some_and(|it| it.is_read(issue));
-        let has_settled =
-            is_decided || (is_read && rested >= SETTLING) || rested >= self.longest_wait();
+        let has_settled = is_decided || (is_read && rested >= SETTLING);
         let advanced =
             self.history().is_some_and(|it| it.headway(self.fix.at..) == Headway::Advanced);
         match self.has_worked() {

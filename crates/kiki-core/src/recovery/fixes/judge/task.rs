@@ -44,7 +44,9 @@ impl<'a> Judge<'a> {
             let is_unread = record.and_then(|it| it.left_at) > self.history().map(|it| it.read_at);
             return match task.expects {
                 _ if is_unread => None,
-                Effect::Run if self.has_worked() => Some(TaskState::Ran),
+                Effect::Run if self.has_worked() && !self.was_restarted_by_hand() => {
+                    Some(TaskState::Ran)
+                }
                 _ => Some(TaskState::Skipped),
             };
         };
@@ -53,7 +55,9 @@ impl<'a> Judge<'a> {
                 Some(TaskState::Skipped)
             }
             (None, _) => self.while_waiting(issue),
-            (Some(_), Effect::Run) if self.was_overruled(issue) => Some(TaskState::Skipped),
+            (Some(_), Effect::Run) if self.was_overruled(issue) || self.was_restarted_by_hand() => {
+                Some(TaskState::Skipped)
+            }
             (Some(since), Effect::Run) => self.judge_runs(issue, since),
             _ if task.steps.iter().all(|step| self.shows(issue, step)) => Some(TaskState::Changed),
             (Some(since), _) => self.try_again(issue, since),
