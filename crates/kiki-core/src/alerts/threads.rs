@@ -5,7 +5,7 @@ use kiki_slack::text::line;
 use super::noticeboard::{Alert, Note, Noticeboard, POSTS_PER_HOUR, next_serial};
 use crate::{
     recovery::{
-        fixes::{Ending, Fixes},
+        fixes::{Ending, Fix, Fixes},
         incidents::{self, Renewal},
     },
     slack::Delivery,
@@ -51,9 +51,11 @@ impl Noticeboard {
         }
     }
 
-    /// Says who pressed a remedy, and what came of it. What a setting does shows in the message.
+    /// Says who pressed a remedy, and what came of it. What a setting does shows in the message,
+    /// unless it fails.
     pub fn tell_of_fixes(&mut self, fixes: &Fixes) {
-        for fix in fixes.list.iter().filter(|fix| fix.by.is_person()) {
+        let has_failed = |fix: &Fix| matches!(fix.ended(), Some((Ending::Failed, _)));
+        for fix in fixes.list.iter().filter(|fix| fix.by.is_person() || has_failed(fix)) {
             let record = self.incidents.0.get(&fix.incident);
             let record =
                 record.filter(|it| !matches!(it.ended, Some((incidents::Ending::OutOfSight, _))));

@@ -158,7 +158,13 @@ impl<'a> Company<'a> {
 
     /// Whether Kiki keeps a record of it.
     pub fn minds(&self, issue: &Issue) -> bool {
-        self.watched(issue).is_some() || self.may_be_left_behind(issue)
+        self.watched(issue).is_some()
+            || self.may_be_left_behind(issue)
+            || self.is_being_fixed(&issue.id)
+    }
+
+    pub fn is_being_fixed(&self, issue: &str) -> bool {
+        matches!(self.fixes.get(issue), Some(FixPhase::AtWork(_)))
     }
 
     pub fn is_exempt(&self, issue: &Issue) -> bool {

@@ -26,10 +26,10 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// `3 runs in 12m, with at least $0.40 and 52k tokens`. None if no run executed.
+    /// `3 runs that took 12m, with at least $0.40 and 52k tokens`. None if no run executed.
     pub fn phrase(self) -> Option<String> {
-        let time =
-            (self.seconds > 0).then(|| format!(" in {}", Span(self.seconds as i64 * SECOND)));
+        let time = (self.seconds > 0)
+            .then(|| format!(" that took {}", Span(self.seconds as i64 * SECOND)));
         let tokens = (self.tokens > 0).then(|| match self.tokens {
             ..10_000 => count(self.tokens, "token"),
             10_000..1_000_000 => format!("{}k tokens", self.tokens / 1000),

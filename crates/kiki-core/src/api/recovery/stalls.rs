@@ -54,7 +54,7 @@ pub struct Diagnosis {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub question: Option<String>,
-    /// All runs since the last progress, such as `3 runs in 12m, with at least 52k tokens`.
+    /// All runs since the last progress, such as `3 runs that took 12m, with at least 52k tokens`.
     pub cost: Option<String>,
     pub runs: u64,
     pub run_seconds: u64,

@@ -1,10 +1,11 @@
 //! How a fix stands, in words, and how it ends.
 
-use std::collections::BTreeSet;
-
 use super::fix::{Ending, Fix, FixState, Task, TaskState};
 use crate::{
-    recovery::{results::News, steps::Effect},
+    recovery::{
+        results::{EntryKind, News},
+        steps::Effect,
+    },
     references,
     text::{count, few},
     time::Instant,
@@ -98,7 +99,7 @@ impl Fix {
             Ending::Mended => format!("Fixed by \"{}\". {detail}", self.label),
             Ending::Failed => format!("\"{}\" did not fix it. {detail}", self.label),
             Ending::Forbidden => format!("\"{}\" was not applied. {detail}", self.label),
-            Ending::Closed => format!("\"{}\" is done. {detail}", self.label),
+            Ending::Closed => format!("\"{}\" has ended. {detail}", self.label),
         };
         self.state = FixState::Ended { how, at: now, detail };
         (self.request, self.comment, self.answer, self.page) = Default::default();
@@ -108,15 +109,19 @@ impl Fix {
                 task.state = TaskState::Skipped;
             }
         }
-        let mut news = self.news(now, text);
+        // An issue that the fix left alone was not fixed by it.
+        let its_doing = self.tasks.iter().filter(|task| task.state != TaskState::Skipped);
+        let mut news = match its_doing.clone().next().filter(|_| how == Ending::Mended) {
+            Some(first) => {
+                let (mut news, issues) =
+                    (News::new(now), its_doing.map(|it| it.subject.issue_id.clone()));
+                news.note_for_all(first.subject.clone(), issues, EntryKind::Mend, text);
+                news
+            }
+            None => self.news(now, text),
+        };
         news.totals.mends = (how == Ending::Mended).into();
         news.totals.failed_mends = (how == Ending::Failed).into();
-        // An issue that the fix left alone was not fixed by it.
-        let skipped = self.tasks.iter().filter(|task| task.state == TaskState::Skipped);
-        let skipped = BTreeSet::from_iter(skipped.map(|task| &task.subject.issue_id));
-        if how == Ending::Mended {
-            news.entries.iter_mut().for_each(|line| line.also.retain(|id| !skipped.contains(id)));
-        }
         news
     }
 }

@@ -13,7 +13,6 @@ use crate::{
     recovery::{
         attempts::Allowance,
         company::{Company, has_blockers, is_open},
-        fixed::FixPhase,
         records::IssueRecords,
     },
     settings::Mode,
@@ -47,8 +46,7 @@ pub fn idle_brakes<'a>(
             is_open(issue.status) && is_shown && issue.blocked_by.contains(&brake.id)
         });
         let may_reopen = records.issues.get(&brake.stops).is_some_and(|it| it.may_reopen(company));
-        let is_going_on = matches!(company.fixes.get(&brake.stops), Some(FixPhase::AtWork(_)));
-        !(is_on || may_reopen || is_going_on)
+        !(is_on || may_reopen || company.is_being_fixed(&brake.stops))
     })
 }
 

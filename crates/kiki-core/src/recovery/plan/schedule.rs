@@ -15,7 +15,6 @@ use crate::{
         attempts::{Action, Allowance},
         company::{ById, Company},
         diagnosis::{Evidence, Stall},
-        fixed::FixPhase,
         fixes::Fixes,
         records::IssueRecords,
         remedies::Remedy,
@@ -140,7 +139,7 @@ fn wanted<'a>(
     });
     let mut turns: Vec<_> = tasks.collect();
     for issue in company.issues() {
-        if matches!(company.fixes.get(&issue.id), Some(FixPhase::AtWork(_))) {
+        if company.is_being_fixed(&issue.id) {
             continue;
         }
         let stall = stalls.get(issue.id.as_str()).map(|stall| stall.as_ref());

@@ -35,7 +35,7 @@ pub fn offer<'a>(_: &Company<'a>, incident: &Incident<'a>) -> Option<Offer<'a>> 
     });
     let label = match incident.evidence() {
         Evidence::LoopGoesOn(_) => {
-            format!("Cancel the runs of {} and set it aside", named(&targets))
+            format!("Cancel the runs of {} and unassign it until it is released", named(&targets))
         }
         _ => format!("Stop {} until it is released", named(&targets)),
     };

@@ -73,7 +73,7 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
     let reminders = stall.and_then(|stall| stall.reminders.as_ref());
     let evidence = match &trouble.evidence {
         Evidence::BeingFixed(fix) => {
-            let evidence = format!("A remedy is at work: {}.", fix.label);
+            let evidence = format!("A remedy is at work: \"{}\".", fix.label);
             return (evidence, Mover::Agent, "Leave it. Kiki will say whether it ran.".into());
         }
         Evidence::OnHold(hold) => return obstacles::on_hold(company, &agent, *hold),
@@ -129,6 +129,11 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
             format!(
                 "Read what {agent} last wrote. Accept the work if it is done, or answer or restart it."
             )
+        }
+        Evidence::Parked(_) | Evidence::Silent | Evidence::NoProgress
+            if gist == Some(Gist::Asks) =>
+        {
+            format!("Answer what {agent} last asked, or restart it.")
         }
         Evidence::Parked(_) => format!("Answer {agent} if it asked something, or restart it."),
         Evidence::NotAdmitted if !trouble.agent.wakes_on_demand => {

@@ -97,7 +97,7 @@ pub(super) fn failing(
         Some(stall) if stall.issue.awaits_reconciling => {
             "Then restart it from Kiki's page, which asks you what the stopped run did."
         }
-        Some(stall) if stall.wakeable => "Kiki tries again by itself, and then restarts the rest.",
+        Some(stall) if stall.wakeable => "Kiki also tries again by itself.",
         Some(_) if matches!(failing.kinds[..], [it] if OF_A_CONVERSATION.contains(&it)) => "",
         Some(_) => "Then restart the work.",
         None => "Then run its heartbeat from its page.",
@@ -176,8 +176,8 @@ fn cost_and_starter(runs: &RecentRuns) -> (String, String) {
 pub(super) fn looping(company: &Company, runs: &RecentRuns) -> Sentences {
     let ((cost, starter), window) = (cost_and_starter(runs), company.settings.loop_window);
     person(
-        format!("It has made no progress within {window}, after {cost}.{starter}"),
-        "Brake the issue, which spares its agents' other work, or tell the agent what to do instead.",
+        format!("In the last {window} it has had {cost}, and made no progress.{starter}"),
+        "Stop the issue with the brake, which spares its agents' other work, or tell the agent what to do instead.",
     )
 }
 
@@ -193,7 +193,7 @@ pub(super) fn loop_goes_on(runs: &RecentRuns) -> Sentences {
     let (cost, starter) = cost_and_starter(runs);
     person(
         format!("The brake is on, but the runs go on, after {cost}.{starter}"),
-        "A blocker holds back no wake by a comment, and no plugin can end a run. Stop them from Kiki's page.",
+        "Comments wake agents even on a blocked issue. Only a press on Kiki's page can cancel the runs.",
     )
 }
 

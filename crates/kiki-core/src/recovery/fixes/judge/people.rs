@@ -2,19 +2,20 @@
 //! the task's steps, never by its time.
 
 use kiki_wit::{
+    agents::Availability,
     tracker::{Issue, Status},
     types::{Instant, Run},
 };
 
 use super::task::Judge;
 use crate::recovery::{
-    company::ended_at,
+    company::{ended_at, running},
     records::Parked,
     steps::{Effect, PageStep},
 };
 
 impl Judge<'_> {
-    /// A person has stopped the work, or told Kiki to leave it. A run that a step of this task
+    /// A person has stopped or paused the work, or told Kiki to leave it. A run that a step of this task
     /// cancelled does not count.
     pub(super) fn was_overruled(&self, issue: &Issue) -> bool {
         let Self { fix, task, .. } = *self;
@@ -26,9 +27,14 @@ impl Judge<'_> {
                     && task.has_page_step(PageStep::cancels_the_run));
             run.stopped_by_person && ended_at(run) >= fix.at && !is_own_step
         };
+        // A pause from before the fix's first turn is an obstacle instead.
+        let is_paused = task.expects == Effect::Run
+            && (issue.hold.is_some()
+                || self.agent().is_some_and(|it| it.availability == Availability::Paused));
         matches!(parked, Some(Parked::ByPerson(at)) if at > fix.at)
             || (issue.live_run.is_none() && issue.last_run.as_ref().is_some_and(is_a_stop))
             || self.company.is_exempt(issue)
+            || (is_paused && running(issue).is_none() && fix.tasks.iter().any(|it| it.tries > 0))
     }
 
     /// The issue is no longer as the fix saw it. Agents in a loop pass it on by themselves, which
@@ -48,7 +54,7 @@ impl Judge<'_> {
 
     /// When a person last moved, reassigned or commented on the issue since the fix began.
     fn stepped_in_at(&self) -> Option<Instant> {
-        let (Self { fix, task, .. }, history) = (*self, self.history()?);
+        let (fix, task, history) = (self.fix, self.task, self.history()?);
         let reconciles = task.has_page_step(|it| matches!(it, PageStep::FindStoppedRun { .. }));
         let moves = reconciles && self.issue().is_none_or(|it| it.status != Status::InReview);
         let assigns =

@@ -37,6 +37,10 @@ impl<'a> Judge<'a> {
         }
         let is_decided = has_enough_runs || company.now - since >= self.longest_wait();
         let failure = ended.filter(|run| run.state == RunState::Failed);
+        // Paperclip's retries would only show again what is known.
+        if let Some(run) = failure.filter(|_| self.meets_a_failure()) {
+            return self.run_failed(run);
+        }
         let Some(live) = issue.live_run.as_ref().filter(|_| !(is_decided && ended.is_some()))
         else {
             return match (failure, ended) {
