@@ -11,13 +11,15 @@ use kiki_wit::{
 
 use super::{
     IssueRecords,
-    record::{HistorySummary, Parked, RecentRuns, Said},
+    record::{Headway, HistorySummary, Parked, RecentRuns, Said},
 };
 use crate::{
     last_words,
     names::name,
     recovery::{
-        company::{Company, assigned_agent, ended_at, failed_run, heard_at, is_open, running},
+        company::{
+            Company, assigned_agent, began_at, ended_at, failed_run, heard_at, is_open, running,
+        },
         cost::Cost,
     },
     time::{Instant, MINUTE},
@@ -25,6 +27,8 @@ use crate::{
 
 /// `History` holds at most this many runs.
 const RUNS_IN_A_HISTORY: usize = 200;
+/// Paperclip posts a run's last words a moment after its end.
+const LAST_WORDS_LAG: i64 = MINUTE;
 const LONGEST_QUESTION: usize = 1000;
 
 impl IssueRecords {
@@ -174,7 +178,12 @@ impl HistorySummary {
         });
         let worked = history.runs.iter().map(|it| &it.run).chain(untied);
         let worked = worked.filter(|run| run.state != RunState::Failed || company.is_good(run));
-        self.ran_at = worked.filter_map(|run| run.started_at).fold(self.ran_at, Instant::max);
+        let was_heard_in = |run: &&Run| {
+            let end = run.ended_at.map_or(Instant::MAX, |at| at + LAST_WORDS_LAG);
+            run.started_at.is_some_and(|start| self.headway(start..=end) > Headway::None)
+        };
+        let worked_at = worked.filter(was_heard_in).map(began_at).max();
+        self.ran_at = self.ran_at.max(worked_at.unwrap_or(0));
 
         let mut earlier = history
             .runs

@@ -95,7 +95,7 @@ pub struct HistorySummary {
     pub others_started_at: Instant,
     #[serde(skip_serializing_if = "is_unset")]
     pub response_at: Instant,
-    /// The start of the latest run that worked on it and did not fail.
+    /// The start of the latest run that did not fail, and in which its agent made headway.
     #[serde(skip_serializing_if = "is_unset")]
     pub ran_at: Instant,
     /// Kiki's latest wake of any kind. Progress does not clear it.

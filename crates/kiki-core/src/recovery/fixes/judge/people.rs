@@ -9,7 +9,7 @@ use kiki_wit::{
 
 use super::task::Judge;
 use crate::recovery::{
-    company::{ended_at, running},
+    company::{began_at, ended_at, running},
     records::Parked,
     steps::{Effect, PageStep},
 };
@@ -49,7 +49,9 @@ impl Judge<'_> {
 
     /// A person stepped in, and the latest run began after that.
     pub(super) fn was_restarted_by_hand(&self) -> bool {
-        self.stepped_in_at().zip(self.history()).is_some_and(|(at, history)| history.ran_at >= at)
+        let latest = self.issue().and_then(|it| running(it).or(it.last_run.as_ref()));
+        let began_at = latest.map(began_at).max(self.history().map(|history| history.ran_at));
+        self.stepped_in_at().is_some_and(|at| began_at >= Some(at))
     }
 
     /// When a person last moved, reassigned or commented on the issue since the fix began.

@@ -92,7 +92,7 @@ impl<'a> Judge<'a> {
 
     fn judge_work(&self, issue: &Issue, run: &Run, is_decided: bool) -> Option<TaskState> {
         let rested = self.company.now - ended_at(run);
-        let is_read = self.records.issues.get(&issue.id).is_some_and(|it| it.is_read(issue));
+        let is_read = self.is_read(issue);
         let has_settled = is_decided || (is_read && rested >= SETTLING);
         let advanced =
             self.history().is_some_and(|it| it.headway(self.fix.at..) == Headway::Advanced);

@@ -11,7 +11,7 @@ use crate::{
     recovery::{
         company::{Company, assigned_agent, began_at, is_open, overridden},
         fixes::fix::{Fix, Task, TaskState},
-        records::{Headway, HistorySummary, IssueRecords},
+        records::{HistorySummary, IssueRecords},
         steps::{Effect, PageStep, Step},
     },
     time::{DAY, Instant, MINUTE},
@@ -58,6 +58,9 @@ impl<'a> Judge<'a> {
             (Some(_), Effect::Run) if self.was_overruled(issue) || self.was_restarted_by_hand() => {
                 Some(TaskState::Skipped)
             }
+            (Some(_), Effect::Run) if self.has_left_its_agent(issue) && self.is_read(issue) => {
+                Some(if self.has_worked() { TaskState::Ran } else { TaskState::Skipped })
+            }
             (Some(since), Effect::Run) => self.judge_runs(issue, since),
             _ if task.steps.iter().all(|step| self.shows(issue, step)) => Some(TaskState::Changed),
             (Some(since), _) => self.try_again(issue, since),
@@ -70,6 +73,15 @@ impl<'a> Judge<'a> {
 
     pub(super) fn history(&self) -> Option<&'a HistorySummary> {
         self.records.history(&self.task.subject.issue_id)
+    }
+
+    pub(super) fn is_read(&self, issue: &Issue) -> bool {
+        self.records.issues.get(&issue.id).is_some_and(|record| record.is_read(issue))
+    }
+
+    /// It is with a person or with nobody, so no further run will come.
+    fn has_left_its_agent(&self, issue: &Issue) -> bool {
+        self.company.assignee(issue).is_none() && self.task.saw.assignee.is_some()
     }
 
     pub fn agent(&self) -> Option<&'a Agent> {
@@ -95,7 +107,7 @@ impl<'a> Judge<'a> {
     /// A run of its own did not fail, and left a comment, some work or a finished issue.
     pub(super) fn has_worked(&self) -> bool {
         let known = self.history().zip(self.runs_count_from());
-        known.is_some_and(|(it, since)| it.ran_at >= since && it.headway(since..) > Headway::None)
+        known.is_some_and(|(it, since)| it.ran_at >= since)
     }
 
     pub(super) fn longest_wait(&self) -> i64 {
