@@ -39,12 +39,12 @@ pub fn describe(error: &HostError) -> String {
     }
 }
 
-pub trait Attempt<T> {
+pub trait CouldNot<T> {
     /// `action` completes "Kiki could not …".
     fn could_not(self, action: &str) -> Result<T, Failure>;
 }
 
-impl<T> Attempt<T> for Result<T, HostError> {
+impl<T> CouldNot<T> for Result<T, HostError> {
     fn could_not(self, action: &str) -> Result<T, Failure> {
         self.map_err(|error| host_failure(action, &error))
     }

@@ -3,7 +3,7 @@
 use kiki_core::reach;
 use kiki_wit::agents::{self, Agent};
 
-use crate::{Failure, failure::Attempt};
+use crate::{Failure, failure::CouldNot};
 
 /// Why it cannot, as the end of a sentence that starts with its name.
 pub fn obstacle(agent: &Agent) -> Result<Option<&'static str>, Failure> {

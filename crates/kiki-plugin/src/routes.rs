@@ -6,7 +6,7 @@ use kiki_wit::hooks::Request;
 use crate::{
     Failure, Session, checklist, documents,
     exchange::{Answer, Route},
-    failure::Attempt,
+    failure::CouldNot,
     guidance, overview, proposals, recovery,
     sentences::with_names,
     settings, slack,

@@ -8,7 +8,7 @@ use kiki_wit::{
     context,
 };
 
-use crate::failure::{Attempt, Failure};
+use crate::failure::{CouldNot, Failure};
 
 pub struct Session {
     /// When the hook began.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{
     Session,
     exchange::{Answer, Route, board_member, body, reply},
-    failure::Attempt,
+    failure::CouldNot,
 };
 
 pub const ROUTES: &[Route] = &[("check-draft", check_draft)];

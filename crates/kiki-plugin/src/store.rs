@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use kiki_core::stored::{self, Document, Unreadable};
 use kiki_wit::state;
 
-use crate::failure::{Attempt, Failure};
+use crate::failure::{CouldNot, Failure};
 
 pub struct Stored<T> {
     key: String,

@@ -11,7 +11,7 @@ use kiki_core::{
 use kiki_slack::{Error, Window};
 
 use crate::{
-    Failure, Session, failure::Attempt, sentences::log_activity, slack::Gateway, store::Stored,
+    Failure, Session, failure::CouldNot, sentences::log_activity, slack::Gateway, store::Stored,
 };
 
 /// An older answer may no longer be what its writer wants, so they are asked to send it again.

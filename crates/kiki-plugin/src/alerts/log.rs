@@ -8,7 +8,7 @@ use kiki_core::{
 };
 use kiki_wit::types::HostError;
 
-use crate::{Failure, failure::Attempt, recovery::Swept, sentences::log_activity};
+use crate::{Failure, failure::CouldNot, recovery::Swept, sentences::log_activity};
 
 /// More new incidents than this share one line of the activity log.
 const LINES_PER_SWEEP: usize = 10;

@@ -9,7 +9,7 @@ use kiki_core::{
 use kiki_signals::{Profile, Summary};
 use kiki_wit::{context, tracker};
 
-use crate::{Failure, Session, failure::Attempt, store::Stored};
+use crate::{Failure, Session, failure::CouldNot, store::Stored};
 
 /// Call it before saving a change to the profile, to statements or to reviews.
 pub fn expire() -> Result<(), Failure> {

@@ -10,7 +10,7 @@ use kiki_wit::{
 };
 
 use super::basis::{change_corrections, still_visible};
-use crate::{Failure, Session, failure::Attempt, store::Stored};
+use crate::{Failure, Session, failure::CouldNot, store::Stored};
 
 const PAGE: u32 = 200;
 const MAX_PAGES: usize = 5;

@@ -23,7 +23,7 @@ use super::basis;
 use crate::{
     Failure, Session,
     exchange::{Answer, body, reply},
-    failure::{Attempt, describe},
+    failure::{CouldNot, describe},
     reach,
     store::Stored,
 };

@@ -14,7 +14,7 @@ use kiki_wit::{
 };
 
 use super::{desk::Desk, target::Target};
-use crate::{Failure, failure::Attempt};
+use crate::{Failure, failure::CouldNot};
 
 /// Far more than an analysis has room for.
 const MOST_OFFERS: usize = 20;

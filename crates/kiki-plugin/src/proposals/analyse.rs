@@ -29,7 +29,7 @@ use super::{
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, member_name, reply},
-    failure::{Attempt, describe},
+    failure::{CouldNot, describe},
     slack::Gateway,
 };
 

@@ -10,7 +10,7 @@ use kiki_wit::{
     tracker::{self, Patch},
 };
 
-use crate::{Failure, failure::Attempt, store::Stored};
+use crate::{Failure, failure::CouldNot, store::Stored};
 
 /// Catches up with the latest analysis's issue, and closes every one that is not being answered.
 pub fn follow(ledger: &mut Stored<Ledger>, now: Instant) -> Result<(), Failure> {

@@ -10,7 +10,7 @@ use kiki_wit::{
     tracker::{self, FiledIssue, Origin},
 };
 
-use crate::{Failure, Session, failure::Attempt, store::Stored};
+use crate::{Failure, Session, failure::CouldNot, store::Stored};
 
 pub struct Desk<'a> {
     pub session: &'a Session,

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Failure, Session,
     exchange::{Answer, body, reply},
-    failure::Attempt,
+    failure::CouldNot,
 };
 
 /// `POST /proposals`

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, body, member_name, reply},
-    failure::Attempt,
+    failure::CouldNot,
     slack::Gateway,
 };
 

@@ -14,7 +14,7 @@ use kiki_wit::{
 };
 
 use super::desk::Desk;
-use crate::{Failure, failure::Attempt, reach};
+use crate::{Failure, failure::CouldNot, reach};
 
 impl<'a> Desk<'a> {
     pub(super) fn po_agent(&self) -> Result<&'a Agent, Failure> {

@@ -1,5 +1,6 @@
 //! The `heartbeat` job, and the routes about stalls and incidents.
 
+mod inquiry;
 mod memory;
 mod perform;
 mod press;
@@ -7,10 +8,9 @@ mod privacy;
 mod reads;
 mod report;
 mod requests;
+mod snapshot;
 mod status;
-mod survey;
 mod sweep;
-mod work;
 
 pub use memory::deliver;
 pub use press::press;

@@ -11,11 +11,11 @@ use kiki_core::{
 };
 use kiki_wit::{context, hooks::Request, people};
 
-use super::{perform::take_turns, report::renew, survey::Survey, work::Work};
+use super::{inquiry::Inquiry, perform::take_turns, report::renew, snapshot::Snapshot};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, body, member_name, reply},
-    failure::Attempt,
+    failure::CouldNot,
     sentences::log_activity,
 };
 
@@ -35,34 +35,34 @@ pub fn mend(session: &Session, request: &Request) -> Answer {
 /// Succeeds once the fix is saved. It then does at once what the budget allows.
 pub fn press(session: &Session, mut press: Press) -> Result<Mending, Failure> {
     press.check(session.settings.reaper.as_ref()?.mode).map_err(rejected)?;
-    let survey = Survey::of_everything(session)?;
-    let (mut work, mut company) = Work::open(&survey)?;
+    let snapshot = Snapshot::of_everything(session)?;
+    let (mut inquiry, mut company) = Inquiry::open(&snapshot)?;
     // A person may have changed an issue since the last sweep, which only its history shows.
-    work.read_due_histories(&company);
-    work.judge(&mut company);
-    if let Some(fix) = work.memory.fixes.repeated_by(&press).map_err(rejected)? {
+    inquiry.read_due_histories(&company);
+    inquiry.judge(&mut company);
+    if let Some(fix) = inquiry.memory.fixes.repeated_by(&press).map_err(rejected)? {
         return Ok(Mending { mend: report::mend(fix), calls: Vec::new(), step: fix.reports });
     }
     let incident = press.incident.clone();
-    if let Err(failure) = begin(&mut work, &company, press) {
+    if let Err(failure) = begin(&mut inquiry, &company, press) {
         // The person is about to look again, and must not see what was refused.
         if matches!(failure.status, 404 | 409) {
-            let _ = renew(&work, &company);
+            let _ = renew(&inquiry, &company);
         }
         return Err(failure);
     }
-    work.memory.fixes.save()?;
-    if let Some(fix) = work.memory.fixes.list.last() {
+    inquiry.memory.fixes.save()?;
+    if let Some(fix) = inquiry.memory.fixes.list.last() {
         let line = format!("{}. {} pressed \"{}\".", fix.headline, fix.by.signature(), fix.label);
         let logged = log_activity(&fix.subject.issue_id, &line);
-        work.setbacks.extend(logged.could_not("write to the activity log").err());
+        inquiry.setbacks.extend(logged.could_not("write to the activity log").err());
     }
     drop(company);
-    go_on(work, survey, &incident)
+    go_on(inquiry, snapshot, &incident)
 }
 
-fn begin<'a>(work: &mut Work, company: &'a Company<'a>, press: Press) -> Result<(), Failure> {
-    let assessment = work.assess(company);
+fn begin<'a>(inquiry: &mut Inquiry, company: &'a Company<'a>, press: Press) -> Result<(), Failure> {
+    let assessment = inquiry.assess(company);
     let incident = assessment.incident(&press.incident);
     let incident = incident
         .ok_or_else(|| Failure::new(404, "No such incident is open. It may have closed."))?;
@@ -74,46 +74,46 @@ fn begin<'a>(work: &mut Work, company: &'a Company<'a>, press: Press) -> Result<
     {
         return Err(Failure::new(403, "Paperclip does not let you give this work to that agent."));
     }
-    work.memory.fixes.begin(company, incident, offer, taker, press);
+    inquiry.memory.fixes.begin(company, incident, offer, taker, press);
     Ok(())
 }
 
 pub fn page_report(session: &Session, request: &Request) -> Answer {
     let user = board_member(request)?;
     let PageReport { incident_id, results, step } = body(request)?;
-    let survey = Survey::of_everything(session)?;
-    let (mut work, _) = Work::open(&survey)?;
-    let fixes = &mut work.memory.fixes;
+    let snapshot = Snapshot::of_everything(session)?;
+    let (mut inquiry, _) = Inquiry::open(&snapshot)?;
+    let fixes = &mut inquiry.memory.fixes;
     fixes.take_page_report(session.now, &incident_id, user, step, &results).map_err(rejected)?;
     fixes.save()?;
-    reply(200, &go_on(work, survey, &incident_id)?)
+    reply(200, &go_on(inquiry, snapshot, &incident_id)?)
 }
 
 /// The fix is saved, so whatever fails from here on is left to the next sweep.
-fn go_on(mut work: Work, survey: Survey, incident: &str) -> Result<Mending, Failure> {
+fn go_on(mut inquiry: Inquiry, snapshot: Snapshot, incident: &str) -> Result<Mending, Failure> {
     let answer = |fixes: &Fixes| {
         let fix = fixes.list.iter().rfind(|fix| fix.incident == incident)?;
         Some(Mending { mend: report::mend(fix), calls: fix.calls(), step: fix.reports })
     };
-    let as_saved = answer(&work.memory.fixes);
-    let advanced = advance(&mut work, survey);
-    let failures = work.setbacks.iter().chain(advanced.as_ref().err());
+    let as_saved = answer(&inquiry.memory.fixes);
+    let advanced = advance(&mut inquiry, snapshot);
+    let failures = inquiry.setbacks.iter().chain(advanced.as_ref().err());
     failures.for_each(|failure| context::log(&failure.message));
-    let answer = advanced.ok().and_then(|()| answer(&work.memory.fixes)).or(as_saved);
+    let answer = advanced.ok().and_then(|()| answer(&inquiry.memory.fixes)).or(as_saved);
     answer.ok_or_else(|| Failure::new(404, "No such remedy is at work."))
 }
 
-fn advance(work: &mut Work, mut survey: Survey) -> Result<(), Failure> {
+fn advance(inquiry: &mut Inquiry, mut snapshot: Snapshot) -> Result<(), Failure> {
     let touched = {
-        let mut company = work.observe(&survey);
-        work.judge(&mut company);
-        let mut assessment = work.assess(&company);
+        let mut company = inquiry.observe(&snapshot);
+        inquiry.judge(&mut company);
+        let mut assessment = inquiry.assess(&company);
         assessment.turns.retain(|turn| matches!(turn.action, Action::Fix { by_person: true, .. }));
-        take_turns(work, &survey, &company, &assessment)?
+        take_turns(inquiry, &snapshot, &company, &assessment)?
     };
-    work.setbacks.extend(survey.relist(&touched).err());
-    let mut company = work.observe(&survey);
-    work.judge(&mut company);
-    work.finish(company.now)?;
-    renew(work, &company).map(drop)
+    inquiry.setbacks.extend(snapshot.relist(&touched).err());
+    let mut company = inquiry.observe(&snapshot);
+    inquiry.judge(&mut company);
+    inquiry.finish(company.now)?;
+    renew(inquiry, &company).map(drop)
 }

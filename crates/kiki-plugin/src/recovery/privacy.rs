@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use kiki_wit::tracker;
 
-use crate::{Failure, failure::Attempt};
+use crate::{Failure, failure::CouldNot};
 
 /// Those of these issues that were hidden, deleted or made private since Kiki stored their ids.
 pub fn out_of_sight(ids: impl IntoIterator<Item = String>) -> Result<BTreeSet<String>, Failure> {

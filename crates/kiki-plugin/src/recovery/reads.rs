@@ -18,11 +18,11 @@ use kiki_core::{
 };
 use kiki_wit::{hooks::Request, tracker};
 
-use super::{privacy::out_of_sight, survey::Survey, work::Work};
+use super::{inquiry::Inquiry, privacy::out_of_sight, snapshot::Snapshot};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, optional_query, query, reply},
-    failure::Attempt,
+    failure::CouldNot,
     store::{self, Stored},
 };
 
@@ -175,14 +175,14 @@ pub fn results(session: &Session, request: &Request) -> Answer {
 /// It diagnoses afresh, as if Kiki began to act now.
 pub fn preview(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let survey = Survey::of_everything(session)?;
-    let (mut work, company) = Work::open(&survey)?;
-    work.read_due_histories(&company);
-    let assessment = match survey.settings.mode {
-        Mode::Act => work.assess(&company),
+    let snapshot = Snapshot::of_everything(session)?;
+    let (mut inquiry, company) = Inquiry::open(&snapshot)?;
+    inquiry.read_due_histories(&company);
+    let assessment = match snapshot.settings.mode {
+        Mode::Act => inquiry.assess(&company),
         _ => {
-            let budget = Budget::new(session.now, survey.settings, &Attempts::default());
-            let records = work.memory.records.without_actions();
+            let budget = Budget::new(session.now, snapshot.settings, &Attempts::default());
+            let records = inquiry.memory.records.without_actions();
             Assessment::of(&company, &records, &Fixes::default(), budget, &|_| false)
         }
     };

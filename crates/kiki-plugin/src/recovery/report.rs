@@ -7,31 +7,31 @@ use kiki_core::{
     settings::Mode,
 };
 
-use super::{privacy::out_of_sight, survey::Survey, work::Work};
+use super::{inquiry::Inquiry, privacy::out_of_sight, snapshot::Snapshot};
 use crate::{
     Failure, Session,
     store::{self, Stored},
 };
 
 /// It stores nothing. If the incidents' document cannot be read, they all show as open.
-pub fn current<'a>(work: &Work, company: &'a Company<'a>) -> Report {
+pub fn current<'a>(inquiry: &Inquiry, company: &'a Company<'a>) -> Report {
     let board = Stored::<Noticeboard>::load();
     let mut records = board.map(|mut it| std::mem::take(&mut it.incidents)).unwrap_or_default();
-    let assessment = work.assess(company);
+    let assessment = inquiry.assess(company);
     records.open(company, &assessment.incidents);
-    Report::new(company, &assessment, &records, &work.memory.fixes)
+    Report::new(company, &assessment, &records, &inquiry.memory.fixes)
 }
 
 /// Like [`current`], for a caller that has not looked at the company yet.
 pub fn afresh(session: &Session) -> Result<Report, Failure> {
-    let survey = Survey::of_everything(session)?;
-    let (work, company) = Work::open(&survey)?;
-    Ok(current(&work, &company))
+    let snapshot = Snapshot::of_everything(session)?;
+    let (inquiry, company) = Inquiry::open(&snapshot)?;
+    Ok(current(&inquiry, &company))
 }
 
 /// Only a sweep ends an incident, since only it has read the histories. The board is not yet saved.
 pub fn with_incidents_reconciled<'a>(
-    work: &Work,
+    inquiry: &Inquiry,
     company: &'a Company<'a>,
     assessment: &Assessment<'a>,
 ) -> (Report, Result<Stored<Noticeboard>, Failure>) {
@@ -39,7 +39,7 @@ pub fn with_incidents_reconciled<'a>(
     let board = Stored::<Noticeboard>::load().and_then(|mut board| {
         let unseen = out_of_sight(board.incidents.unlisted_issues(company))?;
         let renewals = board.incidents.open(company, incidents);
-        board.incidents.close(company, &work.memory.records, stalls, incidents, &unseen);
+        board.incidents.close(company, &inquiry.memory.records, stalls, incidents, &unseen);
         board.tidy(company.now);
         if company.settings.mode == Mode::Act {
             board.renew(company.now, &renewals);
@@ -48,7 +48,7 @@ pub fn with_incidents_reconciled<'a>(
     });
     let unknown = IncidentRecords::default();
     let records = board.as_ref().map_or(&unknown, |board| &board.incidents);
-    (Report::new(company, assessment, records, &work.memory.fixes), board)
+    (Report::new(company, assessment, records, &inquiry.memory.fixes), board)
 }
 
 /// The caller saves the report's counts.
@@ -62,8 +62,8 @@ pub fn save(company: &Company, report: &Report) -> Result<(), Failure> {
 }
 
 /// Makes what a person has just done show in the paged reads at once.
-pub fn renew<'a>(work: &Work, company: &'a Company<'a>) -> Result<Report, Failure> {
-    let report = current(work, company);
+pub fn renew<'a>(inquiry: &Inquiry, company: &'a Company<'a>) -> Result<Report, Failure> {
+    let report = current(inquiry, company);
     save(company, &report)?;
     let mut last = Stored::<LastSweep>::load_or_replace()?;
     last.counts = report.counts.clone();
@@ -75,9 +75,9 @@ pub fn refresh(session: &Session) -> Result<(), Failure> {
     if session.settings.reaper.as_ref()?.mode == Mode::Off {
         return Ok(());
     }
-    let survey = Survey::of_everything(session)?;
-    let (mut work, mut company) = Work::open(&survey)?;
-    work.read_due_histories(&company);
-    work.judge(&mut company);
-    renew(&work, &company).map(drop)
+    let snapshot = Snapshot::of_everything(session)?;
+    let (mut inquiry, mut company) = Inquiry::open(&snapshot)?;
+    inquiry.read_due_histories(&company);
+    inquiry.judge(&mut company);
+    renew(&inquiry, &company).map(drop)
 }

@@ -18,12 +18,12 @@ use kiki_core::{
 use kiki_wit::{context, hooks::Request, tracker::Issue};
 
 use super::{
+    inquiry::Inquiry,
     memory::{Memory, deliver, save_journal},
     perform::Performer,
     reads::last_words,
     report,
-    survey::Survey,
-    work::Work,
+    snapshot::Snapshot,
 };
 use crate::{
     Failure, Session,
@@ -32,22 +32,22 @@ use crate::{
     store::Stored,
 };
 
-fn find(survey: &Survey, id: &str) -> Result<Issue, Failure> {
-    survey.issue(id)?.ok_or_else(|| Failure::new(404, "This company has no such issue."))
+fn find(snapshot: &Snapshot, id: &str) -> Result<Issue, Failure> {
+    snapshot.issue(id)?.ok_or_else(|| Failure::new(404, "This company has no such issue."))
 }
 
 /// Says in the activity log who asked, and returns whether it took the line.
-fn log(survey: &Survey, subject: &Subject, text: &str) -> bool {
+fn log(snapshot: &Snapshot, subject: &Subject, text: &str) -> bool {
     let line = match &*subject.identifier {
         "" => text.to_owned(),
         identifier => format!("{identifier}: {text}"),
     };
-    survey.settings.mode != Mode::Act || log_activity(&subject.issue_id, &line).is_ok()
+    snapshot.settings.mode != Mode::Act || log_activity(&subject.issue_id, &line).is_ok()
 }
 
 /// The request has had its effect, so a report that cannot be renewed only waits for the next sweep.
-fn show_at_once(survey: &Survey) {
-    if let Err(failure) = report::refresh(survey.session) {
+fn show_at_once(snapshot: &Snapshot) {
+    if let Err(failure) = report::refresh(snapshot.session) {
         context::log(&failure.message);
     }
 }
@@ -56,44 +56,44 @@ pub fn exempt(session: &Session, request: &Request) -> Answer {
     let by = member_name(request)?;
     let AboutIssue { issue_id, exempt } = body(request)?;
     let exempt = exempt.unwrap_or(true);
-    let mut survey = Survey::open(session)?;
-    let issue = find(&survey, &issue_id)?;
-    if survey.exemptions.0.contains_key(&issue.id) == exempt {
+    let mut snapshot = Snapshot::open(session)?;
+    let issue = find(&snapshot, &issue_id)?;
+    if snapshot.exemptions.0.contains_key(&issue.id) == exempt {
         return reply(200, &Exempted { issue_id: issue.id, exempt, recorded: true });
     }
     let text = if exempt {
         // Only the page can lift that brake, and an exempt issue has no buttons.
-        if survey.company(&*Stored::<Fixes>::load()?).is_held_by_brake(&issue) {
+        if snapshot.company(&*Stored::<Fixes>::load()?).is_held_by_brake(&issue) {
             return Err(Failure::new(409, "The brake holds this issue. Release it first."));
         }
-        make_room(&mut survey)?;
+        make_room(&mut snapshot)?;
         let exemption =
             Exemption { identifier: issue.identifier.clone(), by: by.clone(), at: session.now };
-        survey.exemptions.0.insert(issue.id.clone(), exemption);
+        snapshot.exemptions.0.insert(issue.id.clone(), exemption);
         format!("Exempted from Kiki by {by}.")
     } else {
-        survey.exemptions.0.remove(&issue.id);
+        snapshot.exemptions.0.remove(&issue.id);
         format!("Exemption lifted by {by}.")
     };
-    survey.exemptions.save()?;
-    let logged = log(&survey, &Subject::from(&issue), &text);
+    snapshot.exemptions.save()?;
+    let logged = log(&snapshot, &Subject::from(&issue), &text);
     let journalled = Stored::<Journal>::load().and_then(|mut journal| {
         context::log(&format!("{}: {text}", issue.identifier));
         journal.add(&News::line(session.now, &issue, EntryKind::Request, text), false);
         save_journal(session.now, &mut journal)
     });
-    show_at_once(&survey);
+    show_at_once(&snapshot);
     reply(200, &Exempted { issue_id: issue.id, exempt, recorded: logged && journalled.is_ok() })
 }
 
 /// At the limit, the exemptions of issues that are no longer open go.
-fn make_room(survey: &mut Survey) -> Result<(), Failure> {
-    if survey.exemptions.0.len() >= Exemptions::LIMIT {
-        let open = Survey::of_everything(survey.session)?.listing.issues;
+fn make_room(snapshot: &mut Snapshot) -> Result<(), Failure> {
+    if snapshot.exemptions.0.len() >= Exemptions::LIMIT {
+        let open = Snapshot::of_everything(snapshot.session)?.listing.issues;
         let open: std::collections::BTreeSet<_> = open.into_iter().map(|issue| issue.id).collect();
-        survey.exemptions.0.retain(|id, _| open.contains(id));
+        snapshot.exemptions.0.retain(|id, _| open.contains(id));
     }
-    if survey.exemptions.0.len() >= Exemptions::LIMIT {
+    if snapshot.exemptions.0.len() >= Exemptions::LIMIT {
         let full = format!("{} open issues are exempt, which is the limit.", Exemptions::LIMIT);
         return Err(Failure::new(409, full));
     }
@@ -103,29 +103,29 @@ fn make_room(survey: &mut Survey) -> Result<(), Failure> {
 pub fn wake_now(session: &Session, request: &Request) -> Answer {
     let by = member_name(request)?;
     let AboutIssue { issue_id, .. } = body(request)?;
-    let survey = Survey::open(session)?;
-    let issue = find(&survey, &issue_id)?;
-    let mut work = Work::new(Memory::load(survey.settings.mode)?);
-    work.memory.attempts.catch_up(session.now);
-    let company = survey.company(&work.memory.fixes);
+    let snapshot = Snapshot::open(session)?;
+    let issue = find(&snapshot, &issue_id)?;
+    let mut inquiry = Inquiry::new(Memory::load(snapshot.settings.mode)?);
+    inquiry.memory.attempts.catch_up(session.now);
+    let company = snapshot.company(&inquiry.memory.fixes);
     let agent = match (
-        objection_to_wake(&company, &work.budget(&company), &issue),
+        objection_to_wake(&company, &inquiry.budget(&company), &issue),
         company.assignee(&issue),
     ) {
         (None, Some(agent)) => agent,
         (why, _) => return Err(Failure::new(409, why.map(objection).unwrap_or_default())),
     };
     let mut performer = Performer {
-        work: &mut work,
-        survey: &survey,
+        inquiry: &mut inquiry,
+        snapshot: &snapshot,
         company: &company,
         issue: &issue,
         stall: None,
     };
     let outcome = performer.wake_now(agent, &by)?;
-    let logged = log(&survey, &Subject::from(&issue), &format!("{by} asked for a wake."));
-    let recorded = work.memory.deliver(session.now).is_ok() && logged;
-    show_at_once(&survey);
+    let logged = log(&snapshot, &Subject::from(&issue), &format!("{by} asked for a wake."));
+    let recorded = inquiry.memory.deliver(session.now).is_ok() && logged;
+    show_at_once(&snapshot);
     match outcome {
         Outcome::Done(run) => reply(200, &Woken { run_id: run.unwrap_or_default(), recorded }),
         Outcome::Refused { reason, .. } => {
@@ -153,12 +153,12 @@ pub fn reopen(session: &Session, request: &Request) -> Answer {
 fn attend(session: &Session, request: &Request, attention: Attention) -> Answer {
     let by = member_name(request)?;
     let AboutIncident { incident_id } = body(request)?;
-    let survey = Survey::of_everything(session)?;
-    let (mut work, company) = Work::open(&survey)?;
-    work.read_due_histories(&company);
+    let snapshot = Snapshot::of_everything(session)?;
+    let (mut inquiry, company) = Inquiry::open(&snapshot)?;
+    inquiry.read_due_histories(&company);
     let mut board = Stored::<Noticeboard>::load()?;
     let unknown = || Failure::new(404, "No such incident is open.");
-    let assessment = work.assess(&company);
+    let assessment = inquiry.assess(&company);
     let incident = assessment.incident(&incident_id).ok_or_else(unknown)?;
     board.incidents.open(&company, std::slice::from_ref(incident));
     let record = board.incidents.open_incident(&incident_id).ok_or_else(unknown)?;
@@ -168,11 +168,11 @@ fn attend(session: &Session, request: &Request, attention: Attention) -> Answer 
     board.news.push(News::line(session.now, subject.clone(), EntryKind::Request, text.clone()));
     board.save()?;
 
-    let logged = log(&survey, &subject, &text);
+    let logged = log(&snapshot, &subject, &text);
     let recorded =
         deliver(session.now, [(Noticeboard::KEY, &mut board.news)], false).is_ok() && logged;
     let report =
-        report::renew(&work, &company).unwrap_or_else(|_| report::current(&work, &company));
+        report::renew(&inquiry, &company).unwrap_or_else(|_| report::current(&inquiry, &company));
     let mut incident =
         report.incidents.into_iter().find(|it| it.id == incident_id).ok_or_else(unknown)?;
     if let Ok(words) = last_words(incident.issue_ids.first()) {

@@ -13,13 +13,13 @@ use kiki_wit::{
 };
 
 use super::{
+    inquiry::Inquiry,
     memory::Memory,
     perform::{take_turns, tidy},
     report,
-    survey::{Survey, read_ahead},
-    work::Work,
+    snapshot::{Snapshot, read_ahead},
 };
-use crate::{Failure, Session, failure::Attempt, store::Stored};
+use crate::{Failure, Session, failure::CouldNot, store::Stored};
 
 /// What a sweep leaves for people to hear.
 pub struct Swept {
@@ -58,79 +58,82 @@ pub fn heartbeat(session: &Session, tell: Tell) -> Result<(), Failure> {
 fn sweep(session: &Session, last: &mut LastSweep, tell: Tell) -> Result<Vec<Failure>, Failure> {
     let settings = session.settings.reaper.as_ref()?;
     read_ahead(session, settings);
-    let mut work = Work::new(Memory::load(settings.mode)?);
-    let mut survey = Survey::of_everything(session)?;
+    let mut inquiry = Inquiry::new(Memory::load(settings.mode)?);
+    let mut snapshot = Snapshot::of_everything(session)?;
     // What an earlier hook saved and could not deliver.
-    let delivered = work.memory.deliver(session.now);
-    work.setbacks.extend(delivered.err());
+    let delivered = inquiry.memory.deliver(session.now);
+    inquiry.setbacks.extend(delivered.err());
 
     let touched = {
-        let mut company = work.observe(&survey);
-        let closed = learn(&mut work, &survey, &company);
-        work.judge(&mut company);
-        let assessment = work.assess(&company);
-        verify::remember(&company, &mut work.memory.records, &assessment.stalls, &closed);
-        work.memory.attempts.save()?;
-        work.memory.records.save()?;
-        work.memory.attempts.forget_the_old(session.now, work.memory.records.last_attempt);
-        let touched = take_turns(&mut work, &survey, &company, &assessment)?;
+        let mut company = inquiry.observe(&snapshot);
+        let closed = learn(&mut inquiry, &snapshot, &company);
+        inquiry.judge(&mut company);
+        let assessment = inquiry.assess(&company);
+        verify::remember(&company, &mut inquiry.memory.records, &assessment.stalls, &closed);
+        inquiry.memory.attempts.save()?;
+        inquiry.memory.records.save()?;
+        inquiry.memory.attempts.forget_the_old(session.now, inquiry.memory.records.last_attempt);
+        let touched = take_turns(&mut inquiry, &snapshot, &company, &assessment)?;
         if touched.is_empty() {
-            return conclude(work, &survey, (&company, &assessment), last, tell);
+            return conclude(inquiry, &snapshot, (&company, &assessment), last, tell);
         }
         touched
     };
     // What Kiki has just done changes what people must be told.
-    work.setbacks.extend(survey.relist(&touched).err());
-    let mut company = work.observe(&survey);
-    work.judge(&mut company);
-    let assessment = work.assess(&company);
-    conclude(work, &survey, (&company, &assessment), last, tell)
+    inquiry.setbacks.extend(snapshot.relist(&touched).err());
+    let mut company = inquiry.observe(&snapshot);
+    inquiry.judge(&mut company);
+    let assessment = inquiry.assess(&company);
+    conclude(inquiry, &snapshot, (&company, &assessment), last, tell)
 }
 
 fn conclude<'a>(
-    mut work: Work,
-    survey: &Survey,
+    mut inquiry: Inquiry,
+    snapshot: &Snapshot,
     (company, assessment): (&'a Company<'a>, &Assessment<'a>),
     last: &mut LastSweep,
     tell: Tell,
 ) -> Result<Vec<Failure>, Failure> {
-    tidy(&mut work, survey, company);
-    work.finish(company.now)?;
-    let (report, board) = report::with_incidents_reconciled(&work, company, assessment);
+    tidy(&mut inquiry, snapshot, company);
+    inquiry.finish(company.now)?;
+    let (report, board) = report::with_incidents_reconciled(&inquiry, company, assessment);
     last.counts = report.counts.clone();
-    work.setbacks.extend(report::save(company, &report).err());
-    let swept =
-        board.map(|board| Swept { board, incidents: report.incidents, fixes: work.memory.fixes });
-    work.setbacks.extend(swept.and_then(|swept| tell(survey.session, swept)).err());
-    Ok(work.setbacks)
+    inquiry.setbacks.extend(report::save(company, &report).err());
+    let swept = board.map(|board| Swept {
+        board,
+        incidents: report.incidents,
+        fixes: inquiry.memory.fixes,
+    });
+    inquiry.setbacks.extend(swept.and_then(|swept| tell(snapshot.session, swept)).err());
+    Ok(inquiry.setbacks)
 }
 
 /// Reads histories, and counts what came of earlier wakes. Returns the issues that have closed.
-fn learn(work: &mut Work, survey: &Survey, company: &Company) -> Vec<Issue> {
-    work.read_due_histories(company);
-    let awaited = verify::awaiting_their_fate(company, &work.memory.records);
-    let closed = match survey.issues(&awaited) {
+fn learn(inquiry: &mut Inquiry, snapshot: &Snapshot, company: &Company) -> Vec<Issue> {
+    inquiry.read_due_histories(company);
+    let awaited = verify::awaiting_their_fate(company, &inquiry.memory.records);
+    let closed = match snapshot.issues(&awaited) {
         Ok(closed) => closed,
         Err(failure) => {
-            work.setbacks.push(failure);
+            inquiry.setbacks.push(failure);
             return Vec::new();
         }
     };
     for id in &awaited {
         match closed.iter().find(|issue| issue.id == *id) {
-            Some(issue) => drop(work.read_history(company, issue)),
-            None => drop(work.memory.records.issues.shift_remove(id)),
+            Some(issue) => drop(inquiry.read_history(company, issue)),
+            None => drop(inquiry.memory.records.issues.shift_remove(id)),
         }
     }
-    settle_wakes(work, company);
+    settle_wakes(inquiry, company);
     closed
 }
 
-fn settle_wakes(work: &mut Work, company: &Company) {
-    for ripe in verify::ripe_wakes(company, &work.memory.records, &work.memory.attempts) {
-        let wake = work.memory.attempts.list[ripe.0].clone();
+fn settle_wakes(inquiry: &mut Inquiry, company: &Company) {
+    for ripe in verify::ripe_wakes(company, &inquiry.memory.records, &inquiry.memory.attempts) {
+        let wake = inquiry.memory.attempts.list[ripe.0].clone();
         let Some(mut history) =
-            work.history(&wake.subject.issue_id, &wake.subject.identifier).cloned()
+            inquiry.history(&wake.subject.issue_id, &wake.subject.identifier).cloned()
         else {
             continue;
         };
@@ -140,12 +143,12 @@ fn settle_wakes(work: &mut Work, company: &Company) {
             match tracker::runs(std::slice::from_ref(run)).could_not("read a run that it started") {
                 Ok(runs) => history.runs = runs,
                 Err(failure) => {
-                    work.setbacks.push(failure);
+                    inquiry.setbacks.push(failure);
                     continue;
                 }
             }
         }
-        let Memory { records, attempts, .. } = &mut work.memory;
+        let Memory { records, attempts, .. } = &mut inquiry.memory;
         verify::settle_wake(company, records, attempts, ripe, &history);
     }
 }

@@ -13,7 +13,7 @@ use kiki_wit::context;
 use serde_json::json;
 
 use super::Gateway;
-use crate::{Failure, failure::Attempt, sentences::with_names, store::Stored};
+use crate::{Failure, failure::CouldNot, sentences::with_names, store::Stored};
 
 /// How far apart Kiki's clock and Slack's may be for the search of a busy channel.
 const SKEW: i64 = 10 * MINUTE;

@@ -19,13 +19,13 @@ use kiki_wit::{
 };
 
 use super::performer::Performer;
-use crate::{Failure, failure::Attempt};
+use crate::{Failure, failure::CouldNot};
 
 impl Performer<'_, '_> {
     /// Without a lead, the incident that this opens tells the activity log and Slack.
     pub(super) fn escalate(&mut self, stall: &Stall, lead: Option<&str>) -> Result<(), Failure> {
         let (company, agent, records) =
-            (self.company, stall.trouble.agent, &self.work.memory.records);
+            (self.company, stall.trouble.agent, &self.inquiry.memory.records);
         let Some(reminders) = &stall.reminders else { return Ok(()) };
         let grounds = grounds(company, agent, reminders);
         let action = Action::Escalate(lead.map(str::to_owned));
@@ -77,7 +77,7 @@ impl Performer<'_, '_> {
                     Some(&self.issue.id),
                     &format!("{}: {text}", self.issue.identifier),
                 );
-                self.work.setbacks.extend(logged.could_not("write to the activity log").err());
+                self.inquiry.setbacks.extend(logged.could_not("write to the activity log").err());
                 (EntryKind::HandOver, text)
             }
             Err(why) => {
@@ -90,7 +90,7 @@ impl Performer<'_, '_> {
         };
         let mut news = News::line(self.company.now, self.issue, kind, text);
         news.totals.escalations = 1;
-        self.work.memory.attempts.news.push(news);
+        self.inquiry.memory.attempts.news.push(news);
     }
 
     /// The issue's status and assignee afterwards, or none if nobody can tell.
@@ -108,11 +108,11 @@ impl Performer<'_, '_> {
         match tracker::update(&issue.id, &Patch { status, assignee, project: None, mark: None }) {
             Ok(updated) => Some((updated.status, updated.assignee)),
             Err(HostError::OutcomeUnknown(_)) => {
-                self.survey.issue(&issue.id).ok()?.map(|fresh| (fresh.status, fresh.assignee))
+                self.snapshot.issue(&issue.id).ok()?.map(|fresh| (fresh.status, fresh.assignee))
             }
             refused => {
                 let failure = refused.could_not(&format!("update {}", issue.identifier));
-                self.work.setbacks.extend(failure.err());
+                self.inquiry.setbacks.extend(failure.err());
                 unchanged
             }
         }

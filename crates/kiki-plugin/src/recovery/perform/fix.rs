@@ -21,8 +21,8 @@ use kiki_wit::{
 use super::performer::Performer;
 use crate::{
     Failure,
-    failure::Attempt,
-    recovery::{survey::Survey, work::Work},
+    failure::CouldNot,
+    recovery::{inquiry::Inquiry, snapshot::Snapshot},
 };
 
 const TIDIED_PER_SWEEP: usize = 10;
@@ -37,13 +37,13 @@ impl<'a> Performer<'a, '_> {
             incidents.find(|it| it.own().any(|stall| stall.issue.id == self.issue.id))?;
         let offer = rule.remedy.offer(self.company, incident)?;
         let comment = comments::fix_by_setting(self.company, self.stall?, &offer.label);
-        let fixes = &mut self.work.memory.fixes;
+        let fixes = &mut self.inquiry.memory.fixes;
         fixes.begin_by_setting(self.company, incident, (rule.setting, rule.remedy, offer), comment);
         Some(())
     }
 
     pub(super) fn fix(&mut self, action: Action, would: Option<&str>) -> Result<(), Failure> {
-        let (memory, now, id) = (&mut self.work.memory, self.company.now, &self.issue.id);
+        let (memory, now, id) = (&mut self.inquiry.memory, self.company.now, &self.issue.id);
         let Some(order) = memory.fixes.start(self.company, &memory.records, self.issue) else {
             return Ok(());
         };
@@ -56,7 +56,7 @@ impl<'a> Performer<'a, '_> {
         let outcome = self.attempt((action, agent, what), would.map(Into::into), |performer| {
             performer.carry_out(&order).unwrap_or_else(Outcome::from)
         })?;
-        let fixes = &mut self.work.memory.fixes;
+        let fixes = &mut self.inquiry.memory.fixes;
         match outcome {
             Outcome::Done(_) => fixes.carried_out(id),
             Outcome::Refused { reason, transient: false } => fixes.refused(now, id, &reason),
@@ -114,7 +114,7 @@ impl<'a> Performer<'a, '_> {
     /// Where the issue must move for its agent to work on it.
     fn working_status(&self) -> Option<Status> {
         match self.issue.status {
-            Status::Blocked if self.work.memory.records.was_parked_in_review(&self.issue.id) => {
+            Status::Blocked if self.inquiry.memory.records.was_parked_in_review(&self.issue.id) => {
                 Some(Status::InReview)
             }
             Status::InReview if assigned_agent(self.issue).is_none() => Some(Status::Todo),
@@ -141,8 +141,8 @@ impl<'a> Performer<'a, '_> {
     }
 
     pub(super) fn put_back(&mut self, wanted: fn(&Undo) -> bool) -> Result<(), HostError> {
-        let undos = self.work.memory.fixes.undo(&self.issue.id).into_iter().filter(wanted);
-        Vec::from_iter(undos).iter().try_for_each(|undo| put_back(self.work, self.issue, undo))
+        let undos = self.inquiry.memory.fixes.undo(&self.issue.id).into_iter().filter(wanted);
+        Vec::from_iter(undos).iter().try_for_each(|undo| put_back(self.inquiry, self.issue, undo))
     }
 
     /// An earlier try may have made the brake already.
@@ -158,7 +158,7 @@ impl<'a> Performer<'a, '_> {
     }
 }
 
-fn put_back(work: &mut Work, issue: &Issue, undo: &Undo) -> Result<(), HostError> {
+fn put_back(inquiry: &mut Inquiry, issue: &Issue, undo: &Undo) -> Result<(), HostError> {
     let answer = match undo {
         _ if !undo.applies_to(issue) => Ok(()),
         Undo::Override(it) => tracker::set_override(&issue.id, &it.key, it.to.as_deref()),
@@ -172,7 +172,7 @@ fn put_back(work: &mut Work, issue: &Issue, undo: &Undo) -> Result<(), HostError
             }
         }
     };
-    answer.map(|()| work.memory.fixes.was_put_back(&issue.id, undo))
+    answer.map(|()| inquiry.memory.fixes.was_put_back(&issue.id, undo))
 }
 
 /// A plugin cannot delete an issue, so the brake is cancelled once it blocks nothing.
@@ -187,25 +187,25 @@ fn take_off(brake: &Brake) -> Result<(), HostError> {
 }
 
 /// Clears away the brakes that are no longer wanted, and puts back what has served its time.
-pub fn tidy(work: &mut Work, survey: &Survey, company: &Company) {
-    if survey.settings.mode != Mode::Act {
+pub fn tidy(inquiry: &mut Inquiry, snapshot: &Snapshot, company: &Company) {
+    if snapshot.settings.mode != Mode::Act {
         return;
     }
-    for brake in idle_brakes(company, &work.memory.records).take(TIDIED_PER_SWEEP) {
-        work.setbacks.extend(take_off(brake).could_not("clear away a brake").err());
+    for brake in idle_brakes(company, &inquiry.memory.records).take(TIDIED_PER_SWEEP) {
+        inquiry.setbacks.extend(take_off(brake).could_not("clear away a brake").err());
     }
-    let spent = work.memory.fixes.to_put_back(company);
+    let spent = inquiry.memory.fixes.to_put_back(company);
     let ids = Vec::from_iter(spent.iter().map(|(issue, _)| issue.clone()));
-    let Ok(issues) = survey.issues(&ids).map_err(|failure| work.setbacks.push(failure)) else {
+    let Ok(issues) = snapshot.issues(&ids).map_err(|failure| inquiry.setbacks.push(failure)) else {
         return;
     };
     for (id, undo) in &spent {
         let Some(issue) = issues.iter().find(|issue| issue.id == *id) else {
-            work.memory.fixes.lost_sight_of(company.now, id);
+            inquiry.memory.fixes.lost_sight_of(company.now, id);
             continue;
         };
-        let done = put_back(work, issue, undo)
+        let done = put_back(inquiry, issue, undo)
             .could_not(&format!("undo a change of {}", issue.identifier));
-        work.setbacks.extend(done.err());
+        inquiry.setbacks.extend(done.err());
     }
 }

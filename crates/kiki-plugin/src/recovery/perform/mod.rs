@@ -14,22 +14,22 @@ use kiki_core::recovery::{
 };
 pub use performer::Performer;
 
-use super::{survey::Survey, work::Work};
+use super::{inquiry::Inquiry, snapshot::Snapshot};
 use crate::Failure;
 
 /// Takes the turns whose time it is, and returns the issues that they touched.
 pub fn take_turns<'a>(
-    work: &mut Work,
-    survey: &Survey,
+    inquiry: &mut Inquiry,
+    snapshot: &Snapshot,
     company: &'a Company<'a>,
     assessment: &Assessment<'a>,
 ) -> Result<Vec<String>, Failure> {
     let mut touched = Vec::new();
     for turn in assessment.turns.iter().filter(|turn| turn.is_now(company.now)) {
         let is_checked = touched.last() == Some(&turn.issue.id);
-        if is_checked || still_stands(work, survey, company, turn) {
+        if is_checked || still_stands(inquiry, snapshot, company, turn) {
             let (issue, stall) = (turn.issue, turn.stall.as_deref());
-            take_turn(Performer { work, survey, company, issue, stall }, turn, assessment)?;
+            take_turn(Performer { inquiry, snapshot, company, issue, stall }, turn, assessment)?;
             touched.push(issue.id.clone());
         }
     }
@@ -38,23 +38,31 @@ pub fn take_turns<'a>(
 
 /// Reads the issue and its history as they are at this moment. What has changed waits for the
 /// next assessment.
-fn still_stands(work: &mut Work, survey: &Survey, company: &Company, turn: &Turn) -> bool {
-    let grounds =
-        |work: &Work| work.memory.records.history(&turn.issue.id).map(HistorySummary::grounds);
-    let (before, was_examined) = (grounds(work), turn.stall.as_ref().is_some_and(|it| it.examined));
-    let stands = work.read_history(company, turn.issue)
+fn still_stands(
+    inquiry: &mut Inquiry,
+    snapshot: &Snapshot,
+    company: &Company,
+    turn: &Turn,
+) -> bool {
+    let grounds = |inquiry: &Inquiry| {
+        inquiry.memory.records.history(&turn.issue.id).map(HistorySummary::grounds)
+    };
+    let (before, was_examined) =
+        (grounds(inquiry), turn.stall.as_ref().is_some_and(|it| it.examined));
+    let stands = inquiry.read_history(company, turn.issue)
         && match turn.action {
             Action::Warn => {
                 let is_stalled = turn.stall.is_some();
-                needs_warning(company, &work.memory.records, turn.issue, turn.stall.as_deref())
-                    && (!is_stalled || grounds(work) == before)
+                needs_warning(company, &inquiry.memory.records, turn.issue, turn.stall.as_deref())
+                    && (!is_stalled || grounds(inquiry) == before)
             }
             // Its task is judged again as it starts.
             Action::Fix { .. } if turn.rule.is_none() => true,
-            _ => was_examined && grounds(work) == before,
+            _ => was_examined && grounds(inquiry) == before,
         };
     stands && {
-        let fresh = survey.issue(&turn.issue.id).map_err(|failure| work.setbacks.push(failure));
+        let fresh =
+            snapshot.issue(&turn.issue.id).map_err(|failure| inquiry.setbacks.push(failure));
         fresh.ok().flatten().is_some_and(|fresh| !has_changed(turn, &fresh))
     }
 }

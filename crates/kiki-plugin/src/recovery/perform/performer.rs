@@ -20,15 +20,15 @@ use kiki_wit::{
 
 use crate::{
     Failure,
-    failure::Attempt as _,
+    failure::CouldNot,
     guidance,
-    recovery::{survey::Survey, work::Work},
+    recovery::{inquiry::Inquiry, snapshot::Snapshot},
     sentences::for_paperclip,
 };
 
 pub struct Performer<'a, 'b> {
-    pub work: &'b mut Work,
-    pub survey: &'b Survey<'b>,
+    pub inquiry: &'b mut Inquiry,
+    pub snapshot: &'b Snapshot<'b>,
     pub company: &'a Company<'a>,
     pub issue: &'a Issue,
     pub stall: Option<&'b Stall<'a>>,
@@ -43,7 +43,7 @@ impl Performer<'_, '_> {
         act: impl FnOnce(&mut Self) -> Outcome,
     ) -> Result<Outcome, Failure> {
         let kind = action.entry_kind();
-        self.work.memory.attempts.begin(Attempt {
+        self.inquiry.memory.attempts.begin(Attempt {
             number: 0,
             subject: self.issue.into(),
             agent: agent.into(),
@@ -53,31 +53,36 @@ impl Performer<'_, '_> {
             at: self.company.now,
             stage: Stage::Saved,
         });
-        self.work.memory.attempts.save()?;
+        self.inquiry.memory.attempts.save()?;
         let outcome = if self.company.settings.mode == Mode::Act {
             act(self)
         } else {
             would.into_iter().for_each(|would| self.note(kind, format!("Would {would}")));
             Outcome::Observed
         };
-        self.work.memory.attempts.finish(outcome.clone());
-        self.work.memory.attempts.save().map(|()| outcome)
+        self.inquiry.memory.attempts.finish(outcome.clone());
+        self.inquiry.memory.attempts.save().map(|()| outcome)
     }
 
     pub(super) fn note(&mut self, kind: EntryKind, text: String) {
-        self.work.memory.attempts.news.push(News::line(self.company.now, self.issue, kind, text));
+        self.inquiry.memory.attempts.news.push(News::line(
+            self.company.now,
+            self.issue,
+            kind,
+            text,
+        ));
     }
 
     /// A comment that fails is a setback, and stops nothing else.
     pub(super) fn comment(&mut self, body: &str) -> Outcome {
         let written = for_paperclip(body).and_then(|it| tracker::comment(&self.issue.id, &it));
         let failure = written.clone().could_not(&format!("comment on {}", self.issue.identifier));
-        self.work.setbacks.extend(failure.err());
+        self.inquiry.setbacks.extend(failure.err());
         Outcome::of_write(written)
     }
 
     pub(super) fn with_guidance(&self, text: &str, agent: &Agent) -> String {
-        match guidance::for_wake(self.survey.session, agent) {
+        match guidance::for_wake(self.snapshot.session, agent) {
             Some(guidance) => format!("{text}\n\n{guidance}"),
             None => text.to_owned(),
         }
@@ -151,7 +156,7 @@ impl Performer<'_, '_> {
     }
 
     pub(super) fn warn(&mut self) -> Result<(), Failure> {
-        let record = self.work.memory.records.issues.get(&self.issue.id);
+        let record = self.inquiry.memory.records.issues.get(&self.issue.id);
         let (Some(record), Some(agent)) = (record, self.company.assignee(self.issue)) else {
             return Ok(());
         };

@@ -11,10 +11,11 @@ use kiki_wit::{
     types::{HostError, Instant},
 };
 
-use super::{memory::Memory, survey::Survey};
-use crate::{Failure, failure::Attempt};
+use super::{memory::Memory, snapshot::Snapshot};
+use crate::{Failure, failure::CouldNot};
 
-pub struct Work {
+/// What one hook has learned of the company, beside what Kiki remembers.
+pub struct Inquiry {
     pub memory: Memory,
     /// Failures that spoil one issue or one notice, and not the hook.
     pub setbacks: Vec<Failure>,
@@ -22,21 +23,21 @@ pub struct Work {
     histories: BTreeMap<String, Option<History>>,
 }
 
-impl Work {
+impl Inquiry {
     pub fn new(memory: Memory) -> Self {
         Self { memory, setbacks: Vec::new(), histories: BTreeMap::new() }
     }
 
     /// Loads recovery's documents and brings them up to date, in memory only.
-    pub fn open<'a>(survey: &'a Survey) -> Result<(Self, Company<'a>), Failure> {
-        let mut work = Self::new(Memory::load(survey.settings.mode)?);
-        let company = work.observe(survey);
-        Ok((work, company))
+    pub fn open<'a>(snapshot: &'a Snapshot) -> Result<(Self, Company<'a>), Failure> {
+        let mut inquiry = Self::new(Memory::load(snapshot.settings.mode)?);
+        let company = inquiry.observe(snapshot);
+        Ok((inquiry, company))
     }
 
-    pub fn observe<'a>(&mut self, survey: &'a Survey) -> Company<'a> {
+    pub fn observe<'a>(&mut self, snapshot: &'a Snapshot) -> Company<'a> {
         let Memory { records, attempts, fixes, .. } = &mut self.memory;
-        let company = survey.company(fixes);
+        let company = snapshot.company(fixes);
         attempts.catch_up(company.now);
         records.take_attempts(&company, attempts);
         records.observe(&company);

@@ -11,9 +11,9 @@ use kiki_wit::{
     tracker::{self, Issue, Status},
 };
 
-use crate::{Failure, Session, failure::Attempt, store::Stored};
+use crate::{Failure, Session, failure::CouldNot, store::Stored};
 
-pub struct Survey<'a> {
+pub struct Snapshot<'a> {
     pub session: &'a Session,
     pub settings: &'a Reaper,
     agents: &'a [Agent],
@@ -21,7 +21,7 @@ pub struct Survey<'a> {
     pub listing: Listing,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Snapshot<'a> {
     /// With no issues yet.
     pub fn open(session: &'a Session) -> Result<Self, Failure> {
         let (settings, exemptions) = (session.settings.reaper.as_ref()?, Stored::load()?);
@@ -35,14 +35,14 @@ impl<'a> Survey<'a> {
     }
 
     pub fn of_everything(session: &'a Session) -> Result<Self, Failure> {
-        let mut survey = Self::open(session)?;
-        let since = survey.runs_since();
-        survey.listing = Listing {
+        let mut snapshot = Self::open(session)?;
+        let since = snapshot.runs_since();
+        snapshot.listing = Listing {
             issues: tracker::open_issues(since).could_not("list the open issues")?,
             brakes: tracker::brakes().could_not("list its brakes")?,
             spending: agents::spending_without_issue(since).could_not("read the agents' runs")?,
         };
-        Ok(survey)
+        Ok(snapshot)
     }
 
     pub fn company(&self, fixes: &Fixes) -> Company<'_> {
