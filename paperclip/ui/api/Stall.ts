@@ -34,7 +34,7 @@ lastWords: string | null,
  */
 question?: string, 
 /**
- * All runs since the last progress, such as `3 runs in 12m, with at least 52k tokens`.
+ * All runs since the last progress, such as `3 runs that took 12m, with at least 52k tokens`.
  */
 cost: string | null, runs: number, runSeconds: number, 
 /**
