@@ -28,6 +28,9 @@ struct Borrowed {
 impl Checker for Overrides {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
         self.has_inherited |= matches!(entry.fact, Fact::StateReplaced);
+        if let Fact::Deleted = entry.fact {
+            self.standing.retain(|(id, _), _| !entry.concerns(id));
+        }
         let Fact::Overrode { key, before, value, on_default_engine } = &entry.fact else {
             return None;
         };
