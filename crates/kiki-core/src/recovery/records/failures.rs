@@ -135,7 +135,7 @@ impl IssueRecords {
         let employed =
             company.agents.iter().filter(|it| it.availability != Availability::Terminated);
         let suspects = employed.filter_map(|agent| {
-            let runs = self.telling_runs(agent);
+            let runs = self.telling_runs(company, agent);
             let latest = *runs.first().filter(|run| !company.is_good(run))?;
             let on_record = self.failure_of(agent).map(|(id, _)| id);
             (on_record.is_some() || company.now - ended_at(latest) < RECENT)
@@ -172,11 +172,13 @@ impl IssueRecords {
     }
 
     /// The agent's latest runs, but for those before a cure and those on an issue at fault.
-    fn telling_runs<'a>(&self, agent: &'a Agent) -> Vec<&'a Run> {
+    /// A wrong set-up can come to any issue, so its runs always count.
+    fn telling_runs<'a>(&self, company: &Company, agent: &'a Agent) -> Vec<&'a Run> {
         let cured_at = self.cured_agents.get(&agent.id).copied().unwrap_or(0);
         let on_faulty_issue = |run: &Run| {
             let record = run.issue.as_ref().and_then(|issue| self.issues.get(issue));
             record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
+                && !company.fault(run).is(&[Kind::SetUp])
         };
         let runs = agent.latest_runs.iter();
         runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run)).collect()

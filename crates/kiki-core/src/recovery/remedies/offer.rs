@@ -131,6 +131,8 @@ pub(super) fn can_go_on(stall: &Stall) -> bool {
         Evidence::Parked(_)
         | Evidence::Waiting(_)
         | Evidence::OnHold(Hold::RunStopped(_) | Hold::BlockedByPerson(_)) => !has_blockers(issue),
+        // After a spent quota Paperclip may set a monitor, which must not hide the remedy.
+        Evidence::Failing(_) if issue.next_check_at.is_some() => !has_blockers(issue),
         _ => stall.is_free,
     }
 }

@@ -7,7 +7,7 @@ use kiki_wit::tracker::Issue;
 use crate::{
     recovery::{
         cause::Cause,
-        company::{ById, Company, failed_run},
+        company::{ById, Company, began_at, failed_run},
         diagnosis::Stall,
         fixed::FixPhase,
         records::{Episode, Headway, IssueRecord, IssueRecords, Verdict},
@@ -91,7 +91,9 @@ fn end_episode(company: &Company, record: &mut IssueRecord, issue: &Issue, news:
     record.episode = None;
     let by_a_wake = episode.helped && history.others_started_at < episode.noticed_at;
     let by_a_fix = matches!(company.fixes.get(&issue.id), Some(FixPhase::Ran));
-    if advanced && (by_a_fix || (by_a_wake && history.ran_at >= episode.noticed_at)) {
+    let last_good = issue.last_run.as_ref().filter(|run| company.is_good(run));
+    let has_run = last_good.map_or(0, began_at).max(history.ran_at) >= episode.noticed_at;
+    if advanced && (by_a_fix || (by_a_wake && has_run)) {
         let took = history.advanced_at - episode.noticed_at;
         news.totals.recoveries += 1;
         news.totals.recovery_seconds += (took / SECOND) as u64;

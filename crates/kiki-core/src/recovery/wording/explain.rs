@@ -54,6 +54,10 @@ pub fn explain<'a>(
     {
         evidence += &format!(" The last run failed{}.", fault.with_quote());
     }
+    let declined = stall.and_then(|stall| stall.reminders.as_ref()?.declined.as_ref());
+    if let (Some(declined), Evidence::Parked(_)) = (declined, &trouble.evidence) {
+        evidence += &format!(" Paperclip did not admit a wake: {}.", declined.reason);
+    }
     let failure = match &trouble.evidence {
         Evidence::Failing(failing) => Some(failing.kinds.clone()),
         Evidence::Waiting(Wait::PutOff(_)) => None,
