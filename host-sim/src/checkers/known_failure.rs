@@ -32,7 +32,9 @@ pub struct KnownFailure {
     failures: HashMap<String, Vec<Failure>>,
     /// The issue that each fix tries first, and since when.
     trials: HashMap<usize, (String, i64)>,
-    /// Fixes since whose press a run has succeeded, or their first has lasted.
+    /// Each live run on an issue of a fix, whoever started it, with that fix and its start.
+    running: Vec<(usize, usize, i64)>,
+    /// Fixes since whose press a run has succeeded, or has lasted.
     proven: HashSet<usize>,
 }
 
@@ -55,13 +57,15 @@ impl Checker for KnownFailure {
                     fix.is_for_a_failure && fix.remedy == "restart" && since.len() < failures.len();
                 let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
                     || keeps_failing(since, issue, entry.wall);
-                let trial = self.trials.insert(place, (issue.id.clone(), entry.clock));
+                let trial = is_trying
+                    .then(|| self.trials.insert(place, (issue.id.clone(), entry.clock)))
+                    .flatten();
                 let is_early = trial
                     .is_some_and(|(first, _)| first != issue.id && !fix.is_overruled_on(&first));
                 first([
                     (has_failed, "a fix woke an agent whose runs have failed since the press"),
                     (
-                        is_trying && is_early && !self.proven.contains(&place),
+                        is_early && !self.proven.contains(&place),
                         "a fix woke a second issue before its first had shown that the failure is over",
                     ),
                 ])
@@ -76,13 +80,18 @@ impl KnownFailure {
     fn follow(&mut self, entry: &Entry, promised: &Promised) {
         let lasting = self.trials.iter().filter(|(_, (_, at))| entry.clock - at + SECOND >= TRIAL);
         self.proven.extend(lasting.map(|(place, _)| place));
+        let lasting = self.running.iter().filter(|(.., at)| entry.clock - at + SECOND >= TRIAL);
+        self.proven.extend(lasting.map(|(_, place, _)| place));
         let is_done = entry.issue.as_ref().is_some_and(|it| it.status == Status::Done);
         match &entry.fact {
             Fact::RunStarted { run, created_at, .. } => {
                 self.created_at.insert(*run, *created_at);
+                let fixes = promised.mandates.restarting(entry.issue_id().unwrap_or_default());
+                self.running.extend(fixes.map(|(place, _)| (*run, place, entry.clock)));
             }
-            Fact::RunEnded { run, state, error, .. } => {
+            Fact::RunEnded { run, state, error, executed, .. } => {
                 self.trials.retain(|_, (issue, _)| Some(issue.as_str()) != entry.issue_id());
+                self.running.retain(|(live, ..)| live != run);
                 let created_at = self.created_at.remove(run).unwrap_or_default();
                 if *state == RunState::Succeeded || (is_done && error.is_some()) {
                     self.failures.clear();
@@ -95,6 +104,9 @@ impl KnownFailure {
                     let issue = entry.issue_id().map(String::from);
                     let failure = Failure { issue, error, created_at, ended_at: entry.wall };
                     self.failures.entry(entry.who.clone()).or_default().push(failure);
+                } else if *executed && *state == RunState::Cancelled {
+                    // Its latest run has not failed.
+                    self.failures.remove(&entry.who);
                 }
             }
             // Kiki no longer sees those runs as failures.

@@ -15,7 +15,7 @@ fn every_invariant_holds_in_the_fixed_worlds() {
     let found = explorer.explore(0, WORLDS, 2, |_| {});
     if let Some((seed, failure)) = found.failures.first() {
         panic!(
-            "{} worlds failed. The first:\n{}",
+            "{} failures. The first:\n{}",
             found.failures.len(),
             explorer.shrunk(*seed, failure)
         );
@@ -23,7 +23,7 @@ fn every_invariant_holds_in_the_fixed_worlds() {
     assert!(
         found.faults > 10 * WORLDS && found.wakes > 5 * WORLDS && found.approvals > WORLDS / 20
     );
-    assert!(found.presses > WORLDS / 2 && found.mends > WORLDS / 50);
+    assert!(found.presses > WORLDS && found.mends > WORLDS / 3);
 }
 
 /// Finds the bug, and checks that the printed scenario fails with it and passes without it.
