@@ -56,7 +56,10 @@ impl Truth<'_> {
                         self.age(it) > promised.max_run + silence || self.silent_for(it) > silence
                     }),
             ),
-            (Cause::Failing, failed_thrice && still_fails && self.could_run()),
+            (
+                Cause::Failing,
+                failed_thrice && still_fails && self.could_run() && !self.has_open_child(),
+            ),
         ]
         .into_iter()
         .find_map(|(cause, holds)| holds.then_some(cause))

@@ -67,7 +67,9 @@ impl Replay<'_> {
         let status = self.note_incidents();
         let found = items(&status, "incidents").find(|it| it["id"] == body["incidentId"]);
         let mend = found.map_or(&Value::Null, |found| &found["mend"]);
-        if mend["state"] == "working" && mend["remedy"] == body["remedy"] {
+        if mend["state"] == "working"
+            && ["incidentId", "remedy"].iter().all(|key| mend[key] == body[key])
+        {
             return;
         }
         let (incident, remedy) = (text(&body["incidentId"]), text(&body["remedy"]));
