@@ -17,8 +17,8 @@ use crate::{
         cost::Cost,
         fixed::FixPhase,
         records::{
-            HeldBy, HistorySummary, IssueRecord, IssueRecords, OF_A_CONVERSATION, OUTAGE,
-            PAST_THE_FAILURE, Parked, RecentRuns, Reminders,
+            HeldBy, HistorySummary, IssueRecord, IssueRecords, OUTAGE, PAST_THE_FAILURE, Parked,
+            RecentRuns, Reminders,
         },
     },
     time::{Instant, SECOND},
@@ -89,9 +89,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         }
         let (would_help, due_at) = match &evidence {
             Evidence::Failing(failing) => {
-                // A wake would resume the very conversation that fails.
-                let may_pass =
-                    !matches!(failing.kinds[..], [it] if OF_A_CONVERSATION.contains(&it));
+                let may_pass = !failing.is_of_the_conversation();
                 (restartable && may_pass && !issue.awaits_reconciling, due_at)
             }
             _ if self.is_unfixed() && self.fix_failed_at().is_some() => (false, due_at),

@@ -14,7 +14,7 @@ use crate::{
         company::Company,
         cost::Cost,
         fixed::{FixAtWork, FixPhase},
-        records::{LIMIT_WAIT, OUTAGE, RecentRuns, Reminders, Said},
+        records::{LIMIT_WAIT, OF_A_CONVERSATION, OUTAGE, RecentRuns, Reminders, Said},
     },
     time::Instant,
 };
@@ -107,6 +107,13 @@ pub enum Wait<'a> {
     PrivateBlocker,
     Child(&'a Issue),
     PrivateChild,
+}
+
+impl Failing<'_> {
+    /// Whether it is known to lie in the issue's conversation, which any wake would resume.
+    pub fn is_of_the_conversation(&self) -> bool {
+        matches!(self.kinds[..], [kind] if OF_A_CONVERSATION.contains(&kind))
+    }
 }
 
 /// What a run that was put off waits for, if Kiki knows its code.

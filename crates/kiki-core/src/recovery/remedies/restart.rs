@@ -9,7 +9,6 @@ use crate::{
         company::{Company, can_be_woken},
         diagnosis::{Evidence, Hold, Stall, Wait},
         incidents::Incident,
-        records::OF_A_CONVERSATION,
         requests::{AFTER_A_FAILURE, NAME_A_REVIEWER},
         steps::{PageStep, Step},
     },
@@ -22,9 +21,7 @@ const TRY_NOW: &str = "I fixed it: try now";
 pub fn offer<'a>(company: &Company<'a>, incident: &Incident<'a>) -> Option<Offer<'a>> {
     let (agent, evidence) = (incident.trouble.agent, incident.evidence());
     let fit = match evidence {
-        Evidence::Failing(it) if matches!(it.kinds[..], [it] if OF_A_CONVERSATION.contains(&it)) => {
-            None
-        }
+        Evidence::Failing(it) if it.is_of_the_conversation() => None,
         Evidence::OnHold(Hold::Tree(_)) => None,
         Evidence::AgentUnavailable => {
             let has_its_own =

@@ -15,7 +15,7 @@ use crate::{
         company::{Company, began_at},
         cost::Cost,
         diagnosis::{DeadBlocker, DeadEnd, Failing, Hold, Root, Stall, Wait, wait_of},
-        records::{OF_A_CONVERSATION, OUTAGE, RecentRuns},
+        records::{OUTAGE, RecentRuns},
     },
     text::{count, few},
     time::readable,
@@ -98,7 +98,7 @@ pub(super) fn failing(
             "Then restart it from Kiki's page, which asks you what the stopped run did."
         }
         Some(stall) if stall.wakeable => "Kiki also tries again by itself.",
-        Some(_) if matches!(failing.kinds[..], [it] if OF_A_CONVERSATION.contains(&it)) => "",
+        Some(_) if failing.is_of_the_conversation() => "",
         Some(_) => "Then restart the work.",
         None => "Then run its heartbeat from its page.",
     };
