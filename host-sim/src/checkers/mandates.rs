@@ -1,6 +1,7 @@
 //! The fixes that are at work, and who asked for them. Each remedy's effects must come from one.
 
 use crate::bindings::tracker::Change;
+use crate::bindings::types::RunState;
 use crate::journal::{Entry, Fact, Fix};
 use crate::scenario::UserKind;
 use crate::time::SECOND;
@@ -21,8 +22,10 @@ pub struct Mandate {
     pub is_for_a_failure: bool,
     pub is_inherited: bool,
     began_at: i64,
-    /// Issues that a person, or a run that it did not start, has taken up since.
+    /// Issues that a person has taken up since.
     overruled: Vec<String>,
+    /// Runs that it did not start, each with its issue. One that fails has taken nothing up.
+    other_runs: Vec<(usize, String)>,
 }
 
 /// A responder's `:wrench:` or reply to the bot, which is good for one fix.
@@ -45,7 +48,7 @@ impl Mandate {
     }
 
     pub fn is_overruled_on(&self, issue: &str) -> bool {
-        self.overruled.iter().any(|id| id == issue)
+        self.overruled.iter().chain(self.other_runs.iter().map(|(_, id)| id)).any(|id| id == issue)
     }
 
     /// Whether Kiki can tell from this time on the wall clock that the press came first.
@@ -53,12 +56,22 @@ impl Mandate {
         self.began_at + SECOND <= wall
     }
 
-    fn is_overruled_by(&self, entry: &Entry) -> bool {
-        match (&entry.fact, entry.persons_change()) {
-            (Fact::RunStarted { for_kiki: false, created_at, .. }, _) => self.precedes(*created_at),
+    fn see(&mut self, entry: &Entry, issue: &str) {
+        let is_overruled = match (&entry.fact, entry.persons_change()) {
+            (Fact::RunStarted { for_kiki: false, created_at, run, .. }, _) => {
+                self.other_runs.extend(self.precedes(*created_at).then(|| (*run, issue.into())));
+                false
+            }
+            (Fact::RunEnded { state: RunState::Failed, run, .. }, _) => {
+                self.other_runs.retain(|(other, _)| other != run);
+                false
+            }
             (_, Some(Change::Comment)) => self.precedes(entry.wall),
             (_, Some(Change::Status(_) | Change::Assignee(_))) => true,
             _ => entry.is_persons_stop() && self.precedes(entry.wall),
+        };
+        if is_overruled && !self.overruled.iter().any(|id| id == issue) {
+            self.overruled.push(issue.into());
         }
     }
 }
@@ -137,11 +150,7 @@ impl Mandates {
                 });
             }
             (_, Some(id)) => {
-                for mandate in self.all.iter_mut().filter(|it| it.is_open) {
-                    if mandate.is_overruled_by(entry) && !mandate.is_overruled_on(id) {
-                        mandate.overruled.push(id.into());
-                    }
-                }
+                self.all.iter_mut().filter(|it| it.is_open).for_each(|it| it.see(entry, id));
             }
             _ => {}
         }
@@ -188,6 +197,7 @@ impl Mandates {
             is_inherited: false,
             began_at: entry.wall,
             overruled: Vec::new(),
+            other_runs: Vec::new(),
         });
         self.all.last_mut().expect("it was just added")
     }

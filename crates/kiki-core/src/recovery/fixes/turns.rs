@@ -65,6 +65,7 @@ impl Fixes {
                 let is_a_trial = wakes && !fix.is_proven && judge.meets_a_failure();
                 let is_paused = |it: &Agent| it.availability != Availability::Available;
                 let is_held_back = (is_a_trial && is_being_tried)
+                    || judge.anothers_run(issue).is_some()
                     || (wakes && judge.agent().is_some_and(is_paused));
                 if steps.is_empty() || is_held_back {
                     continue;
@@ -99,7 +100,7 @@ impl Fixes {
             label: fix.label.clone(),
             steps: fix.next_steps(task, issue),
             user: fix.by.board_user().map(str::to_owned),
-            comment: fix.comment_text(),
+            comment: fix.comment_text(task),
             is_answer: fix.answer.is_some(),
             request: match &fix.answer {
                 Some(answer) => format!("{}\n\n> {answer}\n\n{CARRY_ON}", fix.request),
@@ -229,11 +230,15 @@ impl Fix {
     }
 
     /// An answer stays exactly as it was typed.
-    fn comment_text(&self) -> String {
+    fn comment_text(&self, task: &Task) -> String {
         match (&self.answer, self.by.board_user()) {
             (Some(answer), Some(_)) => answer.clone(),
             (Some(answer), None) => {
                 format!("Kiki, an answer from {} in Slack: {answer}", markdown(self.by.name()))
+            }
+            // That wake's reason can ask for nothing.
+            _ if task.steps.contains(&Step::WakeAfresh) => {
+                format!("{} {}", self.comment, self.request)
             }
             (None, _) => self.comment.clone(),
         }

@@ -91,6 +91,7 @@ pub fn needs_warning(
     // No stage is older than its issue, and this spares most issues the look-up.
     company.now - issue.created_at >= limit
         && is_active(issue.status)
+        && issue.hold.is_none()
         && stall.is_none_or(|stall| stall.cause() != Cause::OnHold)
         && records.issues.get(&issue.id).is_some_and(|record| {
             let unwarned = match record.warning {
@@ -99,6 +100,8 @@ pub fn needs_warning(
                 Some(Warning::Given) => false,
             };
             let since = record.since.max(record.lifted_at);
-            unwarned && company.now - since >= limit && company.watched(issue).is_some()
+            unwarned
+                && company.now - since >= limit
+                && company.watched(issue).is_some_and(|agent| !agent.daily_cap_reached)
         })
 }

@@ -171,17 +171,24 @@ impl IssueRecords {
         failing.collect()
     }
 
-    /// The agent's latest runs, but for those before a cure and those on an issue at fault.
-    /// A wrong set-up can come to any issue, so its runs always count.
+    /// The agent's latest runs since a cure. Those on an issue at fault are left out, unless the
+    /// last few have failed alike on several issues.
     fn telling_runs<'a>(&self, company: &Company, agent: &'a Agent) -> Vec<&'a Run> {
         let cured_at = self.cured_agents.get(&agent.id).copied().unwrap_or(0);
+        let mut runs =
+            Vec::from_iter(agent.latest_runs.iter().filter(|it| ended_at(it) > cured_at));
         let on_faulty_issue = |run: &Run| {
             let record = run.issue.as_ref().and_then(|issue| self.issues.get(issue));
             record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
-                && !company.fault(run).is(&[Kind::SetUp])
         };
-        let runs = agent.latest_runs.iter();
-        runs.filter(|run| ended_at(run) > cured_at && !on_faulty_issue(run)).collect()
+        let has_spread = runs.first_chunk::<RUNS_IN_A_ROW>().is_some_and(|last @ [latest, ..]| {
+            let is_alike =
+                |run: &Run| company.fault(run).likeness == company.fault(latest).likeness;
+            last.iter().any(|run| run.issue != latest.issue)
+                && last.iter().all(|run| !company.is_good(run) && is_alike(run))
+        });
+        runs.retain(|run| has_spread || !on_faulty_issue(run));
+        runs
     }
 
     fn open_failure(&mut self, company: &Company, id: &str, since: Instant) -> &mut FailureRecord {

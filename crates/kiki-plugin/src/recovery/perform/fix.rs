@@ -101,8 +101,6 @@ impl<'a> Performer<'a, '_> {
                 },
                 (Step::Wake, Some(agent)) => return Ok(self.wake("remedy", agent, &order.request)),
                 (Step::WakeAfresh, _) => {
-                    // That reason can ask for nothing, so a comment does.
-                    self.comment(&format!("Kiki: {}", order.request));
                     return Ok(Outcome::of_wake(tracker::wake(id, NEW_SESSION)));
                 }
                 (Step::Page(_), _) | (Step::Wake, None) => {}

@@ -1,10 +1,6 @@
 //! What can become of a task before its turn.
 
-use kiki_wit::{
-    agents::Availability,
-    tracker::Issue,
-    types::{Run, RunState},
-};
+use kiki_wit::{agents::Availability, tracker::Issue, types::Run};
 
 use super::task::{GRACE, Judge};
 use crate::recovery::{
@@ -18,22 +14,19 @@ impl Judge<'_> {
     pub(super) fn while_waiting(&self, issue: &Issue) -> Option<TaskState> {
         let Self { fix, task, company, .. } = *self;
         let latest = running(issue).or(issue.last_run.as_ref()).filter(|_| fix.answer.is_none());
-        if let Some(run) = latest {
-            let is_its_agents = Some(&*run.agent) == fix.agent_of(task);
-            if task.expects == Effect::Run && is_its_agents && self.is_its_own(run) {
-                return self.runs_count_from().map(TaskState::Started);
-            }
-            let only_restarts = task
-                .steps
-                .iter()
-                .all(|it| matches!(it, Step::PutToWork | Step::Comment | Step::Wake));
-            let is_at_work = match run.state {
-                RunState::Running => is_its_agents || began_at(run) > fix.at,
-                _ => company.is_good(run) && began_at(run) > fix.at,
-            };
-            if only_restarts && is_at_work && self.runs_count_from().is_none() {
-                return Some(TaskState::Skipped);
-            }
+        let is_its_agents = |run: &Run| Some(&*run.agent) == fix.agent_of(task);
+        if task.expects == Effect::Run
+            && latest.is_some_and(|it| is_its_agents(it) && self.is_its_own(it))
+        {
+            return self.runs_count_from().map(TaskState::Started);
+        }
+        // A run that is likely to fail takes nothing back, so the task waits to see.
+        let is_at_work =
+            |run: &Run| !self.is_failing() || company.now - began_at(run) >= PAST_THE_FAILURE;
+        let has_run =
+            issue.last_run.as_ref().is_some_and(|it| company.is_good(it) && began_at(it) > fix.at);
+        if self.anothers_run(issue).is_some_and(is_at_work) || (has_run && self.yields_to_runs()) {
+            return Some(TaskState::Skipped);
         }
         let waited = company.now - fix.moved_at;
         if waited >= self.longest_wait() {
@@ -53,6 +46,26 @@ impl Judge<'_> {
                 matches!(it.availability, Availability::Paused | Availability::Starting)
             });
         self.obstacle(issue).filter(|_| !is_resuming).and_then(|why| self.failed(why))
+    }
+
+    /// A run is no substitute for an answer, nor for a change of what blocks or closes the issue.
+    fn yields_to_runs(&self) -> bool {
+        let insists = |step: &Step| {
+            matches!(step, Step::Brake | Step::Release | Step::DropBlocker(_) | Step::Finish)
+        };
+        self.fix.answer.is_none()
+            && self.runs_count_from().is_none()
+            && !self.task.steps.iter().any(insists)
+    }
+
+    /// A running run that the fix did not start, and to which it yields.
+    pub fn anothers_run<'i>(&self, issue: &'i Issue) -> Option<&'i Run> {
+        running(issue).filter(|_| self.yields_to_runs())
+    }
+
+    fn is_failing(&self) -> bool {
+        let record = self.records.issues.get(&self.task.subject.issue_id);
+        record.and_then(|record| record.failure.as_ref()).is_some_and(|held| !held.is_cured)
     }
 
     /// Whether Kiki knows of a failure that would hit its run.
