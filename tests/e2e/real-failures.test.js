@@ -57,7 +57,7 @@ const TROUBLES = {
 };
 
 /** What Paperclip records, and every kind of failure that those words can mean. */
-const category = (name, ...kinds) => [`ACP agent reported a terminal ${name} failure.`, kinds];
+const category = (name, ...kinds) => [`ACP agent reported a terminal ${name} failure`, kinds];
 const LIMIT = category("limit", "limit");
 const CLAUDES_SERVICE = category("service", "provider");
 const CLAUDES_REQUEST = category("request", "context", "set-up");
