@@ -8,6 +8,8 @@ const BASE: usize = 96 << 10;
 const PER_ISSUE_OR_AGENT: usize = 3 << 10;
 /// The saved report keeps its former chunks beside the present ones.
 const REPORTED_PER_ISSUE: usize = 3 << 10;
+/// The twenty lines of its own history that an issue keeps, also once it has closed.
+const HISTORY_PER_ISSUE: usize = 20 * 400;
 const PER_PROPOSAL: usize = 12 << 10;
 /// Settled ones beyond this many must have been evicted.
 const MOST_SETTLED_PROPOSALS: usize = 50;
@@ -26,9 +28,12 @@ pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
     let proposals = world.issues.all.iter().filter(|issue| issue.mark.is_some());
     let (settled, waiting): (Vec<_>, Vec<_>) = proposals.partition(|it| it.row.status_version > 0);
     let planted = scenario.steps.iter().flat_map(|step| &step.store).flat_map(|it| it.values());
+    let histories = world.store.iter().filter(|(key, _)| key.starts_with("history."));
+    let histories: usize = histories.map(|(_, text)| text.len()).sum();
     let allowed = BASE
         + PER_ISSUE_OR_AGENT * (world.most_listed + world.agents.len())
         + REPORTED_PER_ISSUE * world.most_listed
+        + histories.min(HISTORY_PER_ISSUE * world.issues.all.len())
         + PER_PROPOSAL * (waiting.len() + settled.len().min(MOST_SETTLED_PROPOSALS))
         + if has_profile { PROFILE } else { 0 }
         + room_for_candidates(world)
