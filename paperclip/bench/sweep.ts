@@ -17,6 +17,7 @@ const WARM_UPS = 2;
 const ROUNDS = 9;
 const STALL_AFTER_S = 30 * 60;
 const MOST_SWEEPS_AWAITED = 10;
+const HISTORIES_PER_SWEEP = 40;
 
 type Timed = Record<string, () => Promise<number>>;
 
@@ -28,6 +29,10 @@ export async function measureSweeps(paperclip: Paperclip) {
   await hundred.company.archive();
 
   const thousand = await stalledCompany(paperclip, 1_000);
+  // A stall is listed before its history is read, so the summary cannot tell when reading ends.
+  for (let read = 0; read < 1_000; read += HISTORIES_PER_SWEEP) {
+    await thousand.company.runJob("heartbeat");
+  }
   const listed = (list: typeof listBySdk) => async () => {
     const { ms, count } = await list(thousand.company);
     assert.equal(count, 1_000, "the listing is incomplete");
@@ -48,7 +53,7 @@ export async function measureSweeps(paperclip: Paperclip) {
   return { small, large, fewReads, manyReads, sweepsToRemind, megabytes, fleet };
 }
 
-/** Swept until Kiki has diagnosed every issue, spent its budget, and has nothing more to send. */
+/** Swept until Kiki has listed every stall, spent its budget, and has nothing more to send. */
 async function stalledCompany(paperclip: Paperclip, stalls: number) {
   const company = await paperclip.createCompany(`Backlog of ${stalls}`);
   const agent = await seedBacklog(company, stalls);
