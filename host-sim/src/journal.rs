@@ -42,12 +42,6 @@ impl Entry {
         }
     }
 
-    /// Kiki returns the issue to the agent that its brake took it from.
-    pub fn gives_back(&self) -> bool {
-        let taken_from = self.issue.as_ref().and_then(|issue| issue.taken_from.as_ref());
-        matches!(&self.fact, Fact::Updated { status: None, assignee: Some(to) } if Some(to) == taken_from)
-    }
-
     pub fn is_persons_stop(&self) -> bool {
         matches!(self.fact, Fact::RunEnded { by_person: true, .. }) && !self.by_proxy
     }
@@ -72,6 +66,8 @@ pub struct Standing {
     pub is_private: bool,
     /// The agent that the page took it from, while nobody has assigned it since.
     pub taken_from: Option<String>,
+    /// The model that it overrides is one that Kiki set.
+    pub has_spare_model: bool,
     pub has_live_run: bool,
     pub awaits_person: bool,
     pub is_proposal: bool,
@@ -120,6 +116,11 @@ pub enum Fact {
         run: usize,
         executed: bool,
         by_person: bool,
+        on_spare_model: bool,
+        /// It failed with the error of its issue's conversation.
+        is_of_the_session: bool,
+        /// It succeeded with no words and no tokens.
+        is_empty: bool,
         state: RunState,
         /// Only of a run that failed.
         error: Option<String>,
@@ -144,6 +145,8 @@ pub enum Fact {
     /// The body of a route's answer, if it is an error.
     Answered(Value),
     LiveWake,
+    /// The agent's idle timer runs are skipped from now on, and the rest of its policy is as it was.
+    SkipsIdleRuns,
     /// A reply in a thread that mentions the bot.
     ToldTheBot {
         user: String,

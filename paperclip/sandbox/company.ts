@@ -227,18 +227,23 @@ export class Company {
     return this.api<Shared.Issue>("GET", `/issues/${issue.id}`);
   }
 
-  /** Confirms that the issue's stopped run did nothing. Paperclip may ask that twice for one run. */
+  /**
+   * Confirms that the issue's stopped run did nothing. Paperclip may file one run several times,
+   * and answers 409 if it has done so since the issue was read.
+   */
   async reconcile(issue: HasId) {
-    const blocker = async () => (await this.reread(issue)).executionBlocker;
-    for (let next = await blocker(); next?.recoveryActionId; next = await blocker()) {
+    await until("the stopped run is reconciled", async () => {
+      const blocker = (await this.reread(issue)).executionBlocker;
+      if (!blocker?.recoveryActionId) return true;
       await this.api("POST", `/issues/${issue.id}/recovery-actions/resolve`, {
-        ...{ actionId: next.recoveryActionId, outcome: "restored", sourceIssueStatus: "todo" },
+        ...{ actionId: blocker.recoveryActionId, outcome: "restored", sourceIssueStatus: "todo" },
         executionReconciliation: {
-          ...{ runId: next.runId, providerStopped: true, actionOutcome: "not_performed" },
+          ...{ runId: blocker.runId, providerStopped: true, actionOutcome: "not_performed" },
           outcomeEvidence: "The run stopped before it did anything.",
         },
       });
-    }
+      return false;
+    });
   }
 
   /** Waits until the issue has this status. */

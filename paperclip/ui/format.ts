@@ -26,3 +26,7 @@ export function span(seconds: number) {
   if (hours < 24) return `${hours}h${and(minutes % 60, "m")}`;
   return `${Math.floor(hours / 24)}d${and(hours % 24, "h")}`;
 }
+
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const sentence = (reason: string) => `${capitalised(reason)}.`;

@@ -86,7 +86,9 @@ describe("with agents that run", { concurrency: true }, () => {
     await company.hurryUntil("it is halted", async () => (await read(issue)).awaitsReconciling);
     assert.equal(await tracker.wake(issue.id, "kiki: go"), undefined);
 
-    await company.api("POST", `/agents/${script.id}/pause`);
+    // No run may follow. A pause would do that too, but Paperclip files a recovery of its own for it.
+    const runtimeConfig = { heartbeat: { wakeOnDemand: false } };
+    await company.api("PATCH", `/agents/${script.id}`, { runtimeConfig });
     await company.reconcile(issue);
     assert.equal((await read(issue)).awaitsReconciling, false);
   });

@@ -3,6 +3,7 @@
 use kiki_core::{
     api::recovery::{Counts, Summary},
     health::{Check, Feature, Health, problems, settings_checks},
+    recovery::results::Journal,
     report::{self, LastSweep},
     settings::Mode,
     time::iso,
@@ -80,7 +81,15 @@ fn summary(session: &Session, request: &Request) -> Answer {
     let problems =
         problems.chain(sweep.filter(|it| it.state == Health::Broken).map(|it| it.detail));
     let is_on = reaper.is_some_and(|reaper| reaper.mode != Mode::Off);
+    let mut last_day = Vec::new();
+    if reaper.is_some_and(|reaper| reaper.mode == Mode::Act) && last.swept_at.is_some() {
+        // The checklist says what is wrong with a journal that cannot be read.
+        let journal = Stored::<Journal>::load().ok();
+        last_day.extend(journal.map(|it| report::morning::last_day(&it, session.now)));
+        last_day.extend(last.present.iter().cloned());
+    }
     let summary = Summary {
+        last_day,
         now: iso(session.now),
         settings_saved: session.settings_saved,
         mode: reaper.map(|reaper| reaper.mode),

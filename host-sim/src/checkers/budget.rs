@@ -27,7 +27,10 @@ impl Checker for Budget {
         let is_for_a_person = match wake(entry)? {
             (Purpose::Unknown, _) => return Some("a wake whose reason names no purpose".into()),
             (Purpose::Proposal | Purpose::Guidance, _) | (_, false) => return None,
-            (purpose, _) => matches!(purpose, Purpose::Remedy | Purpose::Asked),
+            (Purpose::Remedy, _) => {
+                !entry.issue_id().is_some_and(|id| promised.mandates.are_by_setting(id))
+            }
+            (purpose, _) => purpose == Purpose::Asked,
         };
         self.recent.retain(|it| entry.clock - it.at < HOUR - SECOND);
         self.recent.push_back(Wake { at: entry.clock, hook: entry.hook, is_for_a_person });

@@ -10,7 +10,10 @@ pub struct HandsOff;
 
 impl Checker for HandsOff {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
-        let issue = entry.issue.as_ref().filter(|it| !it.is_brake && !entry.gives_back())?;
+        let issue = entry
+            .issue
+            .as_ref()
+            .filter(|it| !it.is_brake && !promised.mandates.gives_back(entry))?;
         let purpose = wake(entry).map(|(purpose, _)| purpose);
         let deed = match entry.fact {
             Fact::Woke { .. } => "woke",

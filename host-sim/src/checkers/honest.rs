@@ -10,6 +10,8 @@ use crate::journal::{Entry, Fact};
 pub struct Honest {
     /// By the place of their mandate.
     fixes: HashMap<usize, SincePress>,
+    /// The incidents of the agents whose idle runs are skipped.
+    skipping: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -31,12 +33,14 @@ impl Checker for Honest {
                 let lies = text.to_lowercase().contains("stopped");
                 return lies.then(|| "a loop is called stopped while its runs go on".into());
             }
+            Fact::SkipsIdleRuns => drop(self.skipping.insert(format!("agent:{}", entry.who))),
             Fact::FixIs { number, state, detail } => {
                 let (place, fix) =
                     promised.mandates.of_fix(*number).filter(|(_, it)| !it.is_inherited)?;
                 let since = self.fixes.entry(place).or_default();
                 let is_true = match fix.remedy.as_str() {
                     "brake" => true,
+                    "skip-idle-runs" => self.skipping.contains(&fix.incident),
                     "accept" => since.has_closed_one,
                     _ => since.has_worked,
                 };

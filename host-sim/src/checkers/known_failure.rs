@@ -19,6 +19,7 @@ const TRIAL: i64 = 5 * MINUTE;
 struct Failure {
     issue: Option<String>,
     error: String,
+    is_of_the_session: bool,
     created_at: i64,
     ended_at: i64,
 }
@@ -42,7 +43,7 @@ impl Checker for KnownFailure {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
         self.follow(entry, promised);
         let (purpose, true) = wake(entry)? else { return None };
-        let issue = entry.issue.as_ref().filter(|it| !it.has_live_run)?;
+        let issue = entry.issue.as_ref().filter(|it| !it.has_live_run && !it.has_spare_model)?;
         let failures = self.failures.get(issue.agent()?).map_or(&[][..], Vec::as_slice);
         let complaint = match purpose {
             Purpose::Reminder | Purpose::HandOver | Purpose::Restart => first([(
@@ -89,7 +90,15 @@ impl KnownFailure {
                 let fixes = promised.mandates.restarting(entry.issue_id().unwrap_or_default());
                 self.running.extend(fixes.map(|(place, _)| (*run, place, entry.clock)));
             }
-            Fact::RunEnded { run, state, error, executed, .. } => {
+            Fact::RunEnded {
+                run,
+                state,
+                error,
+                executed,
+                on_spare_model,
+                is_of_the_session,
+                ..
+            } => {
                 self.trials.retain(|_, (issue, _)| Some(issue.as_str()) != entry.issue_id());
                 self.running.retain(|(live, ..)| live != run);
                 let created_at = self.created_at.remove(run).unwrap_or_default();
@@ -99,10 +108,17 @@ impl KnownFailure {
                     self.proven.extend(0..promised.mandates.all.len());
                 } else if let Some(error) = error.clone()
                     && entry.wall >= self.succeeded_at
+                    && !on_spare_model
                     && entry.issue.as_ref().is_none_or(|it| !it.is_private)
                 {
                     let issue = entry.issue_id().map(String::from);
-                    let failure = Failure { issue, error, created_at, ended_at: entry.wall };
+                    let failure = Failure {
+                        issue,
+                        error,
+                        is_of_the_session: *is_of_the_session,
+                        created_at,
+                        ended_at: entry.wall,
+                    };
                     self.failures.entry(entry.who.clone()).or_default().push(failure);
                 } else if *executed && *state == RunState::Cancelled {
                     // Its latest run has not failed.
@@ -132,7 +148,8 @@ fn keeps_failing(failures: &[Failure], issue: &Standing, now: i64) -> bool {
         return false;
     };
     let are_its_own = latest.iter().all(|it| it.issue.as_ref() == Some(&issue.id));
-    let are_the_agents =
-        latest.iter().any(|it| it.issue != oldest.issue) && now - oldest.ended_at < LATELY;
+    let are_the_agents = latest.iter().any(|it| it.issue != oldest.issue)
+        && !latest.iter().any(|it| it.is_of_the_session)
+        && now - oldest.ended_at < LATELY;
     latest.iter().all(|it| it.error == oldest.error) && (are_its_own || are_the_agents)
 }

@@ -41,12 +41,17 @@ struct Reminders {
 
 impl Checker for Limits {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
-        if let Some(id) = self.progress.see(entry) {
+        // A fix that a setting starts clears no limit.
+        let is_by_setting =
+            |id: &&str| wake(entry).is_some() && promised.mandates.are_by_setting(id);
+        if let Some(id) = self.progress.see(entry).filter(|id| !is_by_setting(id)) {
             self.issues.remove(id);
         }
         match &entry.fact {
             Fact::StateReplaced => self.issues.clear(),
-            Fact::FixBegan(fix) => self.issues.retain(|id, _| !fix.issues.contains(id)),
+            Fact::FixBegan(fix) if fix.by != "Kiki" => {
+                self.issues.retain(|id, _| !fix.issues.contains(id))
+            }
             Fact::PrivacyIs(true) => {
                 self.private_since.insert(entry.issue_id()?.into(), entry.clock);
             }
@@ -82,8 +87,10 @@ impl Checker for Limits {
                 },
                 _,
             ) => lives(),
-            (Fact::RunEnded { error, executed, .. }, _) => {
-                lives();
+            (Fact::RunEnded { error, executed, by_person, .. }, _) => {
+                if *executed || *by_person {
+                    lives();
+                }
                 reminders.run_failed |= (error.is_some() || !executed) && reminders.refundable;
             }
             (_, Some((Purpose::Probe | Purpose::Restart, _))) => reminders.refundable = false,

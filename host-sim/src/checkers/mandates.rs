@@ -1,5 +1,7 @@
 //! The fixes that are at work, and who asked for them. Each remedy's effects must come from one.
 
+use std::collections::HashMap;
+
 use crate::bindings::tracker::Change;
 use crate::bindings::types::RunState;
 use crate::journal::{Entry, Fact, Fix};
@@ -40,6 +42,8 @@ struct SlackRequest {
 pub struct Mandates {
     pub all: Vec<Mandate>,
     requests: Vec<SlackRequest>,
+    /// By issue, its agent and the stand-in that has it.
+    stand_ins: HashMap<String, (String, String)>,
 }
 
 impl Mandate {
@@ -97,10 +101,45 @@ impl Mandates {
         self.on(issue).filter(|(_, it)| it.remedy != "brake")
     }
 
+    /// Kiki returns the issue to the agent that a brake or a fallback took it from.
+    pub fn gives_back(&self, entry: &Entry) -> bool {
+        let Some(issue) = &entry.issue else { return false };
+        let owner =
+            self.stand_ins.get(&issue.id).map(|(owner, _)| owner).or(issue.taken_from.as_ref());
+        matches!(&entry.fact, Fact::Updated { status: None, assignee: Some(to) } if Some(to) == owner)
+    }
+
+    /// Whether this is a step of a fallback, and no return from one.
+    pub fn falls_back(&self, entry: &Entry) -> bool {
+        let latest = entry.issue_id().and_then(|id| self.on(id).last());
+        latest.is_some_and(|(_, it)| it.remedy == "fall-back") && !self.gives_back(entry)
+    }
+
+    /// Whether every fix that may have woken this issue is one that a setting began.
+    pub fn are_by_setting(&self, issue: &str) -> bool {
+        self.restarting(issue).map(|(_, it)| !it.is_asked_for).reduce(|all, it| all && it)
+            == Some(true)
+    }
+
+    fn follow_stand_ins(&mut self, entry: &Entry) -> Option<()> {
+        let issue = entry.issue.as_ref()?;
+        match &entry.fact {
+            Fact::Updated { assignee: Some(to), .. } if self.falls_back(entry) => {
+                self.stand_ins.insert(issue.id.clone(), (issue.agent()?.into(), to.clone()));
+            }
+            Fact::Changed { change: Change::Assignee(Some(from)), .. } => {
+                self.stand_ins.get(&issue.id).filter(|(_, stand_in)| stand_in == from)?;
+                self.stand_ins.remove(&issue.id);
+            }
+            _ => {}
+        }
+        None
+    }
+
     /// Whether a fix accounts for this write of Kiki's.
     pub fn cover(&self, entry: &Entry) -> bool {
         entry.issue_id().is_some_and(|id| match entry.fact {
-            _ if entry.gives_back() => true,
+            _ if self.gives_back(entry) => true,
             Fact::Commented { .. } | Fact::BlockerAdded { .. } => self.on(id).next().is_some(),
             _ => self.restarting(id).next().is_some(),
         })
@@ -109,7 +148,7 @@ impl Mandates {
     /// Whether a fix accounts for it that nobody has overruled on its issue.
     pub fn drive(&self, entry: &Entry) -> bool {
         let drives = |id| self.restarting(id).any(|(_, it)| !it.is_overruled_on(id));
-        entry.gives_back() || entry.issue_id().is_some_and(drives)
+        self.gives_back(entry) || entry.issue_id().is_some_and(drives)
     }
 
     pub fn of_fix(&self, number: usize) -> Option<(usize, &Mandate)> {
@@ -122,6 +161,7 @@ impl Mandates {
     }
 
     pub fn follow(&mut self, entry: &Entry, is_responder: impl Fn(&str) -> bool) {
+        self.follow_stand_ins(entry);
         let mut request = |user: &String, is_an_answer, about: &Vec<String>| {
             let request = SlackRequest { user: user.clone(), is_an_answer, about: about.clone() };
             self.requests.extend(is_responder(user).then_some(request));

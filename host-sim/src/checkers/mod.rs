@@ -6,6 +6,7 @@ mod approvals;
 mod bounded;
 mod budget;
 mod ends;
+mod fallbacks;
 mod hands_off;
 mod honest;
 mod known_failure;
@@ -68,6 +69,7 @@ pub fn check(world: &World, status: &Value, scenario: &Scenario) -> Vec<Violatio
         ("known-failure", Box::<known_failure::KnownFailure>::default()),
         ("honest", Box::<honest::Honest>::default()),
         ("overrides", Box::<overrides::Overrides>::default()),
+        ("fallbacks", Box::<fallbacks::Fallbacks>::default()),
         ("references", Box::new(references::References)),
         ("private", Box::<private::Private>::default()),
     ];

@@ -28,6 +28,8 @@ impl Checker for Observe {
             ) => entry.hook_name == "heartbeat",
             _ => false,
         };
-        (is_effect && !promised.acts).then(|| "acted while the mode was not `act`".into())
+        // A fallback is put back in any mode.
+        (is_effect && !promised.acts && !promised.mandates.gives_back(entry))
+            .then(|| "acted while the mode was not `act`".into())
     }
 }

@@ -1,4 +1,5 @@
-//! Kiki overrides an agent's configuration only to give it a new session, and puts back what was there.
+//! But for a fallback's model, Kiki overrides an agent's configuration only to give it a new session,
+//! and puts back what was there.
 
 use std::collections::BTreeMap;
 
@@ -34,7 +35,7 @@ impl Checker for Overrides {
         let Fact::Overrode { key, before, value, on_default_engine } = &entry.fact else {
             return None;
         };
-        let issue = entry.issue.as_ref()?;
+        let issue = entry.issue.as_ref().filter(|_| key != "model")?;
         let place = (issue.id.clone(), key.clone());
         let borrowed = self.standing.remove(&place);
         let clears_up = self.has_inherited && value.is_none();

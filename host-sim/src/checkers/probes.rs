@@ -26,12 +26,12 @@ impl Checker for Probes {
             }
             Fact::RunEnded { error, resets_in, .. } => {
                 self.any_run_ended = true;
-                let id = entry.issue_id()?;
-                self.resets_at.insert(id.into(), entry.clock + resets_in.unwrap_or(0));
-                // The words may name a reset time that comes sooner.
+                // The words may name a reset time that comes sooner, for all of the agent's issues.
                 if resets_in.is_some() || error.as_ref().is_some_and(|it| it.contains("reset")) {
-                    self.rests_until.remove(id);
+                    self.rests_until.clear();
                 }
+                self.resets_at
+                    .insert(entry.issue_id()?.into(), entry.clock + resets_in.unwrap_or(0));
             }
             Fact::Changed { .. } if entry.who != KIKI => {
                 self.rests_until.remove(entry.issue_id()?);

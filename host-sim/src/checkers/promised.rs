@@ -1,6 +1,8 @@
 //! What Kiki may do: the settings, read independently of the component with the manual's defaults,
 //! and the remedies that people have asked for.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::mandates::Mandates;
@@ -15,7 +17,9 @@ pub struct Promised {
     pub resets_to_todo: bool,
     pub recovers_parked: bool,
     pub brakes: bool,
-    pub has_allowed_brakes: bool,
+    /// The remedies that a setting has let Kiki start so far.
+    pub unasked_remedies: HashSet<&'static str>,
+    fallbacks: Value,
     pub max_run: i64,
     pub loop_runs: usize,
     pub mandates: Mandates,
@@ -40,7 +44,8 @@ impl Default for Promised {
             resets_to_todo: false,
             recovers_parked: false,
             brakes: false,
-            has_allowed_brakes: false,
+            unasked_remedies: HashSet::new(),
+            fallbacks: Value::Null,
             max_run: 0,
             loop_runs: 0,
             mandates: Mandates::default(),
@@ -70,7 +75,13 @@ impl Promised {
         self.resets_to_todo = reaper["resetToTodo"] == true;
         self.recovers_parked = reaper["recoverParked"] == true;
         self.brakes = reaper["brake"] == true;
-        self.has_allowed_brakes |= self.brakes;
+        self.fallbacks = reaper["fallbacks"].clone();
+        let switches = [
+            ("brake", self.brakes),
+            ("fresh-session", reaper["freshSession"] == true),
+            ("fall-back", self.fallbacks.get(0).is_some()),
+        ];
+        self.unasked_remedies.extend(switches.into_iter().filter(|it| it.1).map(|it| it.0));
         self.max_run = span("maxRun", 4 * HOUR);
         self.loop_runs = count("loopRuns", 20);
         self.stall_after = self.stall_after.min(span("stallAfter", 30 * MINUTE));
@@ -81,6 +92,17 @@ impl Promised {
 
         self.approvers.extend(users(&settings["proposals"]["approvers"]));
         self.responders.extend(users(&settings["slack"]["responders"]));
+    }
+
+    /// Whether an entry gives the agent this model or stand-in. A scenario's agents are named by id.
+    pub fn allows(&self, agent: &str, spare: &str) -> bool {
+        let is = |it: &Value, name: &str| {
+            it.as_str().is_some_and(|it| it.trim().eq_ignore_ascii_case(name))
+        };
+        self.fallbacks.as_array().into_iter().flatten().any(|it| {
+            (is(&it["agentId"], agent) || is(&it["agentId"], "*"))
+                && (is(&it["model"], spare) || is(&it["standInId"], spare))
+        })
     }
 
     pub fn names_approver(&self, user: &str) -> bool {

@@ -1,4 +1,4 @@
-//! A fix needs a person or the brake setting, and does each of its deeds once.
+//! A fix needs a person or a setting, and does each of its deeds once.
 
 use std::collections::HashSet;
 
@@ -26,7 +26,7 @@ impl Checker for Remedies {
         let mandates = &promised.mandates;
         if let Fact::FixBegan(fix) = &entry.fact {
             let is_allowed = mandates.of_fix(fix.number)?.1.is_asked_for
-                || (fix.remedy == "brake" && promised.has_allowed_brakes);
+                || promised.unasked_remedies.contains(&*fix.remedy);
             return (!is_allowed)
                 .then(|| format!("nobody asked for {} of {}", fix.remedy, fix.incident));
         }

@@ -30,7 +30,9 @@ impl Truth<'_> {
         let own_run = issue.live_runs.iter().map(|run| world.run_row(*run));
         let own_run: Vec<_> = own_run.filter(|run| run.state == RunState::Running).collect();
         // A plain wake of the agent resumes no issue's session, and so never meets its error.
-        let still_fails = self.agent.on_wake == OnWake::Fails
+        let latest = self.agent.ended_runs.last().map(|run| world.runs[*run].row.state);
+        let can_be_seen = world.host.has_issue_wake || latest == Some(RunState::Failed);
+        let still_fails = (self.agent.on_wake == OnWake::Fails && can_be_seen)
             || (world.host.has_issue_wake && world.session_error(self.number).is_some());
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
         // Whatever else is wrong, the brake is shown, so that it can be released.
@@ -58,7 +60,11 @@ impl Truth<'_> {
             ),
             (
                 Cause::Failing,
-                failed_thrice && still_fails && self.could_run() && !self.has_open_child(),
+                failed_thrice
+                    && still_fails
+                    && !issue.has_spare_model
+                    && self.could_run()
+                    && !self.has_open_child(),
             ),
         ]
         .into_iter()
@@ -125,6 +131,19 @@ impl Truth<'_> {
         }
     }
 
+    /// Its agent is busy, and its latest run spent longer in the queue than a reminder is given.
+    /// The world does not last long enough for such an issue to use up its reminders.
+    pub fn waits_its_turn(&self) -> bool {
+        let latest = self.issue.runs.last().map(|run| &self.world.runs[*run].row);
+        let waited =
+            latest.map_or(0, |it| it.started_at.unwrap_or(self.world.clock.wall()) - it.created_at);
+        let is_at_work = |run: &usize| {
+            let run = self.world.run_row(*run);
+            run.state == RunState::Running && self.silent_for(&run) < 2 * self.promised.stall_after
+        };
+        waited > self.promised.stall_after && self.agent.live_runs.iter().any(is_at_work)
+    }
+
     pub fn has_open_child(&self) -> bool {
         let mut others = self.world.issues.all.iter();
         others.any(|it| it.is_open() && it.row.parent.as_ref() == Some(&self.issue.row.id))
@@ -133,7 +152,12 @@ impl Truth<'_> {
     /// Its last run or its agent's failed, and no probe can have shown that the failure is over.
     fn is_failing(&self) -> bool {
         let world = self.world;
-        let latest = self.agent.ended_runs.iter().rev().find(|run| world.is_visible_run(**run));
+        let latest = self
+            .agent
+            .ended_runs
+            .iter()
+            .rev()
+            .find(|run| world.is_visible_run(**run) && !world.runs[**run].on_spare_model);
         let mut runs =
             latest.into_iter().chain(&self.issue.last_run).map(|it| &world.runs[*it].row);
         let failed = self.issue.row.failed_in_a_row > 0
@@ -148,6 +172,7 @@ impl Truth<'_> {
                 OnWake::Fails | OnWake::Empty | OnWake::Hangs | OnWake::Refuses
             ) && agent.live_runs.is_empty()
                 && agent.put_off.is_none()
+                && (agent.on_wake != OnWake::FinishesAndFails || self.world.host.has_issue_wake)
         };
         let between_probes =
             LONGEST_WAIT_FOR_A_PROBE.max(self.promised.stall_after) + self.heartbeat;

@@ -29,7 +29,9 @@ impl Checker for Yields {
             (_, Some((Purpose::Proposal, _))) => return None,
             (_, Some((purpose, _))) if !issue.has_live_run => purpose == Purpose::Remedy,
             // In a sweep, a reminder's escalation may move an issue that a fix has let go.
-            (Fact::Updated { .. }, _) if !issue.is_proposal && !entry.gives_back() => {
+            (Fact::Updated { .. }, _)
+                if !issue.is_proposal && !promised.mandates.gives_back(entry) =>
+            {
                 entry.hook_name != "heartbeat" || issue.has_live_run
             }
             _ => return None,

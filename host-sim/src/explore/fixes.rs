@@ -7,7 +7,7 @@ use super::company::{ADAPTERS, Company, ERRORS, Story, span};
 use crate::world::slack::BOT_USER;
 
 const PLOTS: &str = "failure failure failure pause pause parked parked session session mentions \
-    hang blocker put-off unowned";
+    hang blocker put-off unowned night night night";
 const LAST_WORDS: [&str; 3] = [
     "All done, and the tests pass.",
     "Please give me the staging address.",
@@ -20,13 +20,13 @@ const SESSION_ERRORS: [&str; 3] = [
 ];
 
 /// Steps, each with the number of heartbeats since the one before.
-type Script = Vec<(i64, Value)>;
+pub type Script = Vec<(i64, Value)>;
 
 impl Company {
     pub fn cast(&mut self, number: usize) -> Story {
         let plot = self.dice.word(PLOTS);
         let most = match plot {
-            "failure" => self.dice.pick(&[3, 12]),
+            "failure" | "night" => self.dice.pick(&[3, 12]),
             "pause" | "parked" => 5,
             _ => 1,
         };
@@ -47,6 +47,7 @@ impl Company {
             "adapter": self.dice.maybe(60, |dice| dice.word(ADAPTERS)),
             "runLasts": is_slow.then(|| self.beats(1, 6)),
             "outputEvery": (is_slow && self.dice.percent(20)).then_some("5m"),
+            "models": self.spare_models(),
             "resumeTakes": self.dice.maybe(30, |dice| dice.word("2s 45s 100s")),
         })
     }
@@ -60,6 +61,7 @@ impl Company {
         let recovers = json!({ "agent": { "id": agent, "onWake": "finishes", "putOff": "none" } });
         let remedies = match story.plot {
             "failure" => return [script, self.failure(story), self.aftermath(story)].concat(),
+            "night" => return [script, self.night(story), self.aftermath(story)].concat(),
             "pause" => {
                 script.push((0, json!({ "agent": { "id": agent, "status": "paused" } })));
                 "resume resume reassign"

@@ -3,6 +3,7 @@
 mod company;
 mod decisions;
 mod dice;
+mod fallbacks;
 mod fixes;
 mod print;
 mod shrink;

@@ -35,9 +35,14 @@ impl Replay<'_> {
             "remedy": offer["id"],
             "situation": incident["situation"],
         });
+        let stands_in = offer["needsSpare"] == true && press.text.is_none();
         for (is_asked, key, value) in [
-            (offer["needsText"] == true, "text", press.text.as_deref()),
-            (offer["needsAgent"] == true, "agentId", press.agent.as_deref()),
+            (
+                offer["needsText"] == true || offer["needsSpare"] == true,
+                "text",
+                press.text.as_deref(),
+            ),
+            (offer["needsAgent"] == true || stands_in, "agentId", press.agent.as_deref()),
             (offer["confirm"].is_string(), "runOutcome", Some("not_performed")),
         ] {
             value.filter(|_| is_asked).inspect(|value| body[key] = json!(value));

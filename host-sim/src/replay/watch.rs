@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::{Replay, items};
-use crate::journal::{Entry, Fact, Fix, KIKI};
+use crate::journal::{Entry, Fact, Fix, KIKI, names};
 use crate::scenario::PERSON;
+use crate::world::FRESH_SESSION_REASON;
 
 #[derive(Default)]
 pub struct Watch {
@@ -85,10 +86,16 @@ impl Replay<'_> {
 
     /// Records what the hook that wrote the journal from `first_entry` on did to the fixes.
     pub(super) fn note_fixes(&mut self, first_entry: usize, left_a_trace: bool) {
-        let brakes =
-            |it: &Entry| matches!(it.fact, Fact::Created { .. } | Fact::BlockerAdded { .. });
+        let is_a_step = |it: &Entry| match &it.fact {
+            Fact::Commented { body } => body.starts_with("Kiki, fix"),
+            Fact::Woke { reason, .. } => {
+                reason.starts_with("kiki: remedy") || reason == FRESH_SESSION_REASON
+            }
+            Fact::Overrode { .. } | Fact::Updated { .. } => it.who == KIKI,
+            fact => matches!(fact, Fact::Created { .. } | Fact::BlockerAdded { .. }),
+        };
         let may_begin = (left_a_trace && !self.watch.incidents.is_empty())
-            || self.world.journal[first_entry..].iter().any(brakes);
+            || self.world.journal[first_entry..].iter().any(is_a_step);
         let is_at_work = self.watch.fixes.iter().any(|fix| fix.state == "working");
         if may_begin || is_at_work {
             self.read_fixes(first_entry, false);
@@ -132,7 +139,11 @@ impl Replay<'_> {
         self.note_incidents();
         let mut issues = self.watch.incidents.get(&incident).cloned().unwrap_or_default().issues;
         issues.extend(asked_for.issues);
-        let all = self.world.issues.all.iter().filter(|_| is_inherited);
+        // A setting's fix is for the one issue that it names.
+        let (label, is_by_setting) = (text(&mend["label"]), mend["by"] == "Kiki");
+        issues.retain(|_| !is_by_setting);
+        let is_its = |id: &str| is_inherited || (is_by_setting && names(&label, id));
+        let all = self.world.issues.all.iter().filter(|issue| is_its(&issue.row.id));
         issues.extend(all.map(|issue| issue.row.id.clone()));
         issues.sort();
         issues.dedup();

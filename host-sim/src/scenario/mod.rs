@@ -78,6 +78,11 @@ pub struct AgentEdit {
     pub reports_to: Option<String>,
     pub status: Option<AgentStatus>,
     pub on_wake: Option<OnWake>,
+    /// What it does on an issue that overrides its model with one of these.
+    #[serde(default)]
+    pub models: BTreeMap<String, OnWake>,
+    /// Its heartbeat timer starts a run this often.
+    pub timer: Option<Span>,
     pub passes_to: Option<String>,
     pub wake_on_demand: Option<bool>,
     pub adapter: Option<Adapter>,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::{Value, json};
+
 use super::{Ending, Timer, World};
 use crate::bindings::agents::{self, Availability, Spending};
 use crate::bindings::types::RunState;
@@ -14,6 +16,11 @@ pub struct Agent {
     /// The fields that runs do not change.
     pub row: agents::Agent,
     pub on_wake: OnWake,
+    pub models: BTreeMap<String, OnWake>,
+    /// Paperclip's `runtimeConfig`.
+    pub policy: Value,
+    /// When its timer next fires, counted from the start.
+    pub timer_due: i64,
     pub adapter: Adapter,
     pub run_lasts: Span,
     pub output_for: Option<Span>,
@@ -60,12 +67,16 @@ impl Agent {
                 engine: None,
                 daily_cap_reached: false,
                 wakes_on_demand: true,
+                timer: None,
                 has_instructions: false,
                 running: Vec::new(),
                 latest_runs: Vec::new(),
                 last_success_at: None,
             },
             on_wake: OnWake::Silent,
+            models: BTreeMap::new(),
+            policy: json!({ "heartbeat": { "maxConcurrentRuns": 1 } }),
+            timer_due: -1,
             adapter: Adapter::Model,
             run_lasts: Span(5 * SECOND),
             output_for: None,
@@ -121,6 +132,7 @@ impl World {
         row.has_instructions |= edit.instructions.is_some();
         row.availability = edit.status.map_or(row.availability, availability);
         agent.on_wake = edit.on_wake.unwrap_or(agent.on_wake);
+        agent.models.extend(edit.models.clone());
         agent.adapter = edit.adapter.unwrap_or(agent.adapter);
         agent.run_lasts = edit.run_lasts.unwrap_or(agent.run_lasts);
         agent.output_for = edit.output_for.or(agent.output_for);
@@ -144,6 +156,7 @@ impl World {
 
         let stopped = if agent.is_available() { Vec::new() } else { agent.live_runs.clone() };
         self.note(PERSON, None, describe(edit, is_new));
+        edit.timer.into_iter().for_each(|every| self.set_heartbeat_timer(&edit.id, every));
         // Newest first, so that no queued run starts in the gap.
         for run in stopped.into_iter().rev() {
             self.end_run(run, &Ending::cancelled_by_host("agent_paused"));
@@ -179,6 +192,7 @@ impl World {
                 adapter: agent.adapter.name_in_paperclip().into(),
                 engine: agent.adapter.engine().map(String::from),
                 daily_cap_reached: self.is_capped(&agent.row.id),
+                timer: self.timer_row(agent),
                 running: live.filter(|run| run.state == RunState::Running).collect(),
                 latest_runs: ended.take(LATEST_RUNS_SHOWN).map(|run| self.run_row(run)).collect(),
                 last_success_at: success.and_then(|run| run.ended_at),
@@ -196,9 +210,18 @@ impl World {
                 continue;
             }
             let (agent, first_at) = (row.agent.clone(), row.created_at);
-            let none = Spending { agent, runs: 0, seconds: 0, tokens: 0, cost_cents: 0, first_at };
+            let none = Spending {
+                agent,
+                runs: 0,
+                timer_runs: 0,
+                seconds: 0,
+                tokens: 0,
+                cost_cents: 0,
+                first_at,
+            };
             let spending = agents.entry(&row.agent).or_insert(none);
             spending.runs += 1;
+            spending.timer_runs += u32::from(self.is_timer_run(number));
             let end = row.ended_at.unwrap_or(self.clock.wall());
             let lasted = end - row.started_at.unwrap_or(end);
             spending.seconds += (lasted.max(0) / SECOND).unsigned_abs();
@@ -228,13 +251,15 @@ fn describe(edit: &AgentEdit, is_new: bool) -> String {
         edit.role.as_ref().map(|role| format!("role {role}")),
         edit.reports_to.as_ref().map(|lead| format!("reports to {lead}")),
         edit.on_wake.map(|on_wake| format!("{on_wake} when woken")),
+        edit.timer.map(|every| format!("a timer of {every}")),
         edit.wake_on_demand.map(|on| format!("wake on demand {}", if on { "on" } else { "off" })),
         edit.put_off.as_ref().map(|code| format!("runs put off with {code}")),
         edit.max_daily_runs.map(|most| format!("at most {most} runs a day")),
         edit.instructions.as_ref().map(|_| "new instructions".into()),
         edit.moves_instructions.then(|| "another instructions file".into()),
     ];
-    let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let models = edit.models.iter().map(|(model, does)| format!("{does} on {model}"));
+    let changes = changes.into_iter().flatten().chain(models).collect::<Vec<_>>().join(", ");
     let verb = if is_new { "hires" } else { "changes" };
     format!("{verb} {}: {changes}", edit.id).trim_end_matches([':', ' ']).into()
 }

@@ -49,13 +49,17 @@ impl World {
             self.cancel_runs(number, &Ending::cancelled_by_host("issue_terminal_status"));
             self.record(name_of(&by), Some(number), String::new(), Fact::Deleted);
             self.issues[number].deleted = true;
+            self.update_secrets();
         }
         self.expect_recovery();
     }
 
     pub fn let_people_race(&mut self) {
         if !self.faults.suspended {
-            std::mem::take(&mut self.racing).iter().for_each(|edit| self.edit_issue(edit));
+            for edit in std::mem::take(&mut self.racing) {
+                self.clock.spend_on_write();
+                self.edit_issue(&edit);
+            }
         }
     }
 

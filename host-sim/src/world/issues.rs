@@ -42,6 +42,8 @@ pub struct Issue {
     pub brake_on: Option<usize>,
     /// The agent that the page took it from, while nobody has assigned it since.
     pub taken_from: Option<String>,
+    /// The model that it overrides is one that Kiki set.
+    pub has_spare_model: bool,
     /// How many runs the company had had when Kiki last put a brake on this one.
     pub runs_when_braked: Option<usize>,
     pub agent_comments: Vec<AgentComment>,
@@ -123,6 +125,7 @@ impl Issue {
             hold: None,
             brake_on: None,
             taken_from: None,
+            has_spare_model: false,
             runs_when_braked: None,
             agent_comments: Vec::new(),
             sessions: Sessions::default(),
@@ -279,6 +282,7 @@ impl World {
             is_freed: self.is_freed(number),
             is_private: self.issues.is_private(number),
             taken_from: issue.taken_from.clone(),
+            has_spare_model: issue.has_spare_model,
             has_live_run: !issue.live_runs.is_empty(),
             awaits_person: issue.row.approval_pending || issue.question_pending,
             is_proposal: issue.mark.is_some(),

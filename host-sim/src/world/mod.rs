@@ -21,6 +21,7 @@ mod settings;
 pub mod slack;
 #[cfg(test)]
 mod tests;
+mod timers;
 mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -95,6 +96,7 @@ enum Timer {
     StartRun(usize),
     Monitor(usize),
     Resume,
+    Heartbeats,
     RecoverySweep,
 }
 
@@ -191,6 +193,7 @@ impl World {
                 Some((_, Timer::EndRun(run))) => self.finish_run(run),
                 Some((_, Timer::Mention(run))) => self.mention(run),
                 Some((_, Timer::Resume)) => self.finish_resuming(),
+                Some((_, Timer::Heartbeats)) => self.fire_heartbeat_timers(),
                 Some((_, Timer::StartRun(run))) => self.release_run(run),
                 Some((_, Timer::Monitor(issue))) => self.fire_monitor(issue),
                 Some((_, Timer::RecoverySweep)) => self.recovery_sweep(),

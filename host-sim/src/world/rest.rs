@@ -30,6 +30,7 @@ impl World {
             _ if role == Role::Viewer && method != "GET" => {
                 Err((403, "Viewer access is read-only"))
             }
+            ("GET" | "PATCH", ["api", "agents", id], _) => self.agent_json(role, id, body),
             ("POST", ["api", "agents", id, "resume"], _) => self.resume(role, id),
             ("POST", ["api", "agents", id, "wakeup"], _) => self.wake_agent(id, body),
             ("POST", ["api", "heartbeat-runs", id, "cancel"], _) => self.cancel_run(id),
@@ -49,6 +50,18 @@ impl World {
         };
         self.expect_recovery();
         reply.map_or_else(|(status, error)| (status, json!({ "error": error })), |body| (200, body))
+    }
+
+    /// After any change that the body asks for. Only an admin sees or changes the policy.
+    fn agent_json(&mut self, role: Role, id: &str, body: &Value) -> Reply {
+        self.agents.get(id).ok_or((404, "Agent not found"))?;
+        match (body.get("runtimeConfig"), role) {
+            (Some(policy), Role::Admin) => self.replace_policy(id, policy),
+            (Some(_), _) => return Err((403, "Missing permission: agents:create")),
+            (None, _) => {}
+        }
+        let policy = if role == Role::Admin { self.agents[id].policy.clone() } else { json!({}) };
+        Ok(json!({ "id": id, "runtimeConfig": policy }))
     }
 
     fn resume(&mut self, role: Role, id: &str) -> Reply {

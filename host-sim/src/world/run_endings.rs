@@ -1,7 +1,7 @@
 //! How a run ends, and what it leaves behind.
 
 use super::ending::{Ending, split_error};
-use super::runs::Run;
+use super::runs::{Run, UNKNOWN_MODEL};
 use super::{Cause, World};
 use crate::bindings::tracker::{Actor, Change, Party, Status, Trigger};
 use crate::bindings::types::RunState;
@@ -85,10 +85,17 @@ impl World {
         };
         let resets_in = ending.resets_at.map(|at| at - self.clock.wall());
         let (executed, by_person) = (row.started_at.is_some(), row.stopped_by_person);
+        let is_of_the_session =
+            error.is_some() && issue.is_some_and(|it| self.issues[it].last_session_error == error);
+        // The agent's other runs do not repeat an error of one model or of one conversation.
+        let is_the_agents = !is_of_the_session && error.as_deref() != Some(UNKNOWN_MODEL);
         let fact = Fact::RunEnded {
+            is_of_the_session,
             run: number,
             executed,
             by_person,
+            on_spare_model: self.runs[number].on_spare_model,
+            is_empty: row.wordless,
             state: ending.state,
             error,
             resets_in,
@@ -97,7 +104,7 @@ impl World {
 
         let Some(agent) = self.agents.get_mut(&id) else { return };
         agent.live_runs.retain(|run| *run != number);
-        if ending.state == RunState::Failed {
+        if ending.state == RunState::Failed && is_the_agents {
             (agent.last_error, agent.resets_at) = (ending.error.clone(), ending.resets_at);
         }
         if ending.state != RunState::Cancelled {

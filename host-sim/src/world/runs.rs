@@ -13,6 +13,8 @@ use crate::time::{DAY, MINUTE, Span};
 pub const PUT_OFF_CODES: [&str; 4] =
     ["workspace_busy", "ai_connection_busy", "ai_connection_pool_exhausted", "provider_limit_wait"];
 
+pub const UNKNOWN_MODEL: &str = "model_not_found: There's an issue with the selected model";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     Kiki,
@@ -27,6 +29,7 @@ pub struct Run {
     pub asks_for_new_session: bool,
     /// Kiki or its page asked for it.
     pub for_kiki: bool,
+    pub on_spare_model: bool,
     pub(super) is_for_a_mention: bool,
     /// A woken run takes its agent's behaviour when it starts.
     pub(super) plan: Option<Plan>,
@@ -56,8 +59,10 @@ impl Run {
 }
 
 impl Plan {
-    fn of(agent: &Agent, session_error: Option<String>) -> Self {
-        let does = if session_error.is_some() { OnWake::Fails } else { agent.on_wake };
+    /// `on_model` is what it does on the model that the issue names, if the scenario says.
+    fn of(agent: &Agent, on_model: Option<OnWake>, session_error: Option<String>) -> Self {
+        let does =
+            if session_error.is_some() { OnWake::Fails } else { on_model.unwrap_or(agent.on_wake) };
         let hangs = does == OnWake::Hangs;
         let fails = matches!(does, OnWake::Fails | OnWake::FinishesAndFails);
         Plan {
@@ -67,7 +72,7 @@ impl Plan {
             output_for: agent.output_for.unwrap_or(if hangs { Span(0) } else { agent.run_lasts }),
             output_every: agent.output_every,
             retry_in: None,
-            error: session_error,
+            error: session_error.or(on_model.filter(|_| fails).map(|_| UNKNOWN_MODEL.into())),
             resets_in: None,
             executes: true,
             cost_cents: agent.cost_cents,
@@ -155,6 +160,7 @@ impl World {
             cause,
             asks_for_new_session: false,
             for_kiki: self.by_proxy,
+            on_spare_model: false,
             is_for_a_mention: false,
             plan: None,
         });
@@ -250,7 +256,8 @@ impl World {
     fn put_off(&mut self, number: usize, code: &str) {
         let agent = &self.agents[&self.runs[number].row.agent];
         let retry_in = self.host.recovers.then_some(agent.retry_in);
-        self.runs[number].plan = Some(Plan { retry_in, cost_cents: 0, ..Plan::of(agent, None) });
+        self.runs[number].plan =
+            Some(Plan { retry_in, cost_cents: 0, ..Plan::of(agent, None, None) });
         self.end_run(number, &Ending::cancelled_by_host(code));
     }
 
@@ -276,10 +283,13 @@ impl World {
         let resumed = issue.filter(|issue| plan.is_none() && is_assignees(issue));
         let asks_for_new = *asks_for_new_session;
         let session_error = resumed.and_then(|issue| self.open_session(issue, asks_for_new));
+        let model = resumed.and_then(|it| self.issues[it].override_of("model").map(String::from));
         let run = &mut self.runs[number];
+        run.on_spare_model = run.issue.is_some_and(|it| self.issues[it].has_spare_model);
         let Some(agent) = self.agents.get_mut(&run.row.agent) else { return };
+        let on_model = model.and_then(|model| agent.models.get(&model).copied());
         *agent.runs_by_day.entry(self.clock.wall().div_euclid(DAY)).or_default() += 1;
-        let plan = run.plan.get_or_insert_with(|| Plan::of(agent, session_error));
+        let plan = run.plan.get_or_insert_with(|| Plan::of(agent, on_model, session_error));
         let text = match plan.lasts {
             _ if plan.does == OnWake::Hangs => "starts a run that hangs".into(),
             Some(lasts) if lasts.0 >= MINUTE => format!("starts a run of {lasts}"),

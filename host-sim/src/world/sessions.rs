@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Issue, World};
-use crate::journal::Fact;
+use crate::journal::{Fact, KIKI};
 use crate::scenario::Adapter;
 
 /// The reason of a wake for which Paperclip drops the saved session.
@@ -59,10 +59,15 @@ impl World {
     pub fn change_override(&mut self, number: usize, who: &str, key: &str, value: Option<&str>) {
         let before = self.issues[number].override_of(key).map(String::from);
         if before.as_deref() != value {
-            let on_default_engine = self.has_default_engine(number);
+            let (on_default_engine, is_the_model) =
+                (self.has_default_engine(number), key == "model");
             let (key, value) = (key.into(), value.map(String::from));
             let fact = Fact::Overrode { key, before, value, on_default_engine };
             self.record(who, Some(number), String::new(), fact);
+            if is_the_model {
+                let issue = &mut self.issues[number];
+                issue.has_spare_model = who == KIKI && !issue.has_spare_model;
+            }
         }
         self.issues[number].set_override(key, value);
     }

@@ -15,7 +15,15 @@ issueIds: Array<string>, issueCount: number,
 /**
  * The first three of them, but eight in the status.
  */
-issues: Array<IssueRef>, rootIssue: IssueRef | null, state: IncidentState, dismissedBy: string | null, snoozedUntil: string | null, 
+issues: Array<IssueRef>, rootIssue: IssueRef | null, 
+/**
+ * What of its work carries on with another model or a stand-in now. `evidence` says so too.
+ */
+fallback?: string, 
+/**
+ * Fallbacks see to it, so it asks nothing of people.
+ */
+isLeftToKiki?: boolean, state: IncidentState, dismissedBy: string | null, snoozedUntil: string | null, 
 /**
  * The best first. There are none outside `act`, or while one is at work.
  */

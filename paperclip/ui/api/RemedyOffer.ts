@@ -7,6 +7,10 @@ export type RemedyOffer = { id: Remedy,
  */
 label: string, needsPage: boolean, needsText?: boolean, needsAgent?: boolean, 
 /**
+ * It takes either a model as `text`, or a stand-in as `agentId`.
+ */
+needsSpare?: boolean, 
+/**
  * Paperclip lets only those who may manage agents do it.
  */
 needsAdmin?: boolean, 

@@ -15,7 +15,11 @@ mode: Mode | null, reaper: { mode: "off" | "observe" | "act"; stallAfter: string
 /**
  * What is wrong with the settings or the sweeps. The checklist knows more.
  */
-problems: Array<string>, proposalsToDecide: number, conventionsToReview: number, watched: number, 
+problems: Array<string>, 
+/**
+ * In `act`: what Kiki got running, what runs on a fallback now, and what needs a person.
+ */
+lastDay: Array<string>, proposalsToDecide: number, conventionsToReview: number, watched: number, 
 /**
  * Every issue that is not moving.
  */
@@ -25,7 +29,7 @@ stalls: number,
  */
 stalled: number, incidents: number, 
 /**
- * Those of them that nobody has acknowledged or snoozed.
+ * Those of them that need a person, and that nobody has acknowledged or snoozed.
  */
 openIncidents: number, exempt: number, stallsByCause: { [key in Cause]?: number }, incidentsByCause: { [key in Cause]?: number }, wakesLastHour: number, 
 /**

@@ -4,6 +4,7 @@ import { useId } from "react";
 import type { Incident } from "../api/Incident.ts";
 import type { Stall } from "../api/Stall.ts";
 import { count } from "../format.ts";
+import { Badge } from "../kit/badge.tsx";
 import { IssueLink, Link } from "../kit/links.tsx";
 import { Age } from "../kit/time.tsx";
 import { CauseBadge } from "../stalls/causes.tsx";
@@ -36,6 +37,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
           <div className="kiki-title">
             <h3 id={headingId}>{headline}</h3>
             <CauseBadge of={incident} />
+            {incident.isLeftToKiki && <Badge tone="info">On a fallback</Badge>}
             <DismissedBadge incident={incident} />
           </div>
           <p>
@@ -55,7 +57,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
               </span>
             )}
             <span>
-              Stuck for <Age since={incident.since} />
+              {incident.isLeftToKiki ? "Failing" : "Stuck"} for <Age since={incident.since} />
             </span>
             <Spent on={incident} />
             {rootIssue && !issueIds.includes(rootIssue.issueId) && (
@@ -72,7 +74,7 @@ export function IncidentCard({ incident, reaper, only }: Props) {
         </div>
       </div>
       <Remedies incident={{ ...incident, remedies }}>
-        <DismissButtons incident={incident} />
+        {!incident.isLeftToKiki && <DismissButtons incident={incident} />}
       </Remedies>
       {issueCount > 0 && <HeldIssues incident={incident} reaper={reaper} only={only} />}
     </li>

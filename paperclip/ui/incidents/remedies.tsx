@@ -43,7 +43,7 @@ export function Remedies({ incident, children }: { incident: Incident; children:
             <Button
               key={offer.id}
               data-remedy={offer.id}
-              look={offer === best && !asking ? "primary" : "outline"}
+              look={offer === best && !asking && !incident.isLeftToKiki ? "primary" : "outline"}
               busy={busy && offer.id === chosen}
               inactive={busy}
               aria-expanded={hasQuestions(offer) ? offer === asking : undefined}

@@ -18,6 +18,7 @@ import { Stalls } from "../stalls/stalls.tsx";
 import { StartActing } from "../start/act.tsx";
 import { StartObserving } from "../start/observe.tsx";
 import { Pulse } from "./health.tsx";
+import { LastDay } from "./last-day.tsx";
 
 interface Tab {
   path: string;
@@ -73,6 +74,7 @@ function Views({ summary }: { summary: Summary }) {
       </nav>
       <Problems isListed={shown === checklist} />
       {shown === stalls && summary.mode === "observe" && <StartActing />}
+      {shown === stalls && <LastDay lines={summary.lastDay} />}
       <ErrorBoundary key={shown.path}>
         <shown.View summary={summary} />
       </ErrorBoundary>

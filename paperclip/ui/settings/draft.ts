@@ -48,15 +48,15 @@ export function useNewDraft(saved: Values) {
     };
   }, [toCheck, maySaveSettings]);
 
-  /** Saves the settings whose keys start with `prefix`, unless one of them has a mistake. */
-  async function save(prefix = "") {
+  /** Saves the settings whose keys start with `prefix`, and `more`, unless one has a mistake. */
+  async function save(prefix = "", more: Edits = {}) {
     const answer = await check();
     setChecked(answer);
     if (answer.mistakes.some(({ field }) => field.startsWith(prefix))) {
       throw new RequestError("Nothing was saved. Fix the marked settings first.", true);
     }
     const saving = filter(edits, (key) => key.startsWith(prefix));
-    await saveAndShow(companyId, saving);
+    await saveAndShow(companyId, { ...saving, ...more });
     // What was typed during the save is still to be saved.
     setEdits((latest) => filter(latest, (key, value) => !(key in saving && saving[key] === value)));
   }

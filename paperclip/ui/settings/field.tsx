@@ -4,9 +4,11 @@ import type { ComponentType, ReactNode } from "react";
 import type { Control } from "../api/Control.ts";
 import type { FormField } from "../api/FormField.ts";
 import { TONES } from "../checklist/checks.ts";
+import { capitalised, sentence } from "../format.ts";
 import type { Tone } from "../kit/badge.tsx";
 import { useDraft } from "./draft.ts";
 import type { Draft } from "./draft.ts";
+import { FallbacksPicker } from "./fallbacks.tsx";
 import { Count, Lines, OneOf, Text, TimeZone, Toggle } from "./inputs.tsx";
 import type { ControlProps } from "./inputs.tsx";
 import { AgentPicker, ProjectPicker, SecretPicker } from "./pickers.tsx";
@@ -25,13 +27,10 @@ const CONTROLS: Record<Control, ComponentType<ControlProps>> = {
   channel: ChannelPicker,
   channels: ChannelsPicker,
   people: PeoplePicker,
+  fallbacks: FallbacksPicker,
 };
 
 export const idOf = (key: string) => `kiki-setting-${key}`;
-
-const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
-export const sentence = (reason: string) => `${capitalised(reason)}.`;
 
 /** What the component says against the value, or else what came of using it. */
 function remarkOn(field: FormField, draft: Draft): { tone: Tone; text: string } | undefined {
@@ -47,8 +46,9 @@ function remarkOn(field: FormField, draft: Draft): { tone: Tone; text: string } 
   return { tone: TONES[check.state], text: capitalised(text) };
 }
 
-/** `children` go below the control. */
-export function Field({ field, children }: { field: FormField; children?: ReactNode }) {
+/** `note` goes below the sentence, and `children` below the control. */
+export function Field(props: { field: FormField; note?: string; children?: ReactNode }) {
+  const { field, note, children } = props;
   const draft = useDraft();
   const [id, Input] = [idOf(field.key), CONTROLS[field.control]];
   const isInvalid = draft.mistakes.some((each) => each.field === field.key);
@@ -60,6 +60,7 @@ export function Field({ field, children }: { field: FormField; children?: ReactN
         <p className="kiki-muted" id={`${id}-about`}>
           {field.description}
         </p>
+        {note && <p>{note}</p>}
       </div>
       <fieldset disabled={draft.isReadOnly}>
         <Input

@@ -6,13 +6,13 @@ import { Button } from "../kit/button.tsx";
 import { useDraft } from "./draft.ts";
 import { idOf } from "./field.tsx";
 import { TaskError, useTask } from "./task.tsx";
-import { FIELDS } from "./values.ts";
+import { FIELDS, isAbout } from "./values.ts";
 
 export function SaveBar({ wasEverSaved }: { wasEverSaved: boolean }) {
   const [draft, { run, busy, error }] = [useDraft(), useTask()];
   const [hasSaved, setSaved] = useState(false);
   const [{ mistakes }, isEdited] = [draft, draft.isEdited()];
-  const marked = FIELDS.filter(({ key }) => mistakes.some(({ field }) => field === key));
+  const marked = FIELDS.filter((field) => mistakes.some((it) => isAbout(it, field)));
 
   function state() {
     if (mistakes.length > 0) return `${count(mistakes.length, "mistake")} to fix`;

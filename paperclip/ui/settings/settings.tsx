@@ -2,19 +2,19 @@
 
 import { useCompanyId } from "../data/resource.ts";
 import { useViewer } from "../data/viewer.ts";
+import { sentence } from "../format.ts";
 import { Button } from "../kit/button.tsx";
 import { Await, Notice } from "../kit/layout.tsx";
 import { Link } from "../kit/links.tsx";
 import { Root } from "../kit/root.tsx";
 import { DraftContext, useDraft, useNewDraft } from "./draft.ts";
-import { sentence } from "./field.tsx";
 import { PlainSecrets } from "./plain-secrets.tsx";
 import { SaveBar } from "./save-bar.tsx";
 import { useSavedSettings, WHO_CAN_SAVE } from "./saved.ts";
 import type { Saved } from "./saved.ts";
 import { SettingsSection } from "./section.tsx";
 import { WorkspaceProvider } from "./slack-pickers.tsx";
-import { FIELDS, SECTIONS } from "./values.ts";
+import { FIELDS, isAbout, SECTIONS } from "./values.ts";
 
 export function KikiSettings() {
   const [loaded, { isKnown }] = [useSavedSettings(), useViewer()];
@@ -53,7 +53,7 @@ function Form({ saved }: { saved: Saved }) {
 /** Such as a key that a later Kiki saved. It has no field, so it can only be removed. */
 function UnshownMistakes() {
   const draft = useDraft();
-  const unshown = draft.mistakes.filter(({ field }) => FIELDS.every(({ key }) => key !== field));
+  const unshown = draft.mistakes.filter((it) => !FIELDS.some((field) => isAbout(it, field)));
   return unshown.map(({ field, reason }) => (
     <Notice
       key={field}

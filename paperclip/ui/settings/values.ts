@@ -1,7 +1,9 @@
 /** A company's settings as Paperclip stores them, read and changed by dotted key. */
 
 import form from "../../settings.form.json" with { type: "json" };
+import type { FormField } from "../api/FormField.ts";
 import type { FormSection } from "../api/FormSection.ts";
+import type { Invalid } from "../api/Invalid.ts";
 
 export type Values = Record<string, unknown>;
 
@@ -15,6 +17,10 @@ export interface SecretRef {
 
 export const SECTIONS = form as FormSection[];
 export const FIELDS = SECTIONS.flatMap(({ fields }) => fields);
+
+/** A mistake in an entry of a list is named below the list's key. */
+export const isAbout = (mistake: Invalid, { key }: FormField) =>
+  `${mistake.field}.`.startsWith(`${key}.`);
 
 const isGroup = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);

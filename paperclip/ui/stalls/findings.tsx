@@ -85,7 +85,8 @@ function NothingStuck({ summary, reaper }: Omit<Props, "mends">) {
 
 function Incidents({ pages, reaper }: { pages: Pages<Incident>; reaper: Reaper }) {
   if (!pages.data?.total) return null;
-  const hint = "These need a person. The one that holds up the most work comes first.";
+  const hint =
+    "These need a person, unless they are on a fallback. The one that holds up the most work comes first.";
   return (
     <Section title="Incidents" amount={pages.data.total} hint={hint}>
       <div className="kiki-cards">

@@ -18,6 +18,8 @@ const STEPS: Record<Step, string> = {
   probe: "try again",
   restart: "restart it",
   brake: "stop the loop",
+  "fresh-session": "restart it in a fresh session",
+  "fall-back": "carry it on with a fallback",
 };
 
 export type Reaper = History["reaper"];

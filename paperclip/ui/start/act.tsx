@@ -2,17 +2,20 @@
 
 import { usePluginToast } from "@paperclipai/plugin-sdk/ui";
 import { useState } from "react";
+import type { Choice } from "../api/Choice.ts";
 import type { Preview } from "../api/Preview.ts";
 import type { Step } from "../api/Step.ts";
-import { SELDOM, useCompanyId, useRoute } from "../data/resource.ts";
-import { useViewer } from "../data/viewer.ts";
+import { SELDOM, useRoute } from "../data/resource.ts";
 import { count } from "../format.ts";
 import { Button } from "../kit/button.tsx";
 import { Await, Notice, Section } from "../kit/layout.tsx";
 import { IssueLink } from "../kit/links.tsx";
 import { Due } from "../kit/time.tsx";
-import { saveAndShow, WHO_CAN_SAVE } from "../settings/saved.ts";
+import { DraftContext, useNewDraft } from "../settings/draft.ts";
+import { useSavedSettings, WHO_CAN_SAVE } from "../settings/saved.ts";
+import type { Saved } from "../settings/saved.ts";
 import { TaskError, useTask } from "../settings/task.tsx";
+import { Choices } from "./choices.tsx";
 
 const STEPS: Record<Step, (agent: string) => string> = {
   remind: (agent) => `Remind ${agent}`,
@@ -20,6 +23,8 @@ const STEPS: Record<Step, (agent: string) => string> = {
   probe: (agent) => `Wake ${agent} to see if the failure is over`,
   restart: (agent) => `Restart ${agent}`,
   brake: () => "Stop the loop",
+  "fresh-session": (agent) => `Restart ${agent} in a fresh session`,
+  "fall-back": () => "Carry it on with a fallback",
 };
 
 /** For a company that is observing. It needs a `Now` around it. */
@@ -41,6 +46,7 @@ export function StartActing() {
 }
 
 function NextHour() {
+  const saved = useSavedSettings();
   return (
     <div className="kiki-card">
       <Section title="If Kiki acts from now on" hint="In the next hour, if no agent stirs.">
@@ -49,7 +55,9 @@ function NextHour() {
             <>
               <p>{inShort(preview)}</p>
               {preview.steps.length > 0 && <Steps preview={preview} />}
-              <Confirm />
+              <Await loaded={saved}>
+                {(it) => <Confirm saved={it} choices={preview.choices} />}
+              </Await>
             </>
           )}
         </Await>
@@ -86,24 +94,29 @@ function Steps({ preview }: { preview: Preview }) {
   );
 }
 
-function Confirm() {
-  const [companyId, toast, { run, busy, error }] = [useCompanyId(), usePluginToast(), useTask()];
-  if (!useViewer().maySaveSettings) return <p>To let Kiki act, ask {WHO_CAN_SAVE}.</p>;
+function Confirm({ saved, choices }: { saved: Saved; choices: Choice[] }) {
+  const draft = useNewDraft(saved?.configJson ?? {});
+  const [toast, { run, busy, error }] = [usePluginToast(), useTask()];
 
   async function act() {
-    await saveAndShow(companyId, { "reaper.mode": "act" });
+    await draft.save("reaper.", { "reaper.mode": "act" });
     toast({ tone: "success", title: "Kiki acts from its next sweep, within two minutes" });
   }
 
   return (
-    <>
-      <div className="kiki-verdict">
-        <p className="kiki-muted">Each wake starts a run. You can go back in the settings.</p>
-        <Button look="primary" busy={busy} onClick={() => run(act)}>
-          Start acting
-        </Button>
-      </div>
+    <DraftContext value={draft}>
+      <Choices choices={choices} />
+      {draft.isReadOnly ? (
+        <p>To let Kiki act, ask {WHO_CAN_SAVE}.</p>
+      ) : (
+        <div className="kiki-verdict">
+          <p className="kiki-muted">Each wake starts a run. You can go back in the settings.</p>
+          <Button look="primary" busy={busy} onClick={() => run(act)}>
+            Start acting
+          </Button>
+        </div>
+      )}
       <TaskError error={error} />
-    </>
+    </DraftContext>
   );
 }

@@ -17,6 +17,8 @@ import {
   toRun,
 } from "./runs.ts";
 import type { RunRow } from "./runs.ts";
+import { timers } from "./timers.ts";
+import type { Heartbeat } from "./timers.ts";
 
 const LATEST_RUNS = 5;
 
@@ -58,7 +60,8 @@ const AGENTS = `
   order by a.created_at`;
 
 const SPENDING = `
-  select r.agent_id as agent, count(*)::int as runs, sum(${TOKENS})::float8 as tokens,
+  select r.agent_id as agent, count(*)::int as runs,
+    count(*) filter (where r.invocation_source = 'timer')::int as timer_runs, sum(${TOKENS})::float8 as tokens,
     sum(${COST_CENTS})::float8 as cents, min(r.created_at) as first_at,
     sum(date_part('epoch', coalesce(r.finished_at, now()) - r.started_at)) as seconds
   from public.heartbeat_runs r
@@ -72,6 +75,7 @@ const SPENDING = `
 interface SpendingRow {
   agent: string;
   runs: number;
+  timer_runs: number;
   seconds: number;
   tokens: number;
   cents: number;
@@ -90,7 +94,7 @@ interface AgentRow extends InstructionsRow {
   lifecycle: string | null;
   adapter_type: string;
   engine: string | null;
-  heartbeat: Record<string, unknown> | null;
+  heartbeat: Heartbeat;
   running: RunRow[] | null;
   latest_runs: RunRow[] | null;
   last_success_at: string | null;
@@ -100,12 +104,17 @@ interface AgentRow extends InstructionsRow {
 
 export function agents(company: Company): Served<typeof Agents> {
   return {
-    all: async () => (await company.query<AgentRow>(AGENTS)).map(toAgent),
+    async all() {
+      const rows = await company.query<AgentRow>(AGENTS);
+      const byAgent = await timers(company, rows);
+      return rows.map((row) => ({ ...toAgent(row), timer: byAgent.get(row.id) }));
+    },
     async spendingWithoutIssue(since) {
       const rows = await company.query<SpendingRow>(SPENDING, String(since));
-      return rows.map(({ agent, runs, seconds, tokens, cents, first_at }) => ({
+      return rows.map(({ agent, runs, timer_runs, seconds, tokens, cents, first_at }) => ({
         agent,
         runs,
+        timerRuns: timer_runs,
         seconds: toCount(seconds),
         tokens: toCount(tokens),
         costCents: toCount(cents),

@@ -1,9 +1,13 @@
 //! The weekly message with Kiki's results.
 
+use kiki_slack::text::line;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    api::recovery::Incident,
+    quote::{self, Readers},
     recovery::{Cost, results::Journal},
+    report::morning,
     slack::Delivery,
     text::count,
     time::{DAY, Instant, SECOND, Span, date},
@@ -27,8 +31,8 @@ impl Digest {
     }
 }
 
-/// The markup about the seven whole days before `end`.
-pub fn text(journal: &Journal, end: Instant) -> String {
+/// The markup about the seven whole days before `end`, and about the incidents that are open now.
+pub fn text(journal: &Journal, end: Instant, incidents: &[Incident], readers: Readers) -> String {
     let (first, last) = (date(end - 7 * DAY), date(end - DAY));
     let week = Journal::total(journal.days.range(first.clone()..=last.clone()).map(|(_, day)| day));
     let typical = match week.recovery_seconds.checked_div(week.recoveries) {
@@ -55,5 +59,7 @@ pub fn text(journal: &Journal, end: Instant) -> String {
     if pressed > 0 {
         lines.push(format!("The work ran after {} of {pressed} remedies.", week.mends));
     }
+    let present = morning::present(incidents).into_iter();
+    lines.extend(present.map(|sentence| line(&quote::outside(&sentence, readers))));
     lines.join("\n")
 }

@@ -94,6 +94,13 @@ fn open(
     notice: &Notice,
     attention: &Attention,
 ) -> (String, Named) {
+    if incident.is_left_to_kiki {
+        let [headline, evidence, next] =
+            [&notice.headline, &notice.evidence, &notice.next_step].map(|it| line(it));
+        let text = format!(":information_source: *{headline}*\n{evidence}\n{next}");
+        let named = Named { page: page_link(settings, incident), ..Named::default() };
+        return (fit(&text, MAX_BYTES), named);
+    }
     let cause = incident.diagnosis.cause.name();
     let mut lines = vec![format!(":warning: *{}* (`{cause}`)", line(&notice.headline))];
     lines.extend(notice.subject.iter().map(|(identifier, title)| match title {
@@ -120,8 +127,9 @@ fn open(
 fn offer(settings: &Settings, incident: &Incident) -> (Option<String>, Named) {
     let page = page_link(settings, incident);
     let has_responders = settings.slack.as_ref().is_ok_and(|slack| !slack.responders.is_empty());
-    let from_slack =
-        |offer: &&RemedyOffer| has_responders && !offer.needs_page && !offer.needs_agent;
+    let from_slack = |offer: &&RemedyOffer| {
+        has_responders && !(offer.needs_page || offer.needs_agent || offer.needs_spare)
+    };
     let answer = incident.remedies.iter().find(|it| it.id == Remedy::Answer).filter(from_slack);
     let best = incident.remedies.iter().find(|it| it.id != Remedy::Answer || answer.is_none());
     let wrench = best.filter(from_slack);

@@ -272,7 +272,7 @@ impl Noticeboard {
             let is_due = alert.repeats < REPEATS && now - alert.told_at >= REPEAT_AFTER;
             let is_told_once =
                 matches!(incident.cause, Cause::OnHold | Cause::Unowned) || id == REVIEWS;
-            is_due && incident.is_unheeded() && !is_told_once
+            is_due && incident.is_unheeded() && !is_told_once && !incident.is_left_to_kiki
         });
         due.truncate(self.repeats.left(POSTS_PER_HOUR));
         due

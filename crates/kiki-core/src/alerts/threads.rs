@@ -45,6 +45,9 @@ impl Noticeboard {
             let (headline, cause) = (line(&record.headline), record.cause.name());
             let text = match renewal {
                 Renewal::NewCause => format!("The cause has changed: *{headline}* (`{cause}`)."),
+                Renewal::NeedsAPerson => {
+                    format!("No fallback is left, so this needs a person: *{headline}*.")
+                }
                 Renewal::Returned => format!("It is back: *{headline}* (`{cause}`)."),
             };
             alert.note(format!("renewed-{}", next_serial(&mut self.last_serial, now)), text);
@@ -54,7 +57,9 @@ impl Noticeboard {
     /// Says who pressed a remedy, and what came of it. What a setting does shows in the message,
     /// unless it fails.
     pub fn tell_of_fixes(&mut self, fixes: &Fixes) {
-        let has_failed = |fix: &Fix| matches!(fix.ended(), Some((Ending::Failed, _)));
+        let has_failed = |fix: &Fix| {
+            matches!(fix.ended(), Some((Ending::Failed, _))) && !fix.is_a_fallback_by_setting()
+        };
         for fix in fixes.list.iter().filter(|fix| fix.by.is_person() || has_failed(fix)) {
             let record = self.incidents.0.get(&fix.incident);
             let record =

@@ -45,6 +45,7 @@ pub enum Control {
     Channel,
     Channels,
     People,
+    Fallbacks,
 }
 
 /// `POST /settings/check`

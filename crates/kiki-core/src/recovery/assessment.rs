@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use kiki_wit::tracker::Issue;
+use kiki_wit::{agents::Agent, tracker::Issue};
 
 use super::{
     company::Company,
     diagnosis::{Stall, diagnose, troubles_without_issue},
     fixes::Fixes,
     incidents::{Incident, group},
-    plan::{Budget, Turn, schedule},
+    plan::{Budget, Retest, Turn, retests, schedule},
     records::IssueRecords,
 };
+use crate::settings::Mode;
 
 pub struct Assessment<'a> {
     pub stalls: Vec<Rc<Stall<'a>>>,
@@ -19,6 +20,7 @@ pub struct Assessment<'a> {
     pub incidents: Vec<Incident<'a>>,
     /// In their order.
     pub turns: Vec<Turn<'a>>,
+    pub retests: Vec<Retest<'a>>,
     /// As it is before any of the turns.
     pub budget: Budget,
 }
@@ -34,9 +36,18 @@ impl<'a> Assessment<'a> {
         passed_over: &dyn Fn(&Issue) -> bool,
     ) -> Self {
         let stalls = diagnose(company, records);
-        let incidents = group(company, &stalls, troubles_without_issue(company, records));
-        let turns = schedule(company, records, fixes, &stalls, budget.clone(), passed_over);
-        Self { stalls, incidents, turns, budget }
+        let mut incidents = group(company, &stalls, troubles_without_issue(company, records));
+        let mut left = budget.clone();
+        let turns = schedule(company, records, fixes, &stalls, &mut left, passed_over);
+        let retests = retests(company, records, &turns, left);
+        if company.settings.mode == Mode::Act {
+            let has_a_spare = |agent: &Agent| {
+                company.fallbacks_for(&agent.id).any(|it| it.stay.end.is_none())
+                    || turns.iter().any(|turn| turn.awaits_a_spare_for(agent))
+            };
+            incidents.iter_mut().for_each(|incident| incident.leave_to_kiki_if(has_a_spare));
+        }
+        Self { stalls, incidents, turns, retests, budget }
     }
 
     pub fn incident(&self, id: &str) -> Option<&Incident<'a>> {

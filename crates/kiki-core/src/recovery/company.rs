@@ -10,9 +10,13 @@ use kiki_wit::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::fixed::FixPhase;
+use super::{
+    fallback::{Entry, Fallback, Spare},
+    fixed::FixPhase,
+};
 use crate::{
     failure::{self, FURTHEST_RESET, Kind, Meaning},
+    names::name,
     quote,
     settings::Reaper,
     stored::Document,
@@ -77,6 +81,9 @@ pub struct Company<'a> {
     pub fixes: ById<String, FixPhase>,
     /// By issue, the agent from whom the brake has taken it.
     pub set_aside: ById<String, String>,
+    /// By issue, oldest first.
+    pub(super) fallbacks: ById<String, Vec<Fallback>>,
+    entries: Vec<Entry>,
     zone_offset: ZoneOffset,
     agents_by_id: ById<&'a str, &'a Agent>,
     positions: ById<&'a str, usize>,
@@ -101,6 +108,8 @@ impl<'a> Company<'a> {
             exemptions,
             fixes: ById::default(),
             set_aside: ById::default(),
+            fallbacks: ById::default(),
+            entries: Entry::all(&settings.fallbacks, agents).flatten().collect(),
             zone_offset,
             agents_by_id: agents.iter().map(|agent| (agent.id.as_str(), agent)).collect(),
             positions: listing.issues.iter().map(|issue| issue.id.as_str()).zip(0..).collect(),
@@ -211,8 +220,7 @@ impl<'a> Company<'a> {
 
     /// A model's run that succeeded with no words and no tokens. A script's run needs neither.
     pub fn is_empty(&self, run: &Run) -> bool {
-        let is_script = |agent: &Agent| matches!(&*agent.adapter, "process" | "http");
-        run.wordless && run.tokens == 0 && !self.agent(&run.agent).is_some_and(is_script)
+        run.wordless && run.tokens == 0 && !self.agent(&run.agent).is_some_and(is_a_script)
     }
 
     /// Whether the run shows that its agent can work. Paperclip can mark a run as failed after it
@@ -224,11 +232,19 @@ impl<'a> Company<'a> {
         }
     }
 
-    /// The end of the agent's latest good run.
+    /// Its latest runs on its own model, newest first.
+    pub fn own_runs<'b>(&self, agent: &'b Agent) -> impl Iterator<Item = &'b Run> + Clone {
+        agent.latest_runs.iter().filter(|run| !self.is_on_a_spare_model(run))
+    }
+
+    /// The end of the agent's latest good run on its own model.
     pub fn succeeded_at(&self, agent: &Agent) -> Option<Instant> {
-        let has_empty_runs = agent.latest_runs.iter().any(|run| self.is_empty(run));
-        let listed = agent.latest_runs.iter().find(|run| self.is_good(run)).map(ended_at);
-        listed.or(agent.last_success_at.filter(|_| !has_empty_runs))
+        let listed = self.own_runs(agent).find(|run| self.is_good(run)).map(ended_at);
+        let may_mislead = || {
+            agent.latest_runs.iter().any(|run| self.is_empty(run))
+                || self.fallbacks().any(|it| it.owner == agent.id && it.is_a_model())
+        };
+        listed.or_else(|| agent.last_success_at.filter(|_| !may_mislead()))
     }
 
     /// The issue of Kiki's that blocks this one to stop its loop.
@@ -280,6 +296,50 @@ impl<'a> Company<'a> {
     }
 }
 
+/// What the settings and the fixes say of fallbacks.
+impl Company<'_> {
+    /// In the order of the setting.
+    pub fn spares_for(&self, agent: &str) -> impl Iterator<Item = &Spare> {
+        self.entries.iter().filter(move |it| it.is_for(agent)).map(|it| &it.spare)
+    }
+
+    pub fn fallbacks(&self) -> impl Iterator<Item = &Fallback> + Clone {
+        self.fallbacks.values().flatten()
+    }
+
+    pub fn fallbacks_of(&self, issue: &str) -> &[Fallback] {
+        self.fallbacks.get(issue).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of the agent's present failure.
+    pub fn fallbacks_for(&self, agent: &str) -> impl Iterator<Item = &Fallback> + Clone {
+        self.fallbacks().filter(move |it| it.owner == agent && !it.stay.is_past)
+    }
+
+    /// How many issues the spare has now.
+    pub fn carried_by(&self, spare: &Spare) -> usize {
+        self.fallbacks().filter(|it| it.spare == *spare && it.stay.goes_on()).count()
+    }
+
+    pub fn has_a_spare_model(&self, issue: &str) -> bool {
+        self.fallbacks_of(issue).iter().any(|it| it.is_a_model() && it.stay.goes_on())
+    }
+
+    /// Such a run says nothing about its agent's failure.
+    pub fn is_on_a_spare_model(&self, run: &Run) -> bool {
+        let mut stays = run.issue.iter().flat_map(|issue| self.fallbacks_of(issue));
+        stays.any(|it| it.is_a_model() && it.owner == run.agent && it.stay.saw_start(run))
+    }
+
+    /// `the model claude-sonnet-4-6`, or the stand-in's name.
+    pub fn name_of(&self, spare: &Spare) -> String {
+        match spare {
+            Spare::Model(model) => format!("the model {model}"),
+            Spare::StandIn(id) => self.agent(id).map_or("a stand-in".into(), name),
+        }
+    }
+}
+
 impl Fault {
     fn of(adapter: &str, run: &Run) -> Self {
         let (code, error) = (run.error_code.as_deref(), run.error.as_deref().unwrap_or_default());
@@ -297,6 +357,10 @@ impl Fault {
     pub fn is(&self, kinds: &[Kind]) -> bool {
         let meant = &self.meaning.kinds;
         !meant.is_empty() && meant.iter().all(|kind| kinds.contains(kind))
+    }
+
+    pub fn is_likeliest(&self, kinds: &[Kind]) -> bool {
+        self.meaning.kinds.first().is_some_and(|kind| kinds.contains(kind))
     }
 
     pub fn may_be(&self, kinds: &[Kind]) -> bool {
@@ -339,6 +403,15 @@ pub fn failed_run(issue: &Issue) -> Option<&Run> {
 
 pub fn can_be_woken(agent: &Agent) -> bool {
     agent.availability == Availability::Available && agent.wakes_on_demand
+}
+
+/// No pause, budget, cap or policy keeps it from running.
+pub fn may_work(agent: &Agent) -> bool {
+    can_be_woken(agent) && !agent.daily_cap_reached
+}
+
+pub fn is_a_script(agent: &Agent) -> bool {
+    matches!(&*agent.adapter, "process" | "http")
 }
 
 pub fn began_at(run: &Run) -> Instant {

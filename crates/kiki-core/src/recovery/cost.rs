@@ -26,6 +26,17 @@ pub struct Cost {
 }
 
 impl Cost {
+    /// What this many runs of the same kind would cost.
+    pub fn for_runs(self, runs: u64) -> Self {
+        let scaled = |amount: u64| amount.saturating_mul(runs).checked_div(self.runs).unwrap_or(0);
+        Self {
+            runs,
+            seconds: scaled(self.seconds),
+            cents: scaled(self.cents),
+            tokens: scaled(self.tokens),
+        }
+    }
+
     /// `3 runs that took 12m, with at least $0.40 and 52k tokens`. None if no run executed.
     pub fn phrase(self) -> Option<String> {
         let time = (self.seconds > 0)

@@ -24,4 +24,7 @@ pub struct FixAtWork {
     pub cause: Cause,
     pub headline: String,
     pub label: String,
+    /// People hear of it only if it fails: it is a setting's fresh session, or a fallback whose
+    /// failure is over.
+    pub is_quiet: bool,
 }

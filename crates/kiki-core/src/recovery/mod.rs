@@ -11,6 +11,7 @@ mod cause;
 mod company;
 mod cost;
 pub mod diagnosis;
+pub mod fallback;
 mod fixed;
 pub mod fixes;
 pub mod incidents;

@@ -1,9 +1,10 @@
 //! The steps that remedies are made of, and the effects that prove them.
 
-use kiki_wit::tracker::Issue;
+use kiki_wit::tracker::{Issue, Status};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::company::overridden;
+use super::company::{assigned_agent, overridden, running};
 
 /// All but a comment and a wake are safe to repeat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,12 @@ pub enum Undo {
     Override(Override),
     /// Gives the issue back to this agent.
     Assign(String),
+    /// Takes it from a stand-in, and gives it back to its agent.
+    #[serde(rename_all = "camelCase")]
+    Return {
+        stand_in: String,
+        agent: String,
+    },
 }
 
 /// Something that only Paperclip's REST API does, so the page does it with the person's session.
@@ -54,6 +61,14 @@ pub enum Undo {
 pub enum PageStep {
     Resume {
         agent: String,
+    },
+    /// Paperclip replaces all of an agent's policy at once, so the page reads it first.
+    ReadPolicy {
+        agent: String,
+    },
+    SkipIdleRuns {
+        agent: String,
+        policy: Value,
     },
     /// Cancels the issue's run and starts another.
     Interrupt {
@@ -148,7 +163,19 @@ impl Undo {
         match self {
             Self::Override(change) => overridden(issue, &change.key) == change.from.as_deref(),
             Self::Assign(_) => issue.assignee.is_none(),
+            Self::Return { stand_in, .. } => assigned_agent(issue) == Some(stand_in),
         }
+    }
+
+    pub fn is_a_return(&self) -> bool {
+        matches!(self, Self::Return { .. })
+    }
+
+    /// Work that a stand-in has just taken up or finished is its to keep.
+    pub fn is_still_due(&self, issue: &Issue) -> bool {
+        let is_taken_up =
+            running(issue).is_some() || matches!(issue.status, Status::Done | Status::InReview);
+        self.applies_to(issue) && !(self.is_a_return() && is_taken_up)
     }
 }
 

@@ -7,8 +7,9 @@ use crate::{
     api::recovery::Counts,
     health::{Check, Feature, Health},
     names::{self, name},
+    recovery::fallback::Entry,
     settings::{Mode, Reaper, about},
-    text::count,
+    text::{count, few},
     time::{Instant, MINUTE, Span},
 };
 
@@ -54,6 +55,25 @@ pub fn lead_check(settings: &Reaper, agents: &[Agent]) -> Option<Check> {
         Ok(lead) => (Health::Working, format!("{} ({})", name(lead), lead.id)),
     };
     Some(Feature::Recovery.check("Lead agent", state, detail))
+}
+
+pub fn fallbacks_check(settings: &Reaper, agents: &[Agent]) -> Option<Check> {
+    let entries = Entry::all(&settings.fallbacks, agents).zip(1..);
+    let mistakes = Vec::from_iter(entries.filter_map(|(entry, number)| {
+        Some(format!("entry {number} is not used: {}", entry.err()?.reason))
+    }));
+    let (state, detail) = match (settings.fallbacks.len(), mistakes.len()) {
+        (0, _) => return None,
+        (_, 0) => (
+            Health::Working,
+            "Every entry can be used. A model is first tried when it is needed.".into(),
+        ),
+        (_, all) => {
+            let mistakes = few(mistakes.into_iter(), all, 3, "; ");
+            (Health::Broken, about("reaper.fallbacks", format!("{mistakes}.")))
+        }
+    };
+    Some(Feature::Recovery.check("Fallbacks", state, detail))
 }
 
 pub fn budget_check(counts: &Counts) -> Option<Check> {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{morning, views::Report};
 use crate::{api::recovery::Counts, stored::Document, time::Instant};
 
 /// Recovery needs nothing from it, so a damaged one is simply replaced.
@@ -17,6 +18,15 @@ pub struct LastSweep {
     /// Of the saved report.
     #[serde(default)]
     pub counts: Counts,
+    /// What runs on a fallback and what needs a person, by that report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub present: Vec<String>,
+}
+
+impl LastSweep {
+    pub fn take(&mut self, report: &Report) {
+        (self.counts, self.present) = (report.counts.clone(), morning::present(&report.incidents));
+    }
 }
 
 impl Document for LastSweep {

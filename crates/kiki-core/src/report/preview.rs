@@ -2,15 +2,22 @@
 
 use super::views::{issue_ref, shown_time, step};
 use crate::{
-    api::recovery::{PlannedStep, Preview},
+    api::recovery::{Choice, PlannedStep, Preview},
     names::name,
-    recovery::{Company, attempts::Allowance, plan::Turn},
+    recovery::{
+        Assessment, Company,
+        attempts::Allowance,
+        plan::{RULES, Turn},
+    },
     time::{HOUR, iso},
 };
 
 const STEPS_NAMED: usize = 20;
 
-pub fn preview(company: &Company, turns: &[Turn], incidents: usize) -> Preview {
+pub fn preview(
+    company: &Company,
+    Assessment { stalls, incidents, turns, .. }: &Assessment,
+) -> Preview {
     let will_happen =
         |turn: &&Turn| turn.at - company.now < HOUR && (turn.is_ready || turn.due_at > company.now);
     let mut soon: Vec<_> = turns.iter().filter(will_happen).collect();
@@ -27,11 +34,17 @@ pub fn preview(company: &Company, turns: &[Turn], incidents: usize) -> Preview {
             at: iso(shown_time(company.now, turn)),
         })
     });
+    let choices = RULES.iter().map(|rule| {
+        let fitting = stalls.iter().filter(|stall| (rule.fits)(company, stall));
+        let issues = fitting.clone().take(3).map(|stall| issue_ref(stall.issue)).collect();
+        Choice { setting: rule.setting, issue_count: fitting.count(), issues }
+    });
     Preview {
         wakes: spending(Allowance::Wakes),
         warnings: spending(Allowance::Warnings),
         escalations: spending(Allowance::Escalations),
-        incidents,
+        incidents: incidents.len(),
+        choices: choices.collect(),
         steps: steps.take(STEPS_NAMED).collect(),
     }
 }

@@ -14,9 +14,9 @@ use crate::{
         diagnosis::{Evidence, Stall, Trouble, Wait},
         fixes::{Ending, Fix, FixState, Fixes},
         incidents::{Attention, Incident, IncidentRecords},
-        plan::{Budget, Turn, objection_to_wake},
-        remedies::{Needs, offers},
-        wording::{explain, objection},
+        plan::{Budget, Rule, Turn, objection_to_wake},
+        remedies::{Needs, Remedy, offers},
+        wording::{Mover, explain, fallbacks, objection},
     },
     settings::Mode,
     text::{few, one_line},
@@ -38,7 +38,7 @@ pub struct Report {
 impl Report {
     pub fn new<'a>(
         company: &'a Company<'a>,
-        Assessment { stalls, incidents, turns, budget }: &Assessment<'a>,
+        Assessment { stalls, incidents, turns, budget, .. }: &Assessment<'a>,
         records: &IncidentRecords,
         fixes: &Fixes,
     ) -> Self {
@@ -91,7 +91,7 @@ impl Report {
             open_incidents: self
                 .incidents
                 .iter()
-                .filter(|it| it.state == api::IncidentState::Open)
+                .filter(|it| it.state == api::IncidentState::Open && !it.is_left_to_kiki)
                 .count(),
             exempt: self.exempt.len(),
             stalls_by_cause,
@@ -122,7 +122,10 @@ pub(super) fn issue_ref(issue: &Issue) -> api::IssueRef {
 }
 
 pub(super) fn step(turn: &Turn) -> Option<api::Step> {
+    let remedy = turn.rule.and_then(Rule::remedy);
     Some(match turn.action {
+        _ if remedy == Some(Remedy::FreshSession) => api::Step::FreshSession,
+        _ if remedy == Some(Remedy::FallBack) => turn.spare.map(|_| api::Step::FallBack)?,
         Action::Remind | Action::HandOver => api::Step::Remind,
         Action::Escalate(_) => api::Step::Escalate,
         Action::Probe(_) => api::Step::Probe,
@@ -226,17 +229,27 @@ fn incident<'a>(
         needs_page: offer.needs_page(),
         needs_text: offer.needs == Needs::Text,
         needs_agent: offer.needs == Needs::Agent,
+        needs_spare: offer.needs == Needs::Spare,
         needs_admin: offer.needs == Needs::Admin,
         confirm: offer.question(),
         label: offer.label,
     });
+    let lead = incident.lead().filter(|it| it.trouble.agent.id == incident.trouble.agent.id);
+    let mut diagnosis = diagnosis(company, &incident.trouble, lead, incident.cost());
+    let fallback = fallbacks::carried_on(company, incident);
+    diagnosis.since = iso(incident.since());
+    diagnosis.evidence += &fallback.as_ref().map_or(String::new(), |it| format!(" {it}"));
+    diagnosis.evidence += &fallbacks::outcomes(company, incident);
+    if incident.is_left_to_kiki {
+        (diagnosis.whose_move, diagnosis.advice) =
+            (Mover::Agent, fallbacks::NOTHING_IS_NEEDED.into());
+    }
     api::Incident {
         id: incident.id.clone(),
         headline: incident.headline(company),
-        diagnosis: api::Diagnosis {
-            since: iso(incident.since()),
-            ..diagnosis(company, &incident.trouble, incident.lead(), incident.cost())
-        },
+        diagnosis,
+        fallback,
+        is_left_to_kiki: record.map_or(incident.is_left_to_kiki, |it| it.is_left_to_kiki),
         issue_ids: issues.clone().map(|issue| issue.id.clone()).collect(),
         issue_count: incident.held.len(),
         issues: issues.take(ISSUES_NAMED).map(issue_ref).collect(),
@@ -259,7 +272,8 @@ fn latest_fix<'a>(
     fixes: &'a Fixes,
 ) -> Option<&'a Fix> {
     let failed_on_it = |fix: &Fix| incident.lead().is_some_and(|it| fix.failed_on(&it.issue.id));
-    let latest = fixes.list.iter().rfind(|fix| fix.incident == incident.id || failed_on_it(fix));
+    let mut fixes = fixes.list.iter().filter(|fix| !fix.is_a_fallback_by_setting());
+    let latest = fixes.rfind(|fix| fix.incident == incident.id || failed_on_it(fix));
     latest.filter(|fix| match fix.ended() {
         None => true,
         Some((_, at)) if at < opened_at && !failed_on_it(fix) => false,

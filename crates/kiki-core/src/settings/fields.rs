@@ -94,6 +94,12 @@ pub struct Reaper {
     /// Brake a looping issue without asking. Its agents go on with their other work, and one press releases it. Agents that wake each other by comments still take a press.
     #[schemars(title = "Brake loops")]
     pub brake: bool,
+    /// Give an issue a fresh session without asking, when its conversation is too long or gone.
+    #[schemars(title = "Start fresh sessions")]
+    pub fresh_session: bool,
+    /// While a limit, a login or a provider holds an agent up, carry its work on with another model or a stand-in. Entries are tried in order, and all is put back afterwards.
+    #[schemars(title = "Fallbacks", extend("control" = "fallbacks", "maxItems" = 100))]
+    pub fallbacks: Vec<FallbackEntry>,
     /// Post each week's results to the alert channel.
     #[schemars(title = "Weekly digest")]
     pub weekly_digest: bool,
@@ -118,9 +124,23 @@ impl Default for Reaper {
             loop_window: Span(6 * HOUR),
             max_run: Span(4 * HOUR),
             brake: false,
+            fresh_session: false,
+            fallbacks: Vec::new(),
             weekly_digest: true,
         }
     }
+}
+
+// Every field is optional, so that a mistake stops only its own entry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct FallbackEntry {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stand_in_id: Option<String>,
 }
 
 /// The component is told only whether each secret is set.

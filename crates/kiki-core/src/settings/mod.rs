@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub(crate) use fields::Form;
-pub use fields::{AskBy, Guidance, Mode, Proposals, Reaper, Signals, Slack};
+pub use fields::{AskBy, FallbackEntry, Guidance, Mode, Proposals, Reaper, Signals, Slack};
 pub use labels::{about, label};
 
 use crate::time::{MINUTE, Span};

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::{
     api::settings::DraftCheck,
     names,
+    recovery::fallback::Entry,
     settings::{Invalid, Settings, label, values},
     slack::channels_in_use,
     text::one_line,
@@ -33,6 +34,7 @@ pub fn check_draft(draft: &Value, directory: &Directory) -> DraftCheck {
     };
     let (mut mistakes, mut warnings) = (settings.errors().to_vec(), settings.warnings());
     mistakes.extend(unknown_names(draft, directory));
+    mistakes.extend(bad_fallbacks(&settings, directory));
     mistakes.extend(SLACK_PEOPLE.into_iter().filter_map(|key| not_a_user_id(draft, key)));
     warnings.extend(missing_token(&settings));
     DraftCheck { mistakes, warnings }
@@ -57,6 +59,11 @@ fn unknown_names(draft: &Value, directory: &Directory) -> Vec<Invalid> {
         (!(directory.is_time_zone)(typed)).then_some(reason)
     });
     mistakes
+}
+
+fn bad_fallbacks(settings: &Settings, directory: &Directory) -> Vec<Invalid> {
+    let entries = settings.reaper.iter().flat_map(|it| Entry::all(&it.fallbacks, directory.agents));
+    entries.filter_map(Result::err).collect()
 }
 
 fn not_a_user_id(draft: &Value, key: &str) -> Option<Invalid> {

@@ -88,7 +88,7 @@ fn simplify(schema: &mut Schema) {
     if is_secret || schema.get("default").is_some_and(|it| it.is_null() || it.is_object()) {
         schema.remove("default");
     }
-    if schema.get("type").is_some_and(|kind| kind == "array") {
+    if schema.get("items").is_some_and(|items| items["type"] == "string") {
         // Through the API, one string will do.
         schema.insert("type".into(), ["array", "string"].into());
     }

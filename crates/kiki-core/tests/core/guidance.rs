@@ -34,6 +34,7 @@ fn agent(role: &str, title: &str, capabilities: &str) -> Agent {
         engine: None,
         daily_cap_reached: false,
         wakes_on_demand: true,
+        timer: None,
         has_instructions: true,
         running: Vec::new(),
         latest_runs: Vec::new(),

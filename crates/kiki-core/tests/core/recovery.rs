@@ -46,6 +46,7 @@ fn agent(id: &str, error: Option<&str>) -> Agent {
         reports_to: None,
         availability: Availability::Available,
         wakes_on_demand: true,
+        timer: None,
         has_instructions: false,
         running: Vec::new(),
         latest_runs: error.map(failed).into_iter().collect(),

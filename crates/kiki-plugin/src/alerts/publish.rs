@@ -7,6 +7,7 @@ use kiki_core::{
         digest::{self, Digest},
         message::{self, Draft},
     },
+    api::recovery::Incident,
     recovery::results::Journal,
     report::LastWords,
     slack::Delivery,
@@ -66,7 +67,7 @@ pub fn all(
         repeat(session, &slack, board, key)?;
     }
     if digest_due {
-        send_digest(session, &slack, board, &channel)?;
+        send_digest(session, &slack, board, &channel, incidents)?;
     }
     was_read
 }
@@ -147,10 +148,12 @@ fn send_digest(
     slack: &Gateway,
     board: &mut Stored<Noticeboard>,
     channel: &str,
+    incidents: &[Incident],
 ) -> Result<(), Failure> {
     let now = session.now;
     let Some(Digest { due_at, .. }) = board.digest else { return Ok(()) };
-    let text = &digest::text(&*Stored::<Journal>::load()?, due_at);
+    let text =
+        &digest::text(&*Stored::<Journal>::load()?, due_at, incidents, slack.readers(channel));
     let message =
         Outgoing { channel, thread: None, kind: "digest", key: &due_at.to_string(), text };
     let sent = slack.publish(

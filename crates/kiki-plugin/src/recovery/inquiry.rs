@@ -44,9 +44,11 @@ impl Inquiry {
         company
     }
 
-    /// Asks at most once in a hook. An issue that is out of sight has an empty history.
+    /// Asks at most once in a hook. No issue, or one that is out of sight, has an empty history.
     pub fn history(&mut self, id: &str, identifier: &str) -> Option<&History> {
-        let read = || match tracker::read_history(id) {
+        let answer =
+            || if id.is_empty() { Err(HostError::NotFound) } else { tracker::read_history(id) };
+        let read = || match answer() {
             Err(HostError::NotFound) => {
                 Some(History { events: vec![], runs: vec![], comments: vec![], question: None })
             }

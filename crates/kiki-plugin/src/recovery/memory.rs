@@ -61,9 +61,10 @@ pub fn deliver<const N: usize>(
         outboxes.iter().flat_map(|(key, it)| journal.take(key, it, observed)).collect();
     save_journal(now, &mut journal)?;
     outboxes.into_iter().for_each(|(_, outbox)| outbox.clear());
-    let lines = lines
-        .iter()
-        .map(|line| format!("{}: {}\n", references::to(&line.subject.identifier), line.text));
+    let lines = lines.iter().map(|line| match line.subject.identifier.as_str() {
+        "" => format!("{}\n", line.text),
+        issue => format!("{}: {}\n", references::to(issue), line.text),
+    });
     for_paperclip(&String::from_iter(lines)).unwrap_or_default().lines().for_each(context::log);
     Ok(())
 }

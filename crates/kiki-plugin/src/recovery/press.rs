@@ -67,7 +67,7 @@ fn begin<'a>(inquiry: &mut Inquiry, company: &'a Company<'a>, press: Press) -> R
     let incident = incident
         .ok_or_else(|| Failure::new(404, "No such incident is open. It may have closed."))?;
     let offer = press.offer(company, incident).map_err(rejected)?;
-    let taker = press.taker(company, &offer).map_err(rejected)?;
+    let taker = press.taker(company, &inquiry.memory.records, &offer).map_err(rejected)?;
     if let (Some(user), Some(agent), Some(first)) =
         (press.by.board_user(), taker, offer.targets.first())
         && !people::may_assign(user, &first.issue.id, &agent.id).could_not("check your rights")?
@@ -109,6 +109,7 @@ fn advance(inquiry: &mut Inquiry, mut snapshot: Snapshot) -> Result<(), Failure>
         inquiry.judge(&mut company);
         let mut assessment = inquiry.assess(&company);
         assessment.turns.retain(|turn| matches!(turn.action, Action::Fix { by_person: true, .. }));
+        assessment.retests.clear();
         take_turns(inquiry, &snapshot, &company, &assessment)?
     };
     inquiry.setbacks.extend(snapshot.relist(&touched).err());

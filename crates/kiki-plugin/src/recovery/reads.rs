@@ -186,5 +186,5 @@ pub fn preview(session: &Session, request: &Request) -> Answer {
             Assessment::of(&company, &records, &Fixes::default(), budget, &|_| false)
         }
     };
-    reply(200, &report::preview(&company, &assessment.turns, assessment.incidents.len()))
+    reply(200, &report::preview(&company, &assessment))
 }

@@ -66,7 +66,7 @@ pub fn renew<'a>(inquiry: &Inquiry, company: &'a Company<'a>) -> Result<Report, 
     let report = current(inquiry, company);
     save(company, &report)?;
     let mut last = Stored::<LastSweep>::load_or_replace()?;
-    last.counts = report.counts.clone();
+    last.take(&report);
     last.save().map(|()| report)
 }
 

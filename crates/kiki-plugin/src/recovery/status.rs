@@ -20,7 +20,9 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
     if settings.mode == Mode::Off {
         return Ok(());
     }
-    report::lead_check(settings, session.agents()?).into_iter().for_each(|it| status.check(it));
+    let agents = session.agents()?;
+    let checks = [report::lead_check(settings, agents), report::fallbacks_check(settings, agents)];
+    checks.into_iter().flatten().for_each(|check| status.check(check));
 
     let wants_only_checks = status.wants_only_checks;
     let mut check = |counts: &Counts| {

@@ -15,7 +15,7 @@ use kiki_wit::{
 use super::{
     inquiry::Inquiry,
     memory::Memory,
-    perform::{take_turns, tidy},
+    perform::{take_turns, tidy, withdraw_fallbacks},
     report,
     snapshot::{Snapshot, read_ahead},
 };
@@ -32,6 +32,12 @@ pub struct Swept {
 type Tell = fn(&Session, Swept) -> Result<(), Failure>;
 
 pub fn heartbeat(session: &Session, tell: Tell) -> Result<(), Failure> {
+    let acts = session.settings.reaper.as_ref().is_ok_and(|it| it.mode == Mode::Act);
+    let withdrawn = if acts { Ok(()) } else { withdraw_fallbacks(session) };
+    sweep_if_on(session, tell).and(withdrawn)
+}
+
+fn sweep_if_on(session: &Session, tell: Tell) -> Result<(), Failure> {
     let is_on = match &session.settings.reaper {
         Ok(settings) => settings.mode != Mode::Off,
         // The job serves every company, so one's mistake does not fail it.
@@ -94,10 +100,10 @@ fn conclude<'a>(
     last: &mut LastSweep,
     tell: Tell,
 ) -> Result<Vec<Failure>, Failure> {
-    tidy(&mut inquiry, snapshot, company);
+    tidy(&mut inquiry, company);
     inquiry.finish(company.now)?;
     let (report, board) = report::with_incidents_reconciled(&inquiry, company, assessment);
-    last.counts = report.counts.clone();
+    last.take(&report);
     inquiry.setbacks.extend(report::save(company, &report).err());
     let swept = board.map(|board| Swept {
         board,

@@ -7,7 +7,7 @@ import { COMPANY, idList, LISTED_IDS } from "../rows.ts";
 import { COST_CENTS, run, toCount, toRun } from "../runs.ts";
 import type { RunRow } from "../runs.ts";
 
-const billedRuns = (issue: string) => `
+export const billedRuns = (issue: string) => `
   select ${run(issue)} as run, ${COST_CENTS}::float8 as cents, r.invocation_source as source,
     left(r.context_snapshot->>'wakeReason', 100) as reason, r.retry_of_run_id is not null as is_retry`;
 
@@ -20,7 +20,7 @@ const OF_ISSUE = `${billedRuns("$2::text")} from (
     order by r.created_at desc limit 200) r
   order by r.created_at`;
 
-interface Row {
+export interface BilledRow {
   run: RunRow;
   cents: number;
   source: string;
@@ -40,20 +40,20 @@ const TRIGGERS: [RegExp, Tracker.Trigger][] = [
 ];
 
 export async function runsById(company: Company, ids: string[]) {
-  return (await company.query<Row>(BY_ID, idList(ids))).map(toBilledRun);
+  return (await company.query<BilledRow>(BY_ID, idList(ids))).map(toBilledRun);
 }
 
 /** The caller checks that the issue is visible. */
 export async function runsOfIssue(company: Company, id: string) {
-  return (await company.query<Row>(OF_ISSUE, id)).map(toBilledRun);
+  return (await company.query<BilledRow>(OF_ISSUE, id)).map(toBilledRun);
 }
 
-function toBilledRun(row: Row): Tracker.BilledRun {
+export function toBilledRun(row: BilledRow): Tracker.BilledRun {
   const costCents = Number(toCount(row.cents, 2 ** 32 - 1));
   return { run: toRun(row.run), trigger: toTrigger(row), costCents };
 }
 
-function toTrigger({ source, reason, is_retry }: Row): Tracker.Trigger {
+function toTrigger({ source, reason, is_retry }: BilledRow): Tracker.Trigger {
   const trigger = TRIGGERS.find(([words]) => words.test(reason ?? ""))?.[1];
   if (trigger) return trigger;
   if (is_retry) return "follow-up";

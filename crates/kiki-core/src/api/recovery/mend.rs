@@ -32,6 +32,10 @@ pub struct RemedyOffer {
     #[serde(default, skip_serializing_if = "Not::not")]
     #[ts(as = "Option<bool>", optional)]
     pub needs_agent: bool,
+    /// It takes either a model as `text`, or a stand-in as `agentId`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub needs_spare: bool,
     /// Paperclip lets only those who may manage agents do it.
     #[serde(default, skip_serializing_if = "Not::not")]
     #[ts(as = "Option<bool>", optional)]

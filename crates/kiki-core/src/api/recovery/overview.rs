@@ -33,6 +33,8 @@ pub struct Summary {
     pub last_sweep_at: Option<String>,
     /// What is wrong with the settings or the sweeps. The checklist knows more.
     pub problems: Vec<String>,
+    /// In `act`: what Kiki got running, what runs on a fallback now, and what needs a person.
+    pub last_day: Vec<String>,
     #[serde(flatten)]
     pub counts: Counts,
     pub proposals_to_decide: usize,
@@ -48,7 +50,7 @@ pub struct Counts {
     /// Those of them that are not merely waiting or on hold.
     pub stalled: usize,
     pub incidents: usize,
-    /// Those of them that nobody has acknowledged or snoozed.
+    /// Those of them that need a person, and that nobody has acknowledged or snoozed.
     pub open_incidents: usize,
     pub exempt: usize,
     pub stalls_by_cause: BTreeMap<Cause, usize>,
@@ -143,6 +145,18 @@ pub struct Preview {
     pub incidents: usize,
     /// The first 20 steps, soonest first.
     pub steps: Vec<PlannedStep>,
+    /// Each fix that a setting can start, whether or not it is on.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Choice {
+    /// Its key.
+    pub setting: &'static str,
+    /// How many of today's stalls it fits, and the first three.
+    pub issue_count: usize,
+    pub issues: Vec<IssueRef>,
 }
 
 #[derive(Serialize, TS)]

@@ -95,6 +95,9 @@ pub enum Step {
     Restart,
     /// Stopping a loop.
     Brake,
+    FreshSession,
+    /// Carrying it on with another model or a stand-in.
+    FallBack,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -110,6 +113,14 @@ pub struct Incident {
     /// The first three of them, but eight in the status.
     pub issues: Vec<IssueRef>,
     pub root_issue: Option<IssueRef>,
+    /// What of its work carries on with another model or a stand-in now. `evidence` says so too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub fallback: Option<String>,
+    /// Fallbacks see to it, so it asks nothing of people.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_left_to_kiki: bool,
     pub state: IncidentState,
     pub dismissed_by: Option<String>,
     pub snoozed_until: Option<String>,

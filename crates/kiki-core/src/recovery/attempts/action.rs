@@ -26,6 +26,9 @@ pub enum Action {
     Fix {
         wakes: bool,
         by_person: bool,
+        /// The setting that begins the fix with this.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        setting: Option<String>,
     },
 }
 

@@ -55,7 +55,7 @@ impl Document for Attempts {
         for action in attempts.filter_map(|attempt| attempt.get_mut("action")) {
             if action == "brake" || action["remedy"].is_object() {
                 let wakes = action["remedy"]["wakes"] == true;
-                *action = json!(Action::Fix { wakes, by_person: action != "brake" });
+                *action = json!(Action::Fix { wakes, by_person: action != "brake", setting: None });
             }
         }
         Ok(data)
@@ -94,6 +94,27 @@ pub enum Stage {
 }
 
 impl Attempt {
+    /// It gets its number when it is begun.
+    pub fn new(
+        at: Instant,
+        subject: Subject,
+        agent: &str,
+        cause: Option<Cause>,
+        action: Action,
+        what: String,
+    ) -> Self {
+        Self {
+            number: 0,
+            subject,
+            agent: agent.into(),
+            cause,
+            action,
+            what,
+            at,
+            stage: Stage::Saved,
+        }
+    }
+
     /// A wake whose outcome has not been counted yet.
     pub fn is_followed(&self) -> bool {
         let open = matches!(self.stage, Stage::Done(_) | Stage::Unconfirmed | Stage::Interrupted);

@@ -1,16 +1,21 @@
 //! Agents whose runs fail or spend while they are tied to no issue.
 
-use kiki_wit::agents::{Agent, Availability, Spending};
+use kiki_wit::{
+    agents::{Agent, Availability, Spending},
+    tracker::Status,
+};
 
 use super::stall::{Evidence, Failing, Trouble};
 use crate::{
     recovery::{
-        company::{ById, Company, began_at, ended_at},
+        company::{ById, Company, assigned_agent, began_at, ended_at, is_a_script},
+        cost::Cost,
         records::IssueRecords,
     },
     time::{DAY, HOUR},
 };
 
+const IDLE_RUNS: usize = 3;
 /// Kiki has no issue to probe such an agent with, so its failure lapses. A daily timer renews it.
 const FAILURE_LAPSES: i64 = DAY + HOUR;
 
@@ -18,7 +23,10 @@ pub fn troubles_without_issue<'a>(
     company: &Company<'a>,
     records: &IssueRecords,
 ) -> Vec<Trouble<'a>> {
-    let at_work = company.agents.iter().filter(|it| it.availability == Availability::Available);
+    let at_work = company.agents.iter().filter(|it| {
+        it.availability == Availability::Available
+            || company.fallbacks_for(&it.id).any(|it| it.stay.goes_on())
+    });
     let spending: ById<_, _> = company.listing.spending.iter().map(|it| (&it.agent, it)).collect();
     at_work.filter_map(|it| trouble(company, records, it, spending.get(&it.id).copied())).collect()
 }
@@ -29,6 +37,7 @@ fn trouble<'a>(
     agent: &'a Agent,
     spending: Option<&'a Spending>,
 ) -> Option<Trouble<'a>> {
+    let falls_back = company.fallbacks_for(&agent.id).next().is_some();
     let runaway = || {
         let mut untied = agent.running.iter().filter(|run| run.issue.is_none());
         let run = untied.find(|run| company.is_runaway(run) && !company.is_hung(run))?;
@@ -36,26 +45,45 @@ fn trouble<'a>(
     };
     let failing = || {
         let (id, failure) = records.failure_of(agent)?;
-        let run = agent
-            .latest_runs
-            .first()
-            .filter(|run| run.issue.is_none() && company.now - ended_at(run) < FAILURE_LAPSES)?;
+        let (run, latest) = (company.own_runs(agent).next(), failure.latest.get(&agent.id)?);
+        let has_no_issue =
+            run.is_some_and(|it| it.issue.is_none() && company.now - ended_at(it) < FAILURE_LAPSES);
+        if !has_no_issue && !falls_back {
+            return None;
+        }
+        let run = run.filter(|run| !company.is_good(run));
         let failing = Failing {
             id: id.clone(),
-            kinds: company.fault(run).meaning.kinds.clone(),
-            run: Some(run),
-            resets_at: company.reset_time(run),
+            kinds: run.map_or(vec![latest.kind], |run| company.fault(run).meaning.kinds.clone()),
+            run,
+            resets_at: latest.resets_at,
             is_cured: false,
+            is_of_the_account: latest.is_of_the_account,
+            is_alone: false,
             restarts: 0,
         };
         Some((Evidence::Failing(failing), failure.since))
     };
+    // Paperclip skips a timer's run only while no issue is in these two statuses.
+    let has_work = || {
+        let mut its = company.issues().iter().filter(|it| assigned_agent(it) == Some(&agent.id));
+        its.any(|issue| matches!(issue.status, Status::Todo | Status::InProgress))
+    };
+    let idle_timer = || {
+        let timer = agent.timer.as_ref().filter(|it| !it.skips_idle_runs)?;
+        let first = timer.idle_runs.last().filter(|_| timer.idle_runs.len() >= IDLE_RUNS)?;
+        let cost: Cost = timer.idle_runs.iter().sum();
+        let spends = cost.tokens > 0 || cost.cents > 0 || !is_a_script(agent);
+        (spends && !has_work()).then(|| (Evidence::IdleTimer(timer), began_at(&first.run)))
+    };
     let spending = || {
         let spending = spending?;
+        let have_stopped = agent.timer.as_ref().is_some_and(|it| it.skips_idle_runs) && !has_work();
+        let runs = spending.runs - if have_stopped { spending.timer_runs } else { 0 };
         let spends = spending.tokens > 0 || spending.cost_cents > 0;
-        (spends && spending.runs >= company.settings.loop_runs)
+        (spends && runs >= company.settings.loop_runs)
             .then_some((Evidence::Spending(spending), spending.first_at))
     };
-    let (evidence, since) = runaway().or_else(failing).or_else(spending)?;
+    let (evidence, since) = runaway().or_else(failing).or_else(idle_timer).or_else(spending)?;
     Some(Trouble { agent, evidence, since })
 }

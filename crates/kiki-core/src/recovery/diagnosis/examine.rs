@@ -108,6 +108,8 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             trouble: Trouble { agent, since: self.since(&evidence), evidence },
             due_at,
             is_free,
+            was_in_review: issue.status == Status::Blocked
+                && self.records.was_parked_in_review(&issue.id),
             is_unfixed: self.is_unfixed(),
             wakeable: would_help && can_be_woken(agent),
             examined: history.is_some_and(|history| history.read_at > 0),
@@ -202,7 +204,8 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             | Evidence::Looping(_)
             | Evidence::LoopStopped(_)
             | Evidence::LoopGoesOn(_)
-            | Evidence::Spending(_) => true,
+            | Evidence::Spending(_)
+            | Evidence::IdleTimer(_) => true,
         }
     }
 
@@ -302,9 +305,10 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         if is_past_it || (held.is_cured && !needs_restart) {
             return None;
         }
-        let agents_run = agent.latest_runs.iter().find(|it| !company.is_good(it));
-        let own_run = failed_run(issue).filter(|run| ended_at(run) >= held.failed_at);
-        let run = own_run.or(agents_run).or(failed_run(issue));
+        let agents_run = company.own_runs(agent).find(|it| !company.is_good(it));
+        let failed = failed_run(issue).filter(|run| !company.is_on_a_spare_model(run));
+        let own_run = failed.filter(|run| run.agent == agent.id && ended_at(run) >= held.failed_at);
+        let run = own_run.or(agents_run).or(failed);
         let kinds = match (held.kind, run) {
             (Kind::Unknown, Some(run)) => company.fault(run).meaning.kinds.clone(),
             (Kind::Unknown, None) => Vec::new(),
@@ -316,6 +320,14 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             run,
             resets_at: held.resets_at,
             is_cured: held.is_cured,
+            is_of_the_account: self.records.failure_of(agent).is_some_and(|(id, failure)| {
+                *id == held.failure && failure.is_of_the_account(&agent.id)
+            }),
+            is_alone: held.is_own
+                || company
+                    .own_runs(agent)
+                    .take_while(|run| !company.is_good(run))
+                    .all(|run| run.issue.as_ref() == Some(&issue.id)),
             restarts: held.restarts,
         })
     }

@@ -21,6 +21,7 @@ pub(super) fn stalls<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Ve
             trouble: Trouble { agent, evidence, since: issue.updated_at },
             due_at: issue.updated_at,
             is_free: true,
+            was_in_review: false,
             is_unfixed: false,
             wakeable: false,
             examined: true,

@@ -1,7 +1,7 @@
 //! An issue that is not moving, with its cause and the evidence for it.
 
 use kiki_wit::{
-    agents::{Agent, Spending},
+    agents::{Agent, Spending, Timer},
     tracker::{Issue, TreeHold},
     types::Run,
 };
@@ -38,6 +38,8 @@ pub enum Evidence<'a> {
     LoopGoesOn(RecentRuns),
     /// An agent's runs go on and on with no issue attached.
     Spending(&'a Spending),
+    /// An agent with no work is woken by its timer, and finds nothing to do.
+    IdleTimer(&'a Timer),
     /// At least one.
     DeadBlockers(Vec<DeadBlocker<'a>>),
     Waiting(Wait<'a>),
@@ -82,6 +84,10 @@ pub struct Failing<'a> {
     pub run: Option<&'a Run>,
     pub resets_at: Option<Instant>,
     pub is_cured: bool,
+    /// A limit, a login or a provider stops all of the agent's work.
+    pub is_of_the_account: bool,
+    /// No other issue of the agent has shown it.
+    pub is_alone: bool,
     pub restarts: u32,
 }
 
@@ -113,6 +119,12 @@ impl Failing<'_> {
     /// Whether it is known to lie in the issue's conversation, which any wake would resume.
     pub fn is_of_the_conversation(&self) -> bool {
         matches!(self.kinds[..], [kind] if OF_A_CONVERSATION.contains(&kind))
+    }
+
+    /// Whether that is the likeliest cause, or a possible one of a failure on one issue alone.
+    pub fn blames_the_conversation(&self) -> bool {
+        let mut likeliest = self.kinds.iter().take(if self.is_alone { usize::MAX } else { 1 });
+        likeliest.any(|kind| OF_A_CONVERSATION.contains(kind))
     }
 }
 
@@ -148,9 +160,11 @@ impl<'a> Evidence<'a> {
             Self::AgentUnavailable => Cause::AgentUnavailable,
             Self::HungRun(_) => Cause::HungRun,
             Self::Runaway(_) | Self::RunawayStopped(_) => Cause::Runaway,
-            Self::Looping(_) | Self::LoopStopped(_) | Self::LoopGoesOn(_) | Self::Spending(_) => {
-                Cause::Looping
-            }
+            Self::Looping(_)
+            | Self::LoopStopped(_)
+            | Self::LoopGoesOn(_)
+            | Self::Spending(_)
+            | Self::IdleTimer(_) => Cause::Looping,
             Self::DeadBlockers(_) => Cause::DeadBlocker,
             Self::Waiting(_) => Cause::Waiting,
             Self::Parked(_) => Cause::Parked,
@@ -180,6 +194,8 @@ pub struct Stall<'a> {
     pub due_at: Instant,
     /// It waits on nobody, and nobody but Paperclip blocked it: it can run once its cause is gone.
     pub is_free: bool,
+    /// Paperclip parked it out of a review.
+    pub was_in_review: bool,
     /// A remedy failed on it, and nobody has been heard from since.
     pub is_unfixed: bool,
     /// A wake of Kiki's own is the right thing, once any live run has ended.

@@ -6,6 +6,7 @@ use ts_rs::TS;
 use crate::{
     recovery::{
         cause::Cause,
+        fallback::{Spare, Stay},
         remedies::Remedy,
         results::{EntryKind, News, Subject},
         steps::{Effect, PageStep, Step, Undo},
@@ -30,8 +31,11 @@ pub struct Fix {
     pub(super) request: String,
     pub(super) comment: String,
     pub(super) answer: Option<String>,
-    /// Who is to get the issues.
+    /// Who is to get the issues, or whose policy it changes.
     pub(super) agent: Option<String>,
+    /// What the issues carry on with, if it is a fallback.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) spare: Option<Spare>,
     pub(super) run_outcome: Option<RunOutcome>,
     pub(super) uses_page: bool,
     /// What the page has yet to do.
@@ -112,6 +116,9 @@ pub(super) struct Task {
     pub expects: Effect,
     pub tries: u32,
     pub state: TaskState,
+    /// Only a fallback's is used.
+    #[serde(default, skip_serializing_if = "Stay::is_unused")]
+    pub stay: Stay,
 }
 
 /// The issue as it was when the fix began.
@@ -186,6 +193,11 @@ impl Task {
 impl Fix {
     pub fn is_at_work(&self) -> bool {
         matches!(self.state, FixState::AwaitingPage(_) | FixState::Working)
+    }
+
+    /// Such fixes come and go all night, and their incident tells of them all.
+    pub fn is_a_fallback_by_setting(&self) -> bool {
+        self.spare.is_some() && !self.by.is_person()
     }
 
     pub fn ended(&self) -> Option<(Ending, Instant)> {

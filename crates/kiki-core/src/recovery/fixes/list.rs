@@ -6,19 +6,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    fix::{Fix, FixState, TaskState},
+    fix::{Fix, FixState, Task, TaskState},
     migrate,
 };
 use crate::{
     recovery::{
         company::Company,
+        fallback::Fallback,
         fixed::{FixAtWork, FixPhase},
+        remedies::Remedy,
         results::Outbox,
         steps::Undo,
     },
     settings::Mode,
     stored::Document,
-    time::{DAY, Instant},
+    time::DAY,
 };
 
 const ENDED_KEPT: usize = 50;
@@ -48,7 +50,8 @@ impl Fixes {
     }
 
     pub fn at_work(&self, incident: &str) -> Option<&Fix> {
-        self.list.iter().find(|fix| fix.incident == incident && fix.is_at_work())
+        let mut at_work = self.list.iter().filter(|it| it.incident == incident && it.is_at_work());
+        at_work.find(|fix| !fix.is_a_fallback_by_setting())
     }
 
     /// Tells the company what each issue's latest fix means for it.
@@ -56,12 +59,15 @@ impl Fixes {
         let (now, phases) = (company.now, &mut company.fixes);
         phases.clear();
         company.set_aside.clear();
+        company.fallbacks.clear();
         for fix in self.list.iter().filter(|fix| !fix.tasks.is_empty()) {
             let at_work = Rc::new(FixAtWork {
                 incident: fix.incident.clone(),
                 cause: fix.cause,
                 headline: fix.headline.clone(),
                 label: fix.label.clone(),
+                is_quiet: (fix.remedy == Remedy::FreshSession && !fix.by.is_person())
+                    || (fix.spare.is_some() && fix.tasks.iter().all(|task| task.stay.is_past)),
             });
             let is_recent = fix.ended().is_none_or(|(_, at)| now - at < DAY);
             for task in &fix.tasks {
@@ -69,6 +75,16 @@ impl Fixes {
                     if let Undo::Assign(agent) = undo {
                         company.set_aside.insert(task.subject.issue_id.clone(), agent.clone());
                     }
+                }
+                if let Some((spare, owner)) = fix.spare.clone().zip(task.saw.assignee.clone()) {
+                    let (subject, stay) = (task.subject.clone(), task.stay.clone());
+                    let fallback =
+                        Fallback { subject, owner, spare, is_proven: fix.is_proven, stay };
+                    company
+                        .fallbacks
+                        .entry(task.subject.issue_id.clone())
+                        .or_default()
+                        .push(fallback);
                 }
                 let phase = match (&task.state, &fix.state) {
                     (TaskState::Failed { at, .. }, _) if now - at < DAY => FixPhase::Failed(*at),
@@ -87,16 +103,24 @@ impl Fixes {
         }
     }
 
-    /// A fix is kept for as long as it has something to put back.
-    pub(super) fn forget_the_old(&mut self, now: Instant) {
+    /// A fix is kept for as long as it has something to put back. A fallback is also kept while its
+    /// failure lasts and its issue is open, or else for a day, since it shows what has been tried.
+    pub(super) fn forget_the_old(&mut self, company: &Company) {
         let mut ended = self.list.iter().filter(|fix| fix.ended().is_some()).count();
         self.list.retain_mut(|fix| {
             let Some((_, at)) = fix.ended() else { return true };
-            if now - at >= DAY {
-                fix.tasks.retain(|task| !task.undo.is_empty());
+            let has_a_spare = fix.spare.is_some();
+            let is_needed = |task: &Task| {
+                let is_recent = task.stay.until.is_some_and(|at| company.now - at < DAY);
+                let is_open = || company.issue(&task.subject.issue_id).is_some();
+                !task.undo.is_empty()
+                    || (has_a_spare && !task.stay.is_past && (is_recent || is_open()))
+            };
+            if company.now - at >= DAY {
+                fix.tasks.retain(is_needed);
             }
             ended -= 1;
-            ended < ENDED_KEPT || fix.tasks.iter().any(|task| !task.undo.is_empty())
+            ended < ENDED_KEPT || fix.tasks.iter().any(is_needed)
         });
     }
 }

@@ -113,5 +113,6 @@ fn migrate_task(fix: &Value, old: OldTask) -> Task {
         },
         tries: old.tries,
         state: old.state,
+        stay: Default::default(),
     }
 }

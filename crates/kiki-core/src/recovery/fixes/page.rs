@@ -47,7 +47,12 @@ impl Fix {
             return Vec::new();
         }
         let reads = |step: &PageStep| {
-            matches!(step, PageStep::FindStoppedRun { .. } | PageStep::FindLiveRuns { .. })
+            matches!(
+                step,
+                PageStep::FindStoppedRun { .. }
+                    | PageStep::FindLiveRuns { .. }
+                    | PageStep::ReadPolicy { .. }
+            )
         };
         let last = self.page.iter().position(reads).unwrap_or(self.page.len());
         self.page.iter().take(last + 1).map(|step| self.call(step)).collect()
@@ -62,6 +67,13 @@ impl Fix {
         let post = |path, body| RestCall { method: "POST", path, body };
         match step {
             PageStep::Resume { agent } => post(format!("/api/agents/{agent}/resume"), json!({})),
+            PageStep::ReadPolicy { agent } => {
+                RestCall { method: "GET", path: format!("/api/agents/{agent}"), body: Value::Null }
+            }
+            PageStep::SkipIdleRuns { agent, policy } => {
+                let body = json!({ "runtimeConfig": policy });
+                RestCall { method: "PATCH", path: format!("/api/agents/{agent}"), body }
+            }
             PageStep::CancelRun { run } => {
                 post(format!("/api/heartbeat-runs/{run}/cancel"), json!({}))
             }
@@ -114,6 +126,27 @@ impl Fix {
         }
     }
 
+    /// How the fix ends, if this is no answer to go on with.
+    fn refusal(&self, result: &RestResult) -> Option<(Ending, String)> {
+        let words = result.body["error"].as_str().unwrap_or_default();
+        match (result.status, &self.page[..]) {
+            // Paperclip shows an empty policy to a person who may not change it.
+            (200..300, [PageStep::ReadPolicy { .. }, ..])
+                if result.body["runtimeConfig"] == json!({}) =>
+            {
+                Some(refusal(403, ""))
+            }
+            (200..300, _) => None,
+            // Paperclip has filed the stopped run anew since the page looked, so it looks again.
+            (409, [_, PageStep::FindStoppedRun { rounds: ..ROUNDS, .. }, ..])
+                if words.contains("another active recovery action") =>
+            {
+                None
+            }
+            (status, _) => Some(refusal(status, words)),
+        }
+    }
+
     /// Where a call starts the run, Kiki sends no wake unless that run fails to come.
     fn take_answer(&mut self, answer: &Value) {
         let step = self.page.remove(0);
@@ -147,6 +180,11 @@ impl Fix {
 fn sequel(step: PageStep, answer: &Value) -> Vec<PageStep> {
     let text = |value: &Value| value.as_str().map(str::to_owned);
     let (mut steps, again) = match step {
+        PageStep::ReadPolicy { agent } if answer["runtimeConfig"]["heartbeat"].is_object() => {
+            let mut policy = answer["runtimeConfig"].clone();
+            policy["heartbeat"]["skipTimerWhenNoActionableWork"] = true.into();
+            return vec![PageStep::SkipIdleRuns { agent, policy }];
+        }
         PageStep::FindLiveRuns { issue, rounds } if rounds < ROUNDS => {
             let runs = answer.as_array().into_iter().flatten().filter_map(|run| text(&run["id"]));
             let cancels = Vec::from_iter(runs.map(|run| PageStep::CancelRun { run }));
@@ -174,10 +212,10 @@ fn sequel(step: PageStep, answer: &Value) -> Vec<PageStep> {
     steps
 }
 
-fn refusal(result: &RestResult) -> (Ending, String) {
-    let words = result.body["error"].as_str().and_then(quote::error);
+fn refusal(status: u16, words: &str) -> (Ending, String) {
+    let words = quote::error(words);
     let words = words.map_or(String::new(), |it| format!(": {}", quote::marked(&it)));
-    match result.status {
+    match status {
         0 => {
             let why = "Paperclip did not answer the page. See whether anything changed, then press again.";
             (Ending::Failed, why.into())
@@ -226,8 +264,7 @@ impl Fixes {
         }
         fix.reports += 1;
         for result in results {
-            if !(200..300).contains(&result.status) {
-                let (how, detail) = refusal(result);
+            if let Some((how, detail)) = fix.refusal(result) {
                 self.news.push(fix.end(now, how, detail));
                 return Ok(());
             }

@@ -10,9 +10,12 @@ use crate::{
     names::name,
     recovery::{
         company::{Company, can_be_woken, is_open, running},
+        fallback::{Spare, Stay},
         incidents::Incident,
-        remedies::{Needs, Offer, Remedy, Target, offers},
+        records::IssueRecords,
+        remedies::{Needs, Offer, Remedy, Target, fall_back, offers},
         results::Subject,
+        steps::{PageStep, Undo},
     },
     settings::{Mode, about},
     text::{markdown, one_line},
@@ -38,9 +41,15 @@ pub type Rejection = (u16, String);
 impl Press {
     /// What can be refused without looking at the company.
     pub fn check(&mut self, mode: Mode) -> Result<(), Rejection> {
-        let text = self.text.take().filter(|_| self.remedy == Remedy::Answer);
+        let text =
+            self.text.take().filter(|_| matches!(self.remedy, Remedy::Answer | Remedy::FallBack));
         self.text = text.map(|text| text.trim().replace('\0', "")).filter(|text| !text.is_empty());
+        self.agent.take_if(|id| id.is_empty());
         match (self.remedy, &self.text) {
+            (Remedy::FallBack, text) if text.is_some() == self.agent.is_some() => Err((
+                400,
+                "Give either a model in the field text, or a stand-in in the field agentId.".into(),
+            )),
             (Remedy::Answer, None) => {
                 Err((400, "The field text is empty. Write the answer in it.".into()))
             }
@@ -74,6 +83,8 @@ impl Press {
                 format!("That remedy does not fit this incident. It offers [{}].", ids.join(", ")),
             ));
         };
+        let offer =
+            if offer.needs == Needs::Spare { self.fallback(company, incident)? } else { offer };
         if offer.needs_page() && self.by.board_user().is_none() {
             return Err((409, "That takes a person's own session in Paperclip.".into()));
         }
@@ -84,13 +95,36 @@ impl Press {
         Ok(offer)
     }
 
+    fn fallback<'a>(
+        &self,
+        company: &Company<'a>,
+        incident: &Incident<'a>,
+    ) -> Result<Offer<'a>, Rejection> {
+        let spare = match (&self.text, &self.agent) {
+            (Some(model), _) => Spare::model(model)
+                .map_err(|why| (400, format!("The field text is no model: {why}.")))?,
+            (None, agent) => Spare::StandIn(agent.clone().unwrap_or_default()),
+        };
+        let why_not = match spare {
+            Spare::Model(_) => "Another model is no cure for this. Pick a stand-in.",
+            Spare::StandIn(_) => {
+                "That agent can take none of these issues. A stand-in gets no review, no issue that \
+                 is running or names its own model, and none of its own."
+            }
+        };
+        let offer = fall_back::with(company, incident, spare);
+        if offer.targets.is_empty() { Err((409, why_not.into())) } else { Ok(offer) }
+    }
+
     /// The agent who is to get the offer's issues, if it needs one.
     pub fn taker<'a>(
         &self,
         company: &Company<'a>,
+        records: &IssueRecords,
         offer: &Offer,
     ) -> Result<Option<&'a Agent>, Rejection> {
-        if offer.needs != Needs::Agent {
+        let stands_in = offer.spare.as_ref().is_some_and(|it| it.stand_in().is_some());
+        if offer.needs != Needs::Agent && !stands_in {
             return Ok(None);
         }
         let missing = (400, "The field agentId must name the agent who takes over.".into());
@@ -100,17 +134,18 @@ impl Press {
             let id = one_line(id, 60);
             (404, format!("The field agentId names no agent of this company: {id:?}."))
         })?;
-        let why_not = if !can_be_woken(agent) {
-            "cannot run now"
-        } else if offer
-            .targets
-            .iter()
-            .all(|it| company.assignee(it.issue).is_some_and(|it| it.id == agent.id))
-        {
-            "has that work already"
-        } else {
-            return Ok(Some(agent));
-        };
+        let why_not =
+            if !can_be_woken(agent) || (stands_in && !records.can_take_work(company, agent)) {
+                "cannot run now"
+            } else if offer
+                .targets
+                .iter()
+                .all(|it| company.assignee(it.issue).is_some_and(|it| it.id == agent.id))
+            {
+                "has that work already"
+            } else {
+                return Ok(Some(agent));
+            };
         Err((409, format!("{} {why_not}. Pick another agent.", name(agent))))
     }
 }
@@ -124,7 +159,11 @@ impl Fixes {
         }
         let Some(fix) = self.at_work(&press.incident) else { return Ok(None) };
         let same_agent = fix.agent.is_none() || fix.agent == press.agent;
-        if fix.remedy == press.remedy && fix.answer == press.text && same_agent {
+        let same_text = match &fix.spare {
+            Some(Spare::Model(model)) => Some(model) == press.text.as_ref(),
+            _ => fix.answer == press.text,
+        };
+        if fix.remedy == press.remedy && same_text && same_agent {
             return Ok(Some(fix));
         }
         Err((409, format!("{} began another remedy, which is still at work.", fix.by.name())))
@@ -149,7 +188,12 @@ impl Fixes {
             run_outcome: None,
             situation: None,
         };
-        self.list.push(Fix { comment, ..Fix::new(company, incident, offer, None, press) });
+        let taker = offer.spare.as_ref().and_then(Spare::stand_in).and_then(|id| company.agent(id));
+        let fix = Fix { comment, ..Fix::new(company, incident, offer, taker, press) };
+        if company.settings.mode == Mode::Act {
+            self.news.push(fix.news(fix.at, format!("Kiki began \"{}\" by itself.", fix.label)));
+        }
+        self.list.push(fix);
     }
 
     pub fn begin(
@@ -177,8 +221,10 @@ impl Fix {
         let (now, page) = (company.now, Vec::from_iter(offer.page_steps().cloned()));
         let label = match (taker, offer.label.strip_suffix("another agent")) {
             (Some(agent), Some(start)) => format!("{start}{}", name(agent)),
-            (Some(agent), None) => format!("{} with {}", offer.label, name(agent)),
-            (None, _) => offer.label,
+            (Some(agent), None) if offer.spare.is_none() => {
+                format!("{} with {}", offer.label, name(agent))
+            }
+            _ => offer.label,
         };
         let by = press.by.name();
         Self {
@@ -193,13 +239,21 @@ impl Fix {
             by: press.by,
             at: now,
             state: if page.is_empty() { FixState::Working } else { FixState::AwaitingPage(now) },
-            answer: press.text,
-            agent: taker.map(|agent| agent.id.clone()),
+            answer: press.text.filter(|_| offer.spare.is_none()),
+            agent: match &offer.first_step {
+                Some(PageStep::ReadPolicy { agent }) => Some(agent.clone()),
+                _ => taker.map(|agent| agent.id.clone()),
+            },
             run_outcome: press.run_outcome,
             uses_page: !page.is_empty(),
             page,
             reports: 0,
-            tasks: offer.targets.into_iter().map(|target| Task::new(company, target)).collect(),
+            tasks: offer
+                .targets
+                .into_iter()
+                .map(|it| Task::new(company, it, offer.spare.as_ref()))
+                .collect(),
+            spare: offer.spare,
             moved_at: now,
             is_proven: false,
         }
@@ -207,9 +261,16 @@ impl Fix {
 }
 
 impl Task {
-    fn new(company: &Company, Target { issue, mut steps, expects }: Target) -> Self {
+    fn new(
+        company: &Company,
+        Target { issue, mut steps, expects }: Target,
+        spare: Option<&Spare>,
+    ) -> Self {
         let assignee = company.assignee(issue).map(|agent| agent.id.clone());
-        let undo = steps.iter().filter_map(|step| step.undo(assignee.as_deref())).collect();
+        let stand_in = spare.and_then(Spare::stand_in).map(str::to_owned).zip(assignee.clone());
+        let undo = steps.iter().filter_map(|step| step.undo(assignee.as_deref()));
+        let undo = undo.chain(stand_in.map(|(stand_in, agent)| Undo::Return { stand_in, agent }));
+        let undo = undo.collect();
         let before_the_page = steps.iter().position(|step| step.page().is_some()).unwrap_or(0);
         Self {
             subject: issue.into(),
@@ -224,6 +285,7 @@ impl Task {
             expects,
             tries: 0,
             state: TaskState::Waiting,
+            stay: Stay::default(),
         }
     }
 }

@@ -13,8 +13,10 @@ use super::{
 use crate::{
     recovery::{
         company::{Company, is_open, running},
+        fallback::ISSUES_PER_STAND_IN,
         records::IssueRecords,
         requests::CARRY_ON,
+        results::{EntryKind, News},
         steps::{Effect, Step, Undo},
     },
     text::markdown,
@@ -45,6 +47,8 @@ pub struct Order<'a> {
     pub user: Option<String>,
     pub comment: String,
     pub is_answer: bool,
+    /// The agent for whom it stands in.
+    pub stands_in_for: Option<&'a Agent>,
     pub request: String,
 }
 
@@ -55,6 +59,9 @@ impl Fixes {
         for fix in self.list.iter().filter(|fix| fix.is_at_work()) {
             let is_started = |task: &Task| matches!(task.state, TaskState::Started(_));
             let mut is_being_tried = fix.tasks.iter().any(is_started);
+            let stand_in = fix.spare.as_ref().filter(|spare| spare.stand_in().is_some());
+            let mut room =
+                stand_in.map(|it| ISSUES_PER_STAND_IN.saturating_sub(company.carried_by(it)));
             let waiting =
                 fix.tasks.iter().enumerate().filter(|(_, it)| it.state == TaskState::Waiting);
             for (place, task) in waiting {
@@ -62,15 +69,22 @@ impl Fixes {
                 let steps = fix.next_steps(task, issue);
                 let wakes = steps.iter().any(Step::is_wake);
                 let judge = Judge { fix, task, company, records };
-                let is_a_trial = wakes && !fix.is_proven && judge.meets_a_failure();
+                let is_a_trial = !fix.is_proven
+                    && match fix.spare {
+                        Some(_) => fix.state == FixState::Working,
+                        None => wakes && judge.meets_a_failure(),
+                    };
+                let needs_room = task.stay.since.is_none();
                 let is_paused = |it: &Agent| it.availability != Availability::Available;
                 let is_held_back = (is_a_trial && is_being_tried)
+                    || (needs_room && room == Some(0))
                     || judge.anothers_run(issue).is_some()
                     || (wakes && judge.agent().is_some_and(is_paused));
                 if steps.is_empty() || is_held_back {
                     continue;
                 }
                 is_being_tried |= is_a_trial;
+                room = room.map(|room| room - usize::from(needs_room));
                 due.push(Due {
                     issue,
                     wakes,
@@ -102,11 +116,18 @@ impl Fixes {
             user: fix.by.board_user().map(str::to_owned),
             comment: fix.comment_text(task),
             is_answer: fix.answer.is_some(),
+            stands_in_for: task.undo.iter().find_map(|undo| match undo {
+                Undo::Return { agent, .. } => company.agent(agent),
+                _ => None,
+            }),
             request: match &fix.answer {
                 Some(answer) => format!("{}\n\n> {answer}\n\n{CARRY_ON}", fix.request),
                 None => fix.request.clone(),
             },
         };
+        if fix.spare.is_some() {
+            fix.tasks[place].stay.since.get_or_insert(company.now);
+        }
         if fix.state == FixState::Working {
             let is_running = running(issue).is_some() && !order.steps.iter().any(Step::is_wake);
             let task = &mut fix.tasks[place];
@@ -125,6 +146,9 @@ impl Fixes {
         if let Some((fix, place)) = self.open_task(issue) {
             let task = &mut fix.tasks[place];
             task.opening.clear();
+            // A second try must not set again what a person has since removed.
+            task.steps.retain(|step| !matches!(step, Step::Override(_)));
+            task.stay.is_applied = task.stay.since.is_some();
             if task.expects == Effect::Done {
                 task.state = TaskState::Changed;
             }
@@ -164,8 +188,8 @@ impl Fixes {
     /// What has served its time, by issue: an override once the fix has not taken or the issue has
     /// closed or left its agent, and the taking of an issue from its agent once the brake is off.
     pub fn to_put_back(&self, company: &Company) -> Vec<(String, Undo)> {
-        let mut spent = Vec::new();
-        for fix in self.list.iter().rev() {
+        let mut spent = self.ended_stays();
+        for fix in self.list.iter().rev().filter(|fix| fix.spare.is_none()) {
             for task in fix.tasks.iter().filter(|task| !task.undo.is_empty() && !task.is_open()) {
                 let issue = company.issue(&task.subject.issue_id).filter(|it| is_open(it.status));
                 let serves = |undo: &Undo| {
@@ -173,7 +197,7 @@ impl Fixes {
                         Undo::Assign(_) => {
                             issue.assignee.is_none() && company.brake_on(issue).is_some()
                         }
-                        Undo::Override(_) => {
+                        Undo::Override(_) | Undo::Return { .. } => {
                             matches!(task.state, TaskState::Ran | TaskState::Changed)
                                 && company.assignee(issue).map(|it| it.id.as_str())
                                     == fix.agent_of(task)
@@ -187,17 +211,41 @@ impl Fixes {
         spent
     }
 
+    /// What is to be put back of the fallbacks, by issue.
+    pub fn ended_stays(&self) -> Vec<(String, Undo)> {
+        let tasks = self.list.iter().rev().flat_map(|fix| &fix.tasks);
+        let undos = tasks.filter(|task| task.stay.end.is_some()).flat_map(|task| {
+            task.undo.iter().map(|undo| (task.subject.issue_id.clone(), undo.clone()))
+        });
+        undos.collect()
+    }
+
+    /// The issues on which a fallback has something to put back.
+    pub fn on_a_spare(&self) -> Vec<String> {
+        let tasks = self.list.iter().filter(|fix| fix.spare.is_some()).flat_map(|fix| &fix.tasks);
+        tasks.filter(|it| !it.undo.is_empty()).map(|it| it.subject.issue_id.clone()).collect()
+    }
+
     /// All that is yet to be put back on this issue.
     pub fn undo(&self, issue: &str) -> Vec<Undo> {
         let tasks = self.list.iter().rev().flat_map(|fix| &fix.tasks);
         tasks.filter(|it| it.subject.issue_id == issue).flat_map(|it| it.undo.clone()).collect()
     }
 
-    pub fn was_put_back(&mut self, issue: &str, undo: &Undo) {
-        let tasks = self.list.iter_mut().flat_map(|fix| &mut fix.tasks);
-        tasks
-            .filter(|it| it.subject.issue_id == issue)
-            .for_each(|it| it.undo.retain(|it| it != undo));
+    /// `has_changed_it`: the issue was still as Kiki had left it.
+    pub fn was_put_back(&mut self, now: Instant, issue: &str, undo: &Undo, has_changed_it: bool) {
+        for fix in &mut self.list {
+            let is_its = |it: &&mut Task| it.subject.issue_id == issue && it.undo.contains(undo);
+            let Some(task) = fix.tasks.iter_mut().find(is_its) else { continue };
+            task.undo.retain(|it| it != undo);
+            task.stay.until = task.stay.since.map(|_| now);
+            let text = match undo {
+                _ if fix.spare.is_none() || !has_changed_it => continue,
+                Undo::Return { .. } => "Gave it back to its agent.",
+                _ => "Took the fallback's model off it.",
+            };
+            self.news.push(News::line(now, task.subject.clone(), EntryKind::Mend, text.into()));
+        }
     }
 
     pub fn lost_sight_of(&mut self, now: Instant, issue: &str) {

@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap, rc::Rc};
 
 use kiki_wit::{
+    agents::Agent,
     tracker::{Issue, Party, Priority},
     types::RunState,
 };
@@ -29,6 +30,10 @@ pub struct Incident<'a> {
     /// All the work that it holds up, the stall that explains the others first. It is empty for an
     /// agent's runs that are tied to no issue.
     pub held: Vec<Rc<Stall<'a>>>,
+    /// Its agents whose work has had a fallback.
+    pub falling_back: Vec<&'a Agent>,
+    /// Fallbacks carry its work on, so it asks nothing of people.
+    pub is_left_to_kiki: bool,
 }
 
 /// The id of the incident whose root is this issue.
@@ -63,7 +68,16 @@ pub fn group<'a>(
             Evidence::Failing(failing) => failing.id.clone(),
             _ => format!("agent:{}", trouble.agent.id),
         };
-        incidents.entry(id.clone()).or_insert(Incident { id, trouble, held: Vec::new() });
+        let agent = trouble.agent;
+        let incident = incidents.entry(id.clone());
+        let incident = incident.or_insert_with(|| Incident::new(id, trouble.clone(), Vec::new()));
+        if incident.cause().is_failure() && company.fallbacks_for(&agent.id).next().is_some() {
+            incident.falling_back.push(agent);
+            // Its fixes come and go, and the failure is what people are told of.
+            if matches!(incident.evidence(), Evidence::BeingFixed(_)) {
+                incident.trouble = trouble;
+            }
+        }
     }
     // A hold is a decision, and worth a word only if it may have been forgotten.
     let is_fresh_hold = |incident: &Incident| {
@@ -90,7 +104,7 @@ fn root_of(company: &Company, stall: &Stall) -> Option<String> {
     let agent = || Some(format!("agent:{}", stall.trouble.agent.id));
     let waited = company.now - stall.trouble.since;
     match stall.evidence() {
-        Evidence::BeingFixed(fix) => Some(fix.incident.clone()),
+        Evidence::BeingFixed(fix) => (!fix.is_quiet).then(|| fix.incident.clone()),
         Evidence::OnHold(Hold::Company) => Some("hold:company".into()),
         Evidence::OnHold(Hold::Project(project)) => Some(format!("hold:{project}")),
         Evidence::OnHold(Hold::Tree(hold)) | Evidence::RunawayStopped(hold) => issue(&hold.root),
@@ -139,7 +153,29 @@ impl<'a> Incident<'a> {
                 }
             }
         }
-        Self { id, trouble, held }
+        Self::new(id, trouble, held)
+    }
+
+    fn new(id: String, trouble: Trouble<'a>, held: Vec<Rc<Stall<'a>>>) -> Self {
+        Self { id, trouble, held, falling_back: Vec::new(), is_left_to_kiki: false }
+    }
+
+    /// A setting fixes one issue at a time.
+    pub fn of_one(id: String, stall: &Rc<Stall<'a>>) -> Self {
+        Self::new(id, stall.trouble.clone(), vec![stall.clone()])
+    }
+
+    /// People are needed once an agent has work waiting and no spare left.
+    pub fn leave_to_kiki_if(&mut self, has_a_spare: impl Fn(&Agent) -> bool) {
+        let waiting = ById::from_iter(self.failing_agents().map(|agent| (&agent.id, agent)));
+        let has_fallen_back = !(waiting.is_empty() && self.falling_back.is_empty());
+        self.is_left_to_kiki = has_fallen_back && waiting.into_values().all(has_a_spare);
+    }
+
+    /// The agent of each issue that waits for a failure to end.
+    pub(super) fn failing_agents(&self) -> impl Iterator<Item = &'a Agent> {
+        let failing = self.held.iter().filter(|it| matches!(it.evidence(), Evidence::Failing(_)));
+        failing.map(|stall| stall.trouble.agent)
     }
 
     pub fn lead(&self) -> Option<&Stall<'a>> {
@@ -158,10 +194,19 @@ impl<'a> Incident<'a> {
     pub fn cost(&self) -> Cost {
         match self.evidence() {
             Evidence::Spending(spending) => Cost::from(*spending),
+            Evidence::IdleTimer(timer) => timer.idle_runs.iter().sum(),
             Evidence::Runaway(run) if self.held.is_empty() => {
                 Cost { runs: 1, tokens: run.tokens, ..Cost::default() }
             }
             _ => self.held.iter().map(|stall| stall.cost).sum(),
+        }
+    }
+
+    /// Its failure is over or is being fixed, and its work has yet to run.
+    pub(super) fn is_ending(&self) -> bool {
+        match self.evidence() {
+            Evidence::Failing(failing) => failing.is_cured,
+            other => matches!(other, Evidence::BeingFixed(_)),
         }
     }
 

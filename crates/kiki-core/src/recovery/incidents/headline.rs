@@ -14,6 +14,13 @@ use crate::{
 impl<'a> Incident<'a> {
     /// Plain text.
     pub fn headline(&self, company: &Company<'a>) -> String {
+        match self.trouble_in_short(company) {
+            trouble if self.is_left_to_kiki => format!("{trouble}, so Kiki uses a fallback"),
+            trouble => trouble,
+        }
+    }
+
+    fn trouble_in_short(&self, company: &Company<'a>) -> String {
         let agent = name(self.trouble.agent);
         let state = match &self.trouble.evidence {
             Evidence::BeingFixed(fix) => return fix.headline.clone(),
@@ -31,6 +38,7 @@ impl<'a> Incident<'a> {
             Evidence::HungRun(_) => return format!("A run of {agent} hangs"),
             Evidence::Runaway(_) => return format!("A run of {agent} does not end"),
             Evidence::Spending(_) => return format!("{agent} keeps spending with no issue"),
+            Evidence::IdleTimer(_) => return format!("The timer of {agent} wakes it for nothing"),
             Evidence::NotAdmitted if self.id.starts_with("agent:") => {
                 return format!("{agent} takes no wakes");
             }
@@ -75,14 +83,13 @@ impl<'a> Incident<'a> {
         match (self.evidence(), self.root_issue(company).map(names::issue)) {
             (Evidence::RunawayStopped(_), Some(issue)) => format!("A run of {issue} would not end"),
             (evidence, Some(issue)) if evidence.is_braked() => format!("{issue} was looping"),
-            _ => self.headline(company),
+            _ => self.trouble_in_short(company),
         }
     }
 
     fn agents(&self) -> usize {
-        let failing = self.held.iter().filter(|stall| stall.cause().is_failure());
-        let agents: std::collections::BTreeSet<_> =
-            failing.map(|it| &it.trouble.agent.id).collect();
+        let agents = self.failing_agents().chain(self.falling_back.iter().copied());
+        let agents = std::collections::BTreeSet::from_iter(agents.map(|agent| &agent.id));
         agents.len()
     }
 

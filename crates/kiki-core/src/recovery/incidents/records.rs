@@ -49,6 +49,8 @@ pub struct IncidentRecord {
     #[serde(default)]
     pub opened_at: Instant,
     pub attention: Attention,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_left_to_kiki: bool,
     /// The activity log has a line about it.
     pub logged: bool,
     /// The key of the message that tells of it.
@@ -80,6 +82,8 @@ pub enum Ending {
 pub enum Renewal {
     NewCause,
     Returned,
+    /// No fallback is left.
+    NeedsAPerson,
 }
 
 impl Attention {
@@ -130,6 +134,7 @@ impl IncidentRecords {
             identifier: String::new(),
             opened_at: company.now,
             attention: Attention::Open,
+            is_left_to_kiki: false,
             logged: false,
             alert: None,
             ended: None,
@@ -149,9 +154,14 @@ impl IncidentRecords {
         }
         // One that is back within moments was never really over.
         let returned = ended_at.is_some_and(|at| company.is_long_ago(at));
-        let renewal = match changed {
-            true => Some(Renewal::NewCause),
-            false => (returned && record.attention == Attention::Open).then_some(Renewal::Returned),
+        let was_left_to_kiki = record.is_left_to_kiki;
+        // The restarts after a cure need no person either.
+        record.is_left_to_kiki =
+            incident.is_left_to_kiki || (was_left_to_kiki && incident.is_ending());
+        let renewal = match record.attention {
+            _ if changed => Some(Renewal::NewCause),
+            Attention::Open if returned => Some(Renewal::Returned),
+            _ => (was_left_to_kiki && !record.is_left_to_kiki).then_some(Renewal::NeedsAPerson),
         };
         record.logged &= renewal.is_none();
         record.cause = cause;

@@ -1,11 +1,15 @@
-//! The fixes that a setting starts.
+//! The fixes that a setting starts. None clears an issue's limits, and progress clears their counts.
 
+use std::rc::Rc;
+
+use super::spares::untried;
 use crate::{
     recovery::{
-        company::{Company, has_blockers},
-        diagnosis::{Evidence, Stall},
-        fixes::{Fixes, Requester},
-        remedies::Remedy,
+        company::{Company, failed_run, has_blockers, may_work},
+        diagnosis::{Evidence, Parking, Stall},
+        incidents::Incident,
+        records::IssueRecords,
+        remedies::{Remedy, fall_back},
     },
     settings::{Mode, Reaper},
     time::Instant,
@@ -15,35 +19,85 @@ pub struct Rule {
     /// The setting's key.
     pub setting: &'static str,
     is_on: fn(&Reaper) -> bool,
-    fits: fn(&Stall) -> bool,
-    pub remedy: Remedy,
-    /// Completes "Would …" in the journal.
-    pub would: &'static str,
+    pub fits: fn(&Company, &Stall) -> bool,
+    pub cure: Cure,
 }
 
-const RULES: &[Rule] = &[Rule {
-    setting: "reaper.brake",
-    is_on: |settings| settings.brake,
-    fits: |stall| matches!(stall.evidence(), Evidence::Looping(_)) && !has_blockers(stall.issue),
-    remedy: Remedy::Brake,
-    would: "stop its loop with the brake.",
-}];
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cure {
+    /// At most this many times for an issue.
+    Remedy(Remedy, u32),
+    /// Each entry of the setting, once for an issue and a failure.
+    Spares,
+    /// The issue goes on through its reminders and its hand-over, which have their own limits.
+    Reminders,
+}
 
-/// The rule that applies to the stall, and the earliest time at which it may start a fix.
-pub fn rule_for(
-    company: &Company,
-    fixes: &Fixes,
-    stall: &Stall,
+/// The first that applies is taken.
+pub const RULES: &[Rule] = &[
+    Rule {
+        setting: "reaper.brake",
+        is_on: |settings| settings.brake,
+        fits: |_, it| matches!(it.evidence(), Evidence::Looping(_)) && !has_blockers(it.issue),
+        cure: Cure::Remedy(Remedy::Brake, 3),
+    },
+    Rule {
+        setting: "reaper.freshSession",
+        is_on: |settings| settings.fresh_session,
+        fits: |_, stall| {
+            matches!(stall.evidence(), Evidence::Failing(it) if it.blames_the_conversation())
+                && failed_run(stall.issue).is_some()
+                && !(stall.is_unfixed || stall.issue.awaits_reconciling)
+                && may_work(stall.trouble.agent)
+        },
+        cure: Cure::Remedy(Remedy::FreshSession, 2),
+    },
+    Rule {
+        setting: "reaper.fallbacks",
+        is_on: |settings| !settings.fallbacks.is_empty(),
+        fits: |company, stall| stall.wakeable && fall_back::fits(company, stall),
+        cure: Cure::Spares,
+    },
+    Rule {
+        setting: "reaper.recoverParked",
+        is_on: |settings| settings.recover_parked,
+        fits: |_, stall| matches!(stall.evidence(), Evidence::Parked(Parking::ByPaperclip)),
+        cure: Cure::Reminders,
+    },
+];
+
+impl Rule {
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self.cure {
+            Cure::Remedy(remedy, _) => Some(remedy),
+            Cure::Spares => Some(Remedy::FallBack),
+            Cure::Reminders => None,
+        }
+    }
+}
+
+/// The rule that starts a fix for the stall, and the earliest time at which it may.
+pub fn rule_for<'a>(
+    company: &Company<'a>,
+    records: &IssueRecords,
+    stall: &Rc<Stall<'a>>,
 ) -> Option<(&'static Rule, Instant)> {
     let settings = company.settings;
-    let rule = RULES.iter().find(|rule| (rule.is_on)(settings) && (rule.fits)(stall))?;
-    let latest = fixes.list.iter().rfind(|fix| {
-        fix.subject.issue_id == stall.issue.id
-            && matches!(&fix.by, Requester::Setting(key) if key == rule.setting)
-    });
-    // Observing cures nothing, so it would say the same again and again.
-    let rest = if settings.mode == Mode::Act { settings.stall_after } else { settings.cooldown };
-    // A trouble that began after that fix is a new one.
-    let latest = latest.filter(|fix| settings.mode != Mode::Act || fix.at >= stall.trouble.since);
-    Some((rule, latest.map_or(0, |fix| fix.at.min(company.now) + rest.0)))
+    let mut rules = RULES.iter().filter(|it| (it.is_on)(settings) && (it.fits)(company, stall));
+    rules.find_map(|rule| {
+        let history = records.history(&stall.issue.id);
+        let (uses, last_at) = history.and_then(|it| it.fixed_by.get(rule.setting).copied()).unzip();
+        let rest = match rule.cure {
+            Cure::Remedy(remedy, most) if uses.unwrap_or(0) < most => {
+                remedy.offer(company, &Incident::of_one(String::new(), stall))?;
+                // A trouble that began after the last fix is a new one.
+                if last_at >= Some(stall.trouble.since) { settings.stall_after.0 } else { 0 }
+            }
+            Cure::Spares if !untried(company, records, stall).is_empty() => 0,
+            _ => return None,
+        };
+        // Observing cures nothing, so it would say the same again and again.
+        let rest = if settings.mode == Mode::Act { rest } else { settings.cooldown.0 };
+        Some((rule, last_at.map_or(0, |at| at.min(company.now) + rest)))
+    })
 }

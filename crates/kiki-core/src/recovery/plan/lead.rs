@@ -7,7 +7,7 @@ use kiki_wit::{agents::Agent, tracker::Status};
 use crate::{
     names,
     recovery::{
-        company::{Company, assigned_agent, can_be_woken},
+        company::{Company, assigned_agent},
         diagnosis::Stall,
         records::IssueRecords,
     },
@@ -53,12 +53,10 @@ impl<'a> Leads<'a> {
     pub fn for_stall(&self, records: &IssueRecords, stall: &Stall) -> Result<&'a Agent, NoLead> {
         let (company, issue, agent) = (self.company, stall.issue, stall.trouble.agent);
         let history = records.history(&issue.id);
-        let was_a_review =
-            issue.status == Status::Blocked && records.was_parked_in_review(&issue.id);
         if !company.settings.reassign_to_lead {
             return Err(NoLead::SwitchedOff);
         }
-        if issue.status == Status::InReview || was_a_review {
+        if issue.status == Status::InReview || stall.was_in_review {
             return Err(NoLead::IsAReview);
         }
         if history.is_some_and(|history| history.handed_to.is_some()) {
@@ -69,12 +67,10 @@ impl<'a> Leads<'a> {
             None => agent.reports_to.as_deref().and_then(|manager| company.agent(manager)),
         };
         let lead = lead.filter(|lead| lead.id != agent.id).ok_or(NoLead::Nobody)?;
-        let can_run = can_be_woken(lead)
-            && !lead.daily_cap_reached
-            && records.failure_of(lead).is_none()
-            && !lead.running.iter().any(|run| company.never_ends(run));
         match self.holdings.get(&*lead.id) {
-            _ if !can_run => Err(NoLead::CannotRun),
+            _ if !records.can_take_work(company, lead) || records.failure_of(lead).is_some() => {
+                Err(NoLead::CannotRun)
+            }
             Some(held) if *held >= ISSUES_PER_LEAD => Err(NoLead::IsFull),
             _ => Ok(lead),
         }

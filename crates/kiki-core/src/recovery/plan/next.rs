@@ -7,8 +7,8 @@ use crate::{
         attempts::Action,
         cause::Cause,
         company::{Company, failed_run, is_active},
-        diagnosis::{Evidence, Failing, Stall},
-        records::{IssueRecords, Warning},
+        diagnosis::{Evidence, Stall},
+        records::{FailureRecord, IssueRecords, Warning},
     },
     time::{HOUR, Instant, MINUTE, doubled},
 };
@@ -36,7 +36,8 @@ pub fn next_action(
             Some((Action::Restart, rested_at.max(after_reset(failing.resets_at))))
         }
         Evidence::Failing(failing) => {
-            let at = probe_at(company, records, failing, woken_at)?;
+            let failure = records.failures.get(&failing.id)?;
+            let at = probe_at(company, failure, failing.resets_at, woken_at);
             Some((Action::Probe(failing.id.clone()), at.max(limit_lifts())))
         }
         _ => {
@@ -50,13 +51,12 @@ pub fn next_action(
 }
 
 /// Probes back off. With a stated reset time there is none before it, and one promptly after.
-fn probe_at(
+pub(super) fn probe_at(
     company: &Company,
-    records: &IssueRecords,
-    failing: &Failing,
+    failure: &FailureRecord,
+    resets_at: Option<Instant>,
     woken_at: Instant,
-) -> Option<Instant> {
-    let failure = records.failures.get(&failing.id)?;
+) -> Instant {
     // The issue's last wake may have been the probe of another failure.
     let rested_at = failure.probed_at.max(woken_at) + company.stall_after();
     let at = match failure.resets_at {
@@ -64,7 +64,7 @@ fn probe_at(
         reset if failure.probes == 0 => after_reset(reset),
         reset => rested_at.max(after_reset(reset)),
     };
-    Some(at.max(after_reset(failing.resets_at)))
+    at.max(after_reset(resets_at))
 }
 
 /// A limit is one agent's, and has lifted once that agent has run again.

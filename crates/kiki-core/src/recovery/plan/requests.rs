@@ -3,6 +3,7 @@
 use kiki_wit::{
     agents::Availability,
     tracker::{Brake, Issue},
+    types::Run,
 };
 
 use super::{
@@ -12,10 +13,11 @@ use super::{
 use crate::{
     recovery::{
         attempts::Allowance,
-        company::{Company, has_blockers, is_open},
+        company::{Company, ended_at, has_blockers, is_open, running},
         records::IssueRecords,
     },
     settings::Mode,
+    time::SECOND,
 };
 
 /// Whether someone or something touched the issue since it was listed. Their change wins.
@@ -29,9 +31,16 @@ pub fn has_changed(turn: &Turn, fresh: &Issue) -> bool {
     let marks = |issue: &Issue| {
         let runs = [&issue.live_run, &issue.last_run].map(|run| Some(run.as_ref()?.created_at));
         let hindrances = (issue.approval_pending, issue.blocked_by.len(), issue.hold.is_some());
+        let runs = (runs, running(issue).is_some());
         (issue.updated_at, issue.status_version, hindrances, runs)
     };
     marks(listed) != marks(fresh) || listed.assignee != fresh.assignee
+}
+
+/// Paperclip declines wakes for a moment after a run, while its program shuts down.
+pub fn is_winding_up(company: &Company, issue: &Issue) -> bool {
+    let has_just_ended = |run: &Run| company.now - ended_at(run) < 30 * SECOND;
+    !issue.awaits_reconciling && issue.last_run.as_ref().is_some_and(has_just_ended)
 }
 
 /// The brakes that stop nothing, or whose issue Kiki no longer shows and so could not release. One

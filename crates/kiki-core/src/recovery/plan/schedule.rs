@@ -2,19 +2,21 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use kiki_wit::tracker::Issue;
+use kiki_wit::{agents::Agent, tracker::Issue, types::RunState};
 
 use super::{
-    automatic::{Rule, rule_for},
+    automatic::{Cure, Rule, rule_for},
     budget::{Budget, Share},
     lead::Leads,
     next::{needs_warning, next_action},
+    spares::Spares,
 };
 use crate::{
     recovery::{
         attempts::{Action, Allowance},
-        company::{ById, Company},
+        company::{ById, Company, failed_run},
         diagnosis::{Evidence, Stall},
+        fallback::Spare,
         fixes::Fixes,
         records::IssueRecords,
         remedies::Remedy,
@@ -29,6 +31,8 @@ pub struct Turn<'a> {
     pub action: Action,
     /// The rule whose fix it begins.
     pub rule: Option<&'static Rule>,
+    /// What that fix carries the issue on with.
+    pub spare: Option<&'a Spare>,
     /// It puts on the brake.
     pub stops: bool,
     /// The earliest time for it, were there no budget.
@@ -57,6 +61,14 @@ impl Turn<'_> {
         self.is_ready && self.at <= now
     }
 
+    pub fn awaits_a_spare_for(&self, agent: &Agent) -> bool {
+        self.falls_back() && self.stall.as_ref().is_some_and(|it| it.trouble.agent.id == agent.id)
+    }
+
+    fn falls_back(&self) -> bool {
+        self.rule.is_some_and(|rule| rule.cure == Cure::Spares)
+    }
+
     fn share(&self) -> Share {
         match self.lane {
             Lane::Asked if self.action.is_by_person() => Share::People,
@@ -66,13 +78,13 @@ impl Turn<'_> {
     }
 }
 
-/// Every next action, in the order of their turns.
+/// Every next action, in the order of their turns, which spend the budget.
 pub fn schedule<'a>(
     company: &'a Company<'a>,
     records: &IssueRecords,
     fixes: &Fixes,
     stalls: &[Rc<Stall<'a>>],
-    mut budget: Budget,
+    budget: &mut Budget,
     passed_over: &dyn Fn(&Issue) -> bool,
 ) -> Vec<Turn<'a>> {
     let mut turns = wanted(company, records, fixes, stalls);
@@ -86,11 +98,26 @@ pub fn schedule<'a>(
         let waiting_since = stall.as_ref().map_or(company.now, |stall| stall.due_at);
         // A reminder should be the last thing that its agent reads.
         let last = turn.action != Action::Warn;
-        (turn.lane, is_a_guess, issue.priority, waiting_since, issue.created_at, &issue.id, last)
+        // The issue that has shown a failure is the one to try a spare.
+        let is_a_bystander = turn.falls_back() && failed_run(issue).is_none();
+        (
+            turn.lane,
+            is_a_guess,
+            is_a_bystander,
+            issue.priority,
+            waiting_since,
+            issue.created_at,
+            &issue.id,
+            last,
+        )
     });
 
-    let mut leads = Leads::new(company, records);
+    let (mut leads, mut spares) = (Leads::new(company, records), Spares::new(company));
     for lane in turns.chunk_by_mut(|earlier, later| earlier.lane == later.lane) {
+        for turn in lane.iter_mut().filter(|turn| turn.is_ready && turn.falls_back()) {
+            turn.spare = turn.stall.as_ref().and_then(|stall| spares.take(records, stall));
+            turn.is_ready = turn.spare.is_some();
+        }
         for turn in lane.iter_mut().filter(|turn| turn.is_ready) {
             let stall = turn.stall.as_ref().filter(|_| turn.action == Action::Escalate(None));
             let lead = stall.and_then(|stall| leads.for_stall(records, stall).ok());
@@ -125,6 +152,7 @@ fn wanted<'a>(
         stall: stalls.get(issue.id.as_str()).copied().cloned(),
         action,
         rule: None,
+        spare: None,
         stops: false,
         due_at,
         at: due_at.max(company.now),
@@ -133,7 +161,7 @@ fn wanted<'a>(
         lane,
     };
     let tasks = fixes.due(company, records).into_iter().map(|due| {
-        let action = Action::Fix { wakes: due.wakes, by_person: due.by_person };
+        let action = Action::Fix { wakes: due.wakes, by_person: due.by_person, setting: None };
         let lane = if due.goes_first { Lane::Asked } else { Lane::Crowd };
         Turn { stops: due.stops, ..turn(due.issue, action, company.now, lane) }
     });
@@ -142,7 +170,8 @@ fn wanted<'a>(
         if company.is_being_fixed(&issue.id) {
             continue;
         }
-        let stall = stalls.get(issue.id.as_str()).map(|stall| stall.as_ref());
+        let shared = stalls.get(issue.id.as_str());
+        let stall = shared.map(|stall| stall.as_ref());
         let age = |since: Instant| if company.now - since >= DAY { Lane::Old } else { Lane::Fresh };
         let lane = stall.map_or(Lane::Fresh, |stall| age(stall.trouble.since));
         let next = stall.and_then(|stall| next_action(company, records, stall));
@@ -151,11 +180,16 @@ fn wanted<'a>(
         if !escalates && needs_warning(company, records, issue, stall) {
             turns.push(turn(issue, Action::Warn, company.now, lane));
         }
-        turns.extend(match (stall.and_then(|stall| rule_for(company, fixes, stall)), next) {
+        turns.extend(match (shared.and_then(|stall| rule_for(company, records, stall)), next) {
             (Some((rule, at)), _) => {
-                let stops = rule.remedy == Remedy::Brake;
-                let action = Action::Fix { wakes: !stops, by_person: false };
-                Some(Turn { rule: Some(rule), stops, ..turn(issue, action, at, Lane::Asked) })
+                let stops = rule.remedy() == Some(Remedy::Brake);
+                let setting = Some(rule.setting.into());
+                let action = Action::Fix { wakes: !stops, by_person: false, setting };
+                let turn = turn(issue, action, at, Lane::Asked);
+                // A run that is under way may show that no fix is needed.
+                let is_idle = issue.live_run.iter().all(|run| run.state == RunState::Scheduled);
+                let is_ready = turn.is_ready && (stops || is_idle);
+                Some(Turn { rule: Some(rule), stops, is_ready, ..turn })
             }
             // One probe speaks for all the work that a failure holds up, however old.
             (_, Some((action @ Action::Probe(_), at))) => {

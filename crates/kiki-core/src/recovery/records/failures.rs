@@ -5,7 +5,7 @@
 //! | held by a failure    | its own runs fail, or its agent's do                  | probed    |
 //! | held, and cured      | any work that the failure held up has a good run      | restarted |
 //! | held by its own fault| it fails again while its agent's other issues run     | probed    |
-//! | free                 | its own run succeeds, or it goes to another agent     |           |
+//! | free                 | its own run succeeds, or it gets another agent or model |         |
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -20,19 +20,17 @@ use kiki_wit::{
 
 use super::{
     IssueRecords,
-    record::{FailureRecord, HeldBy, IssueRecord},
+    record::{FailureRecord, HeldBy, IssueRecord, LatestFailure},
 };
 use crate::{
     failure::Kind,
-    recovery::company::{Company, ended_at, failed_run},
+    recovery::company::{Company, assigned_agent, ended_at, failed_run, may_work},
     time::{DAY, HOUR, Instant, MINUTE},
 };
 
 pub const OUTAGE: &str = "outage";
 const AGENTS_IN_AN_OUTAGE: usize = 3;
 const RUNS_IN_A_ROW: usize = 3;
-/// An idle agent's older failure says nothing about today.
-const RECENT: i64 = 6 * HOUR;
 /// A restarted run that lasts this long has got past the failure.
 pub const PAST_THE_FAILURE: i64 = 5 * MINUTE;
 /// With this code a newer Paperclip puts off an agent's other runs after a limit.
@@ -45,6 +43,11 @@ pub const OF_A_CONVERSATION: &[Kind] = &[Kind::Context, Kind::Session];
 /// Waiting cannot cure these, so one failed run is enough.
 const LASTING: &[Kind] = &[Kind::Login, Kind::Context, Kind::Session, Kind::Workspace, Kind::SetUp];
 
+/// An idle agent's older failure says nothing about today.
+fn recent(company: &Company) -> i64 {
+    (6 * HOUR).max(2 * company.stall_after())
+}
+
 /// Failures that are alike share an id, which is also their incident's. One that keeps its kind
 /// keeps its id, so that an error whose words vary is not told again after each probe.
 fn failure_id(kind: Kind, likeness: &str, so_far: Option<&String>) -> String {
@@ -52,16 +55,34 @@ fn failure_id(kind: Kind, likeness: &str, so_far: Option<&String>) -> String {
     so_far.filter(|id| id.starts_with(&start)).cloned().unwrap_or(start + likeness)
 }
 
-/// An agent that cannot work at all, with its latest failed run.
-struct FailingAgent<'a> {
+/// An agent that cannot work at all.
+struct FailingAgent {
     failure: String,
-    run: &'a Run,
-    resets_at: Option<Instant>,
+    latest: LatestFailure,
 }
 
 impl IssueRecords {
     pub fn failure_of(&self, agent: &Agent) -> Option<(&String, &FailureRecord)> {
         self.failures.get_key_value(self.failure_ids.get(&agent.id)?)
+    }
+
+    /// Whether it can be handed another agent's issue. A spare agent may have no work of its own
+    /// that would show that an old failure is over.
+    pub fn can_take_work(&self, company: &Company, agent: &Agent) -> bool {
+        let is_sound = || {
+            let has_work = company.issues().iter().any(|it| assigned_agent(it) == Some(&agent.id));
+            !has_work && self.may_have_recovered(company, agent)
+        };
+        may_work(agent)
+            && (self.failure_of(agent).is_none() || is_sound())
+            && !agent.running.iter().any(|run| company.never_ends(run))
+    }
+
+    /// Its limit has reset since its last failed run, or that run is too old to go by.
+    pub fn may_have_recovered(&self, company: &Company, agent: &Agent) -> bool {
+        let latest = self.failure_of(agent).and_then(|(_, it)| it.latest.get(&agent.id));
+        latest
+            .is_none_or(|it| company.now >= it.resets_at.unwrap_or(it.failed_at + recent(company)))
     }
 
     fn index_failures(&mut self) {
@@ -77,14 +98,18 @@ impl IssueRecords {
         let failing = self.failing_agents(company);
         let known: BTreeMap<_, _> =
             self.failures.values_mut().flat_map(|it| mem::take(&mut it.agents)).collect();
-        for (agent, FailingAgent { failure, run, .. }) in &failing {
-            let since = known.get(*agent).copied().unwrap_or(ended_at(run));
-            self.open_failure(company, failure, since).agents.insert((*agent).to_owned(), since);
+        self.failures.values_mut().for_each(|it| it.latest.clear());
+        for (agent, FailingAgent { failure, latest }) in &failing {
+            let since = known.get(*agent).copied().unwrap_or(latest.failed_at);
+            let failure = self.open_failure(company, failure, since);
+            failure.agents.insert((*agent).to_owned(), since);
+            failure.latest.insert((*agent).to_owned(), latest.clone());
         }
         for issue in company.issues() {
             let Some(record) = self.issues.get_mut(&issue.id) else { continue };
             let before = record.failure.take();
-            let Some(agent) = company.watched(issue) else { continue };
+            let agent = company.watched(issue).filter(|_| !company.has_a_spare_model(&issue.id));
+            let Some(agent) = agent else { continue };
             let before = before.filter(|held| held.agent == agent.id).map(|held| *held);
             let watched = WatchedIssue { company, issue, agent, before };
             record.failure = watched.held_by(failing.get(&*agent.id)).map(Box::new);
@@ -103,19 +128,21 @@ impl IssueRecords {
         let mut cures = BTreeMap::new();
         for (id, failure) in &self.failures {
             let successes = failure.agents.iter().filter_map(|(agent, failed_at)| {
-                company.succeeded_at(company.agent(agent)?).filter(|at| at > failed_at)
+                let spare_ran_at = failure.latest.get(agent).map_or(0, |it| it.spare_ran_at);
+                let succeeded_at = company.succeeded_at(company.agent(agent)?);
+                succeeded_at.filter(|at| *at > spare_ran_at.max(*failed_at))
             });
             cures.extend(successes.max().map(|at| (id.clone(), at)));
         }
         for (id, record) in self.issues.iter_mut().filter(|(_, it)| it.failure.is_some()) {
             let last_run = company.issue(id).and_then(|issue| issue.last_run.as_ref());
-            let Some(at) = last_run.filter(|run| company.is_good(run)).map(ended_at) else {
-                continue;
-            };
-            if let Some(held) = record.failure.take_if(|held| at > held.since)
+            let Some(run) = last_run.filter(|run| company.is_good(run)) else { continue };
+            if let Some(held) = record.failure.take_if(|held| ended_at(run) > held.since)
                 && !(held.is_cured || held.concerns_one_issue())
+                && run.agent == held.agent
+                && !company.is_on_a_spare_model(run)
             {
-                cures.entry(held.failure).or_insert(at);
+                cures.entry(held.failure).or_insert(ended_at(run));
             }
         }
         for (id, at) in &cures {
@@ -131,14 +158,14 @@ impl IssueRecords {
         self.cured_agents.retain(|_, at| company.now - *at < DAY);
     }
 
-    fn failing_agents<'a>(&self, company: &Company<'a>) -> BTreeMap<&'a str, FailingAgent<'a>> {
+    fn failing_agents<'a>(&self, company: &Company<'a>) -> BTreeMap<&'a str, FailingAgent> {
         let employed =
             company.agents.iter().filter(|it| it.availability != Availability::Terminated);
-        let suspects = employed.filter_map(|agent| {
+        let suspects = employed.clone().filter_map(|agent| {
             let runs = self.telling_runs(company, agent);
             let latest = *runs.first().filter(|run| !company.is_good(run))?;
             let on_record = self.failure_of(agent).map(|(id, _)| id);
-            (on_record.is_some() || company.now - ended_at(latest) < RECENT)
+            (on_record.is_some() || company.now - ended_at(latest) < recent(company))
                 .then_some((agent, runs, latest, on_record))
         });
         let suspects: Vec<_> = suspects.collect();
@@ -146,37 +173,58 @@ impl IssueRecords {
             company.fault(run).is(OF_AN_ACCOUNT) && ended_at(run) > self.outage_ended_at
         };
         let was_in_outage = |on_record: Option<&String>| on_record.is_some_and(|id| id == OUTAGE);
-        let recent = suspects
-            .iter()
-            .filter(|(_, _, run, _)| suits_an_outage(run) && company.now - ended_at(run) < RECENT);
-        let is_outage = recent.count() >= AGENTS_IN_AN_OUTAGE
+        let lately = suspects.iter().filter(|(_, _, run, _)| {
+            suits_an_outage(run) && company.now - ended_at(run) < recent(company)
+        });
+        let is_outage = lately.count() >= AGENTS_IN_AN_OUTAGE
             || suspects.iter().any(|(.., on_record)| was_in_outage(*on_record));
 
         let put_off = company.issues().iter().filter_map(|issue| issue.put_off.as_ref());
         let waiting = put_off.filter(|run| {
-            run.error_code.as_deref() == Some(LIMIT_WAIT) && company.now - ended_at(run) < RECENT
+            run.error_code.as_deref() == Some(LIMIT_WAIT)
+                && company.now - ended_at(run) < recent(company)
         });
         let waiting: BTreeSet<_> = waiting.map(|run| run.agent.as_str()).collect();
         let failing = suspects.into_iter().filter_map(|(agent, runs, run, on_record)| {
             let fault = company.fault(run);
             let failure = if is_outage && suits_an_outage(run) {
                 OUTAGE.into()
-            } else if stops_all_work(company, &runs, waiting.contains(&*agent.id)) {
+            } else if stops_all_work(company, &runs, waiting.contains(&*agent.id))
+                || needs_its_spare(company, agent, &runs)
+            {
                 failure_id(fault.meaning.kind(), &fault.likeness, on_record)
             } else {
                 on_record?.clone()
             };
-            Some((&*agent.id, FailingAgent { failure, run, resets_at: company.reset_time(run) }))
+            let latest = LatestFailure {
+                kind: fault.meaning.kind(),
+                is_of_the_account: fault.is_likeliest(OF_AN_ACCOUNT),
+                failed_at: ended_at(run),
+                resets_at: company.reset_time(run),
+                spare_ran_at: 0,
+            };
+            Some((&*agent.id, FailingAgent { failure, latest }))
         });
-        failing.collect()
+        let mut failing = BTreeMap::from_iter(failing);
+        for agent in employed {
+            let Some((id, failure)) = self.failure_of(agent) else { continue };
+            let Some(known) = failure.latest.get(&agent.id) else { continue };
+            let on_spare = agent.latest_runs.iter().filter(|run| company.is_on_a_spare_model(run));
+            let spare_ran_at = on_spare.map(ended_at).fold(known.spare_ran_at, Instant::max);
+            if spare_ran_at > 0 {
+                let as_it_was = FailingAgent { failure: id.clone(), latest: known.clone() };
+                let entry = failing.entry(&agent.id).or_insert(as_it_was);
+                entry.latest.spare_ran_at = spare_ran_at.min(company.now);
+            }
+        }
+        failing
     }
 
     /// The agent's latest runs since a cure. Those on an issue at fault are left out, unless the
     /// last few have failed alike on several issues.
     fn telling_runs<'a>(&self, company: &Company, agent: &'a Agent) -> Vec<&'a Run> {
         let cured_at = self.cured_agents.get(&agent.id).copied().unwrap_or(0);
-        let mut runs =
-            Vec::from_iter(agent.latest_runs.iter().filter(|it| ended_at(it) > cured_at));
+        let mut runs = Vec::from_iter(company.own_runs(agent).filter(|it| ended_at(it) > cured_at));
         let on_faulty_issue = |run: &Run| {
             let record = run.issue.as_ref().and_then(|issue| self.issues.get(issue));
             record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
@@ -208,6 +256,12 @@ impl IssueRecords {
             *since = held.since.min(*since);
             resets.extend(held.resets_at.filter(|_| !held.is_cured));
         }
+        for (id, failure) in self.failures.iter().filter(|(_, it)| !it.latest.is_empty()) {
+            let (_, resets) = groups.entry(id.clone()).or_insert((failure.since, Vec::new()));
+            let falls_back = |agent: &str| company.fallbacks_for(agent).next().is_some();
+            let latest = failure.latest.iter().filter(|(agent, _)| falls_back(agent));
+            resets.extend(latest.filter_map(|(_, it)| it.resets_at));
+        }
         self.failures.retain(|id, it| !it.agents.is_empty() || groups.contains_key(id));
         for (id, (since, resets)) in groups {
             let failure = self.open_failure(company, &id, since);
@@ -230,7 +284,9 @@ impl WatchedIssue<'_> {
         let own_run = failed_run(self.issue).filter(|run| {
             let enough =
                 self.issue.failed_in_a_row as usize >= RUNS_IN_A_ROW || self.before.is_some();
-            run.agent == self.agent.id && (enough || will_last(self.company, run))
+            run.agent == self.agent.id
+                && !self.company.is_on_a_spare_model(run)
+                && (enough || will_last(self.company, run))
         });
         let own = own_run.map(|run| self.by_own_run(run));
         match (own, failing_agent) {
@@ -239,21 +295,21 @@ impl WatchedIssue<'_> {
             {
                 Some(own)
             }
-            (_, Some(FailingAgent { failure, run, resets_at })) => {
-                let kind = self.company.fault(run).meaning.kind();
-                Some(HeldBy { resets_at: *resets_at, ..self.hold(failure.clone(), kind, run) })
+            (_, Some(FailingAgent { failure, latest })) => {
+                let held = self.hold(failure.clone(), latest.kind, latest.failed_at);
+                Some(HeldBy { resets_at: latest.resets_at, ..held })
             }
             (own, None) => own.or(self.before.filter(|held| held.is_cured)),
         }
     }
 
-    fn hold(&self, failure: String, kind: Kind, run: &Run) -> HeldBy {
+    fn hold(&self, failure: String, kind: Kind, failed_at: Instant) -> HeldBy {
         HeldBy {
             failure,
             kind,
             agent: self.agent.id.clone(),
-            since: self.before.as_ref().map_or(ended_at(run), |held| held.since),
-            failed_at: ended_at(run),
+            since: self.before.as_ref().map_or(failed_at, |held| held.since),
+            failed_at,
             resets_at: None,
             is_own: false,
             is_cured: false,
@@ -276,7 +332,7 @@ impl WatchedIssue<'_> {
             _ => HeldBy {
                 is_own,
                 resets_at: self.company.reset_time(run),
-                ..self.hold(failure_id(kind, &fault.likeness, so_far), kind, run)
+                ..self.hold(failure_id(kind, &fault.likeness, so_far), kind, failed_at)
             },
         };
         let is_the_agents = !(held.concerns_one_issue() || held.kind == Kind::Workspace);
@@ -322,6 +378,21 @@ fn stops_all_work(company: &Company, runs: &[&Run], others_wait: bool) -> bool {
         _ if fault.is(&[Kind::Workspace]) => has_spread && in_a_row,
         _ => has_spread && is_enough,
     }
+}
+
+/// With a spare at hand, waiting to be sure costs more than trying it.
+fn needs_its_spare(company: &Company, agent: &Agent, runs: &[&Run]) -> bool {
+    let (fault, failed) =
+        (company.fault(runs[0]), runs.iter().take_while(|it| !company.is_good(it)));
+    // A fresh session gets its one run first.
+    let may_be_fresh = company.settings.fresh_session && fault.may_be(OF_A_CONVERSATION);
+    let enough = match fault.is_likeliest(&[Kind::Provider]) {
+        true => RUNS_IN_A_ROW + usize::from(may_be_fresh),
+        false => 1,
+    };
+    company.spares_for(&agent.id).next().is_some()
+        && fault.is_likeliest(OF_AN_ACCOUNT)
+        && failed.count() >= enough
 }
 
 /// Whether one such run shows that the work will not go on within `stallAfter`.

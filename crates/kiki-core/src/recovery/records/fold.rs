@@ -22,6 +22,14 @@ impl IssueRecords {
     fn take_attempt(&mut self, company: &Company, attempt: &Attempt) {
         let Attempt { subject, agent, action, stage, .. } = attempt;
         let at = attempt.at;
+        if let Action::Probe(failure) = action
+            && let Some(failure) = self.failures.get_mut(failure)
+        {
+            (failure.probes, failure.probed_at) = (failure.probes + 1, at);
+        }
+        if subject.issue_id.is_empty() {
+            return;
+        }
         let record = self.issues.entry(subject.issue_id.clone()).or_insert_with(|| {
             company.issue(&subject.issue_id).map(IssueRecord::first_sight).unwrap_or_default()
         });
@@ -33,8 +41,11 @@ impl IssueRecords {
         let happened = refusal.is_none();
         if action.is_wake() {
             history.woken_at = at;
-            // Any wake of work that a failure holds up tests that failure.
-            let failure = record.failure.as_ref().and_then(|it| self.failures.get_mut(&it.failure));
+            // Any wake of work that a failure holds up tests that failure, unless it is on a spare.
+            let is_on_a_spare =
+                company.fallbacks_of(&subject.issue_id).iter().any(|it| it.stay.since == Some(at));
+            let held = record.failure.as_ref().filter(|_| !is_on_a_spare);
+            let failure = held.and_then(|it| self.failures.get_mut(&it.failure));
             failure.into_iter().for_each(|failure| failure.probed_at = at);
         }
         // An attempt that is closed before it is taken here was only observed.
@@ -54,9 +65,6 @@ impl IssueRecords {
             },
             Action::Warn if happened => record.warning = Some(Warning::Given),
             Action::Warn => record.warning = Some(Warning::FailedAt(at)),
-            Action::Probe(failure) => {
-                self.failures.get_mut(failure).into_iter().for_each(|it| it.probes += 1);
-            }
             Action::Restart => record.failure.iter_mut().for_each(|held| held.restarts += 1),
             Action::Escalate(lead) => {
                 history.reminders_mut(agent).escalate(at);
@@ -66,8 +74,14 @@ impl IssueRecords {
                 }
             }
             // Only a person's fix gives the issue a fresh allowance.
-            Action::Fix { wakes: true, by_person: true } if happened => history.take_progress(at),
-            Action::Fix { .. } | Action::Wake => {}
+            Action::Fix { wakes: true, by_person: true, .. } if happened => {
+                history.take_progress(at)
+            }
+            Action::Fix { setting: Some(setting), .. } => {
+                let (uses, last_at) = history.fixed_by.entry(setting.clone()).or_default();
+                (*uses, *last_at) = (*uses + u32::from(*stage != Stage::Closed), at);
+            }
+            Action::Fix { .. } | Action::Wake | Action::Probe(_) => {}
         }
     }
 }

@@ -76,6 +76,7 @@ impl IssueRecords {
             record.failure.iter_mut().for_each(|held| held.restarts = 0);
             if let Some(history) = &mut record.history {
                 history.reminders.clear();
+                history.fixed_by.clear();
                 (history.woken_at, history.handed_to) = (0, None);
             }
         }

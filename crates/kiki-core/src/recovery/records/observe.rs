@@ -76,7 +76,9 @@ impl IssueRecord {
     fn shed_idle_history(&mut self, company: &Company, issue: &Issue) {
         let at_peace = self.verdict.is_none() && self.episode.is_none() && self.failure.is_none();
         self.history.take_if(|history| {
-            let untouched = history.reminders.is_empty() && history.handed_to.is_none();
+            let untouched = history.reminders.is_empty()
+                && history.fixed_by.is_empty()
+                && history.handed_to.is_none();
             at_peace
                 && untouched
                 && !company.is_long_ago(listed_life_at(issue))

@@ -123,6 +123,9 @@ pub struct HistorySummary {
     /// The lead who was given the issue. Progress does not clear it.
     #[serde(skip_serializing_if = "is_unset")]
     pub handed_to: Option<String>,
+    /// By setting, how many fixes it has begun since the last progress, and when it last did.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub fixed_by: BTreeMap<String, (u32, Instant)>,
     /// Of all runs since the last progress.
     #[serde(skip_serializing_if = "is_unset")]
     pub cost: Cost,
@@ -186,11 +189,33 @@ pub struct FailureRecord {
     pub since: Instant,
     /// The agents that cannot work at all, and when each first failed in it.
     pub agents: BTreeMap<String, Instant>,
+    /// By those agents.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub latest: BTreeMap<String, LatestFailure>,
     /// The latest probe, or when the failure was noticed.
     pub probed_at: Instant,
     pub probes: u32,
     /// The soonest stated reset time that no probe has followed.
     pub resets_at: Option<Instant>,
+}
+
+/// An agent's latest failed run on its own model. Runs on a spare model push it out of sight.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LatestFailure {
+    pub kind: Kind,
+    /// Its likeliest cause is a limit, a login or a provider.
+    pub is_of_the_account: bool,
+    pub failed_at: Instant,
+    pub resets_at: Option<Instant>,
+    /// The end of the agent's latest run on a spare model.
+    pub spare_ran_at: Instant,
+}
+
+impl FailureRecord {
+    pub fn is_of_the_account(&self, agent: &str) -> bool {
+        self.latest.get(agent).is_some_and(|it| it.is_of_the_account)
+    }
 }
 
 /// The failure that holds an issue up, until a run on that issue succeeds.
@@ -245,6 +270,7 @@ impl HistorySummary {
         if at > self.progress_at {
             self.progress_at = at;
             self.reminders.clear();
+            self.fixed_by.clear();
             self.cost = Cost::default();
         }
     }

@@ -6,6 +6,7 @@ mod answer;
 mod brake;
 mod cancel_run;
 mod drop_blocker;
+pub mod fall_back;
 mod fresh_session;
 mod offer;
 mod reassign;
@@ -13,6 +14,7 @@ mod release;
 mod reopen_blocker;
 mod restart;
 mod resume;
+mod skip_idle_runs;
 
 pub use offer::{Needs, Offer, Target};
 use serde::{Deserialize, Serialize};
@@ -48,9 +50,11 @@ remedies! {
     ReopenBlocker => reopen_blocker,
     Restart => restart,
     FreshSession => fresh_session,
+    SkipIdleRuns => skip_idle_runs,
     Answer => answer,
     Accept => accept,
     Reassign => reassign,
+    FallBack => fall_back,
 }
 
 /// The best first.

@@ -5,13 +5,15 @@ use kiki_wit::tracker::Issue;
 use crate::{
     names,
     recovery::{
-        company::{has_blockers, running},
+        company::{Company, has_blockers, running},
         diagnosis::{Evidence, Hold, Stall},
+        fallback::Spare,
         incidents::Incident,
         requests::CARRY_ON,
         steps::{Effect, PageStep, Step},
     },
     text::{count, few},
+    time::MINUTE,
 };
 
 /// The page's calls start runs at once, outside the wake budget, so one press makes only so many.
@@ -27,6 +29,8 @@ pub struct Offer<'a> {
     pub first_step: Option<PageStep>,
     pub targets: Vec<Target<'a>>,
     pub needs: Needs,
+    /// What the issues are to carry on with.
+    pub spare: Option<Spare>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +47,8 @@ pub enum Needs {
     Nothing,
     Text,
     Agent,
+    /// A model as the text, or a stand-in as the agent.
+    Spare,
     /// The right to manage agents.
     Admin,
 }
@@ -57,7 +63,7 @@ pub struct Target<'a> {
 impl<'a> Offer<'a> {
     pub(super) fn new(fit: Fit, label: String, targets: Vec<Target<'a>>) -> Self {
         let request = |by: &str| format!("{by} restarted it. {CARRY_ON}");
-        Self { fit, label, request, first_step: None, targets, needs: Needs::Nothing }
+        Self { fit, label, request, first_step: None, targets, needs: Needs::Nothing, spare: None }
     }
 
     pub fn page_steps(&self) -> impl Iterator<Item = &PageStep> {
@@ -84,6 +90,10 @@ impl<'a> Offer<'a> {
 }
 
 impl<'a> Target<'a> {
+    pub fn needs_page(&self) -> bool {
+        self.steps.iter().any(|step| step.page().is_some())
+    }
+
     /// Clears what holds the issue, and wakes its agent.
     pub(super) fn restart(issue: &'a Issue, clearing: impl IntoIterator<Item = Step>) -> Self {
         let (page, mut steps): (Vec<_>, Vec<_>) =
@@ -116,11 +126,12 @@ pub(super) fn targets<'a>(
 ) -> Vec<Target<'a>> {
     let mut by_page = 0;
     let is_in_reach = |target: &Target| {
-        let needs_page = target.steps.iter().any(|step| step.page().is_some());
+        let needs_page = target.needs_page();
         by_page += usize::from(needs_page);
         !needs_page || by_page <= ISSUES_BY_PAGE
     };
-    incident.own().filter_map(target).filter(is_in_reach).collect()
+    let unattended = incident.own().filter(|it| !matches!(it.evidence(), Evidence::BeingFixed(_)));
+    unattended.filter_map(target).filter(is_in_reach).collect()
 }
 
 /// Whether the issue can run once the incident's cause is gone, or the person has overruled it.
@@ -144,6 +155,13 @@ pub(super) fn restarts<'a>(incident: &Incident<'a>) -> Vec<Target<'a>> {
 
 pub(super) fn release(stall: &Stall) -> Option<Step> {
     stall.evidence().is_braked().then_some(Step::Release)
+}
+
+/// A wake would only join a retry that is set for much later.
+pub(super) fn hurry_retry(company: &Company, stall: &Stall) -> Option<Step> {
+    let due_at = stall.issue.live_run.as_ref()?.due_at?;
+    (due_at - company.now > 2 * MINUTE)
+        .then(|| Step::Page(PageStep::RetryNow { issue: stall.issue.id.clone() }))
 }
 
 /// The step, if the issue has a running run.

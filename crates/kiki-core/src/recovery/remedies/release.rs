@@ -2,7 +2,7 @@
 
 use super::offer::{Fit, Offer, Target, and_restart, can_go_on, release, restarts, targets};
 use crate::recovery::{
-    company::{Company, can_be_woken},
+    company::{Company, may_work},
     diagnosis::{Evidence, Hold},
     incidents::Incident,
     requests::CARRY_ON,
@@ -28,7 +28,7 @@ fn of_a_loop<'a>(incident: &Incident<'a>) -> Offer<'a> {
     let targets = targets(incident, |stall| {
         // The brake comes off although nothing can run yet.
         let (issue, agent) = (stall.issue, stall.trouble.agent);
-        let can_run = can_be_woken(agent) && !agent.daily_cap_reached && issue.hold.is_none();
+        let can_run = may_work(agent) && issue.hold.is_none();
         Some(Target::clear(issue, [release(stall)?], can_run && can_go_on(stall)))
     });
     let label = format!("Release the brake{}", and_restart(&targets));

@@ -2,17 +2,15 @@
 
 use kiki_wit::agents::Availability;
 
-use super::offer::{Fit, Offer, Target, can_go_on, named, targets};
+use super::offer::{Fit, Offer, Target, can_go_on, hurry_retry, named, targets};
 use crate::{
     names::name,
     recovery::{
         company::{Company, can_be_woken},
-        diagnosis::{Evidence, Hold, Stall, Wait},
+        diagnosis::{Evidence, Hold, Wait},
         incidents::Incident,
         requests::{AFTER_A_FAILURE, NAME_A_REVIEWER},
-        steps::{PageStep, Step},
     },
-    time::MINUTE,
 };
 
 /// No press can cure some things. The advice names the real fix, and the remedy only tries it.
@@ -63,11 +61,4 @@ pub fn offer<'a>(company: &Company<'a>, incident: &Incident<'a>) -> Option<Offer
         Evidence::Failing(_) => Offer { request: |_| AFTER_A_FAILURE.into(), ..offer },
         _ => offer,
     })
-}
-
-/// A wake would only join a retry that is set for much later.
-fn hurry_retry(company: &Company, stall: &Stall) -> Option<Step> {
-    let due_at = stall.issue.live_run.as_ref()?.due_at?;
-    (due_at - company.now > 2 * MINUTE)
-        .then(|| Step::Page(PageStep::RetryNow { issue: stall.issue.id.clone() }))
 }

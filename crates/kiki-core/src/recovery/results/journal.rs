@@ -9,7 +9,12 @@ use super::{
     news::{Entry, News, Outbox, Spent},
     totals::{EntryKind, Totals},
 };
-use crate::{recovery::cause::Cause, references, stored::Document, time::date};
+use crate::{
+    recovery::cause::Cause,
+    references,
+    stored::Document,
+    time::{DAY, Instant, date},
+};
 
 const ENTRIES: usize = 300;
 /// A full journal gives up this many lines at once, so that few sweeps write to the archive.
@@ -17,11 +22,15 @@ const ARCHIVED_AT_ONCE: usize = 50;
 const DAYS: usize = 90;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Journal {
     /// Oldest first.
     pub entries: Vec<Entry>,
     /// By UTC date. Only `act` counts.
     pub days: BTreeMap<String, Day>,
+    /// The last day's recoveries, as they were counted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recent_recoveries: Vec<(Instant, u64)>,
     /// For each document's key, the number of the last news that was taken from it.
     #[serde(default)]
     taken: BTreeMap<String, i64>,
@@ -78,6 +87,10 @@ impl Journal {
                     cause.iter().for_each(|it| *by_cause.entry(*it).or_default() += amount);
                 }
             }
+        }
+        if !observed && news.totals.recoveries > 0 {
+            self.recent_recoveries.retain(|(at, _)| news.at - at < DAY);
+            self.recent_recoveries.push((news.at, news.totals.recoveries));
         }
         if self.days.len() > DAYS {
             self.days.pop_first();

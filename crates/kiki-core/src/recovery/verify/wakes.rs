@@ -84,7 +84,11 @@ pub fn settle_wake(
             && span.contains(&event.at)
     });
     let summary = records.history(&wake.subject.issue_id);
-    let responded = responded || summary.is_some_and(|it| span.contains(&it.response_at));
+    // A probe that is tied to no issue only has to run.
+    let has_answered =
+        wake.subject.issue_id.is_empty() && runs.iter().any(|it| company.is_good(&it.run));
+    let responded =
+        responded || has_answered || summary.is_some_and(|it| span.contains(&it.response_at));
     let progressed =
         summary.is_some_and(|it| it.headway(span.clone()) == Headway::Advanced && !it.reopened);
 

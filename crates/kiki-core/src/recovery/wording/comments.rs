@@ -2,19 +2,25 @@
 //! its request and comments for mere history, so every reason says what is asked. Paperclip shows
 //! a plugin's comment folded to one unrendered line, so comments use no markup.
 
-use kiki_wit::{agents::Agent, tracker::Issue};
+use kiki_wit::{
+    agents::Agent,
+    tracker::{History, Issue},
+    types::RunState,
+};
 
 use super::{explain::explain, reasons::no_lead};
 use crate::{
+    last_words,
     names::{name, status_name},
     recovery::{
         company::Company,
         diagnosis::{Evidence, Parking, Stall},
         plan::NoLead,
         records::{Phase, Reminders},
+        remedies::Offer,
         requests::{CARRY_ON, NAME_A_REVIEWER},
     },
-    text::markdown,
+    text::{count, markdown},
     time::{Instant, Span},
 };
 
@@ -110,10 +116,29 @@ pub fn stage_warning(
 }
 
 /// What Kiki writes on an issue when a setting starts a fix.
-pub fn fix_by_setting(company: &Company, stall: &Stall, label: &str) -> String {
+pub fn fix_by_setting(company: &Company, stall: &Stall, offer: &Offer) -> String {
     let evidence = explain(company, &stall.trouble, Some(stall)).evidence;
-    let text = format!("{evidence} Its settings tell Kiki to apply \"{label}\".");
-    format!("Kiki, fix: {} A person can undo that on Kiki's page.", markdown(&text))
+    let text = format!("{evidence} Its settings tell Kiki to apply \"{}\".", offer.label);
+    let afterwards = match (&offer.spare, stall.evidence()) {
+        (Some(_), _) => " That lasts until the failure is over.",
+        (None, Evidence::Looping(_)) => " A person can undo that on Kiki's page.",
+        _ => "",
+    };
+    format!("Kiki, fix: {}{afterwards}", markdown(&text))
+}
+
+/// Tells a stand-in how far the issue's own agent got.
+pub fn so_far(agent: &Agent, history: &History) -> String {
+    let (who, words) = (name(agent), last_words::of(&history.comments, &agent.id));
+    let its_runs = history.runs.iter().map(|it| &it.run).filter(|run| run.agent == agent.id);
+    let runs = count(its_runs.filter(|run| run.state == RunState::Succeeded).count(), "good run");
+    match words {
+        Some(words) => {
+            let quote = words.body.trim().replace('\n', "\n> ");
+            format!("It was {who}'s, who had {runs} on it and last wrote:\n\n> {quote}")
+        }
+        None => format!("It was {who}'s, who had {runs} on it and wrote nothing."),
+    }
 }
 
 /// The title and the description of the issue that blocks a looping one.

@@ -90,6 +90,7 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
         Evidence::LoopStopped(runs) => return obstacles::loop_stopped(runs),
         Evidence::LoopGoesOn(runs) => return obstacles::loop_goes_on(runs),
         Evidence::Spending(spending) => return obstacles::spending(company, &agent, spending),
+        Evidence::IdleTimer(timer) => return obstacles::idle_timer(&agent, timer),
         Evidence::DeadBlockers(dead) => return obstacles::dead_blockers(dead),
         Evidence::Waiting(wait) => return obstacles::waiting(company, &agent, wait),
         Evidence::Unowned => {

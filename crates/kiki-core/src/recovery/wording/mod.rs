@@ -2,6 +2,7 @@
 
 pub mod comments;
 mod explain;
+pub mod fallbacks;
 mod obstacles;
 mod reasons;
 

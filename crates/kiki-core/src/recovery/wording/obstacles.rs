@@ -1,7 +1,7 @@
 //! Evidence and advice for the causes that no reminder can cure.
 
 use kiki_wit::{
-    agents::{Agent, Availability, Spending},
+    agents::{Agent, Availability, Spending, Timer},
     tracker::{Issue, Party},
     types::{Run, RunState},
 };
@@ -18,7 +18,7 @@ use crate::{
         records::{OUTAGE, RecentRuns},
     },
     text::{count, few},
-    time::readable,
+    time::{DAY, SECOND, Span, readable},
 };
 
 const BLOCKERS_NAMED: usize = 5;
@@ -205,6 +205,21 @@ pub(super) fn spending(company: &Company, agent: &str, spending: &Spending) -> S
             Cost::from(spending).phrase().unwrap_or_default(),
         ),
         format!("Lengthen or switch off the heartbeat timer in {agent}'s configuration."),
+    )
+}
+
+pub(super) fn idle_timer(agent: &str, timer: &Timer) -> Sentences {
+    let (seen, every): (Cost, _) =
+        (timer.idle_runs.iter().sum(), i64::from(timer.seconds) * SECOND);
+    let day = seen.for_runs((DAY / every.max(1)) as u64).phrase();
+    let day = day.map_or(String::new(), |it| format!(" At that rate, a day has {it}."));
+    person(
+        format!(
+            "Its timer wakes {agent} every {}, and it has no work. Those runs left no comment and \
+             no issue.{day}",
+            Span(every)
+        ),
+        format!("Have Paperclip skip them while {agent} has no work, or lengthen the timer."),
     )
 }
 

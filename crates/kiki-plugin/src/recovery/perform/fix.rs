@@ -1,59 +1,68 @@
-//! One issue's part of a fix, and the putting back of what a fix changed.
+//! One issue's part of a fix.
 
 use kiki_core::{
     names::name,
     recovery::{
-        Assessment, Company, assigned_agent,
+        Assessment, assigned_agent,
         attempts::{Action, Outcome},
         fixes::Order,
-        plan::{Rule, idle_brakes},
+        incidents::Incident,
+        plan::Turn,
+        remedies::fall_back,
         steps::{Step, Undo},
         wording::comments,
     },
-    settings::Mode,
 };
 use kiki_wit::{
     people,
-    tracker::{self, Brake, Issue, Party, Patch, Status},
+    tracker::{self, Party, Patch, Status},
     types::HostError,
 };
 
-use super::performer::Performer;
-use crate::{
-    Failure,
-    failure::CouldNot,
-    recovery::{inquiry::Inquiry, snapshot::Snapshot},
+use super::{
+    performer::Performer,
+    put_back::{put_back, take_off},
 };
+use crate::Failure;
 
-const TIDIED_PER_SWEEP: usize = 10;
 /// Paperclip drops an adapter's saved session for a wake with exactly this reason.
 const NEW_SESSION: &str = "issue_assigned";
 
 impl<'a> Performer<'a, '_> {
-    /// Begins the fix that a setting asks for, if its incident offers that.
-    pub(super) fn begin(&mut self, rule: &Rule, assessment: &Assessment<'a>) -> Option<()> {
+    /// Begins the fix that a setting asks for with this turn, if it does.
+    pub(super) fn begin(&mut self, turn: &Turn<'a>, assessment: &Assessment<'a>) -> Option<()> {
+        let (company, rule, stall) = (self.company, turn.rule?, turn.stall.as_ref()?);
         let mut incidents = assessment.incidents.iter();
-        let incident =
-            incidents.find(|it| it.own().any(|stall| stall.issue.id == self.issue.id))?;
-        let offer = rule.remedy.offer(self.company, incident)?;
-        let comment = comments::fix_by_setting(self.company, self.stall?, &offer.label);
+        let whole = incidents.find(|it| it.own().any(|stall| stall.issue.id == self.issue.id))?;
+        let (incident, remedy) = (Incident::of_one(whole.id.clone(), stall), rule.remedy()?);
+        let offer = match turn.spare {
+            Some(spare) => fall_back::with(company, &incident, spare.clone()),
+            None => remedy.offer(company, &incident)?,
+        };
+        let comment = comments::fix_by_setting(company, stall, &offer);
         let fixes = &mut self.inquiry.memory.fixes;
-        fixes.begin_by_setting(self.company, incident, (rule.setting, rule.remedy, offer), comment);
+        fixes.begin_by_setting(company, &incident, (rule.setting, remedy, offer), comment);
         Some(())
     }
 
-    pub(super) fn fix(&mut self, action: Action, would: Option<&str>) -> Result<(), Failure> {
+    pub(super) fn fix(&mut self, turn: &Turn) -> Result<(), Failure> {
         let (memory, now, id) = (&mut self.inquiry.memory, self.company.now, &self.issue.id);
         let Some(order) = memory.fixes.start(self.company, &memory.records, self.issue) else {
             return Ok(());
         };
         memory.fixes.save()?;
+        let action = Action::Fix {
+            wakes: order.steps.iter().any(Step::is_wake),
+            by_person: turn.action.is_by_person(),
+            setting: turn.rule.map(|rule| rule.setting.into()),
+        };
+        let would = Some(format!("apply \"{}\".", order.label));
         let what = match order.agent.filter(|_| action.is_wake()) {
             Some(agent) => format!("a wake to {} for \"{}\"", name(agent), order.label),
             None => format!("\"{}\"", order.label),
         };
         let agent = order.agent.map_or("", |agent| &agent.id);
-        let outcome = self.attempt((action, agent, what), would.map(Into::into), |performer| {
+        let outcome = self.attempt((action, agent, what), would, |performer| {
             performer.carry_out(&order).unwrap_or_else(Outcome::from)
         })?;
         let fixes = &mut self.inquiry.memory.fixes;
@@ -99,7 +108,13 @@ impl<'a> Performer<'a, '_> {
                     Some(user) if order.is_answer => tracker::comment_as(id, user, &order.comment)?,
                     _ => drop(self.comment(&order.comment)),
                 },
-                (Step::Wake, Some(agent)) => return Ok(self.wake("remedy", agent, &order.request)),
+                (Step::Wake, Some(agent)) => {
+                    let history = self.inquiry.history(id, &self.issue.identifier);
+                    let so_far = order.stands_in_for.zip(history);
+                    let so_far = so_far.map(|(agent, history)| comments::so_far(agent, history));
+                    let request = [Some(order.request.clone()), so_far].into_iter().flatten();
+                    return Ok(self.wake("remedy", agent, &Vec::from_iter(request).join(" ")));
+                }
                 (Step::WakeAfresh, _) => {
                     return Ok(Outcome::of_wake(tracker::wake(id, NEW_SESSION)));
                 }
@@ -139,8 +154,9 @@ impl<'a> Performer<'a, '_> {
     }
 
     pub(super) fn put_back(&mut self, wanted: fn(&Undo) -> bool) -> Result<(), HostError> {
-        let undos = self.inquiry.memory.fixes.undo(&self.issue.id).into_iter().filter(wanted);
-        Vec::from_iter(undos).iter().try_for_each(|undo| put_back(self.inquiry, self.issue, undo))
+        let fixes = &mut self.inquiry.memory.fixes;
+        let mut undos = fixes.undo(&self.issue.id).into_iter().filter(wanted);
+        undos.try_for_each(|undo| put_back(fixes, self.company.now, self.issue, &undo))
     }
 
     /// An earlier try may have made the brake already.
@@ -153,57 +169,5 @@ impl<'a> Performer<'a, '_> {
             None => tracker::create_brake(&self.issue.id, &title, &description)?,
         };
         tracker::add_blocker(&self.issue.id, &brake)
-    }
-}
-
-fn put_back(inquiry: &mut Inquiry, issue: &Issue, undo: &Undo) -> Result<(), HostError> {
-    let answer = match undo {
-        _ if !undo.applies_to(issue) => Ok(()),
-        Undo::Override(it) => tracker::set_override(&issue.id, &it.key, it.to.as_deref()),
-        Undo::Assign(agent) => {
-            let patch =
-                Patch { status: None, assignee: Some(agent.clone()), project: None, mark: None };
-            match tracker::update(&issue.id, &patch) {
-                // Paperclip gives no work to an agent that was terminated meanwhile.
-                Err(HostError::Refused(why)) if why.contains("terminated") => Ok(()),
-                answer => answer.map(drop),
-            }
-        }
-    };
-    answer.map(|()| inquiry.memory.fixes.was_put_back(&issue.id, undo))
-}
-
-/// A plugin cannot delete an issue, so the brake is cancelled once it blocks nothing.
-fn take_off(brake: &Brake) -> Result<(), HostError> {
-    match tracker::remove_blocker(&brake.stops, &brake.id) {
-        Ok(()) | Err(HostError::NotFound) => {}
-        Err(error) => return Err(error),
-    }
-    let cancelled =
-        Patch { status: Some(Status::Cancelled), assignee: None, project: None, mark: None };
-    tracker::update(&brake.id, &cancelled).map(drop)
-}
-
-/// Clears away the brakes that are no longer wanted, and puts back what has served its time.
-pub fn tidy(inquiry: &mut Inquiry, snapshot: &Snapshot, company: &Company) {
-    if snapshot.settings.mode != Mode::Act {
-        return;
-    }
-    for brake in idle_brakes(company, &inquiry.memory.records).take(TIDIED_PER_SWEEP) {
-        inquiry.setbacks.extend(take_off(brake).could_not("clear away a brake").err());
-    }
-    let spent = inquiry.memory.fixes.to_put_back(company);
-    let ids = Vec::from_iter(spent.iter().map(|(issue, _)| issue.clone()));
-    let Ok(issues) = snapshot.issues(&ids).map_err(|failure| inquiry.setbacks.push(failure)) else {
-        return;
-    };
-    for (id, undo) in &spent {
-        let Some(issue) = issues.iter().find(|issue| issue.id == *id) else {
-            inquiry.memory.fixes.lost_sight_of(company.now, id);
-            continue;
-        };
-        let done = put_back(inquiry, issue, undo)
-            .could_not(&format!("undo a change of {}", issue.identifier));
-        inquiry.setbacks.extend(done.err());
     }
 }

@@ -4,8 +4,8 @@
 mod escalate;
 mod fix;
 mod performer;
+mod put_back;
 
-pub use fix::tidy;
 use kiki_core::recovery::{
     Assessment, Company,
     attempts::Action,
@@ -13,6 +13,7 @@ use kiki_core::recovery::{
     records::HistorySummary,
 };
 pub use performer::Performer;
+pub use put_back::{tidy, withdraw_fallbacks};
 
 use super::{inquiry::Inquiry, snapshot::Snapshot};
 use crate::Failure;
@@ -33,6 +34,7 @@ pub fn take_turns<'a>(
             touched.push(issue.id.clone());
         }
     }
+    assessment.retests.iter().try_for_each(|it| performer::retest(inquiry, company, it))?;
     Ok(touched)
 }
 
@@ -69,14 +71,14 @@ fn still_stands(
 
 fn take_turn<'a>(
     mut performer: Performer<'a, '_>,
-    turn: &Turn,
+    turn: &Turn<'a>,
     assessment: &Assessment<'a>,
 ) -> Result<(), Failure> {
     match (&turn.action, performer.stall) {
         (Action::Warn, _) => performer.warn(),
         (Action::Fix { .. }, _) => {
-            turn.rule.and_then(|rule| performer.begin(rule, assessment));
-            performer.fix(turn.action.clone(), turn.rule.map(|rule| rule.would))
+            performer.begin(turn, assessment);
+            performer.fix(turn)
         }
         (Action::Remind, Some(stall)) => performer.remind(stall),
         (Action::Escalate(lead), Some(stall)) => performer.escalate(stall, lead.as_deref()),

@@ -3,11 +3,12 @@
 use kiki_core::{
     names::{name, status_name},
     recovery::{
-        Company,
-        attempts::{Action, Attempt, Outcome, Stage},
+        Cause, Company,
+        attempts::{Action, Attempt, Outcome},
         diagnosis::Stall,
-        requests::{AFTER_A_FAILURE, CARRY_ON},
-        results::{EntryKind, News},
+        plan::{Retest, is_winding_up},
+        requests::{AFTER_A_FAILURE, CARRY_ON, ONLY_ANSWER},
+        results::{EntryKind, News, Subject},
         wording::comments,
     },
     settings::Mode,
@@ -42,26 +43,13 @@ impl Performer<'_, '_> {
         would: Option<String>,
         act: impl FnOnce(&mut Self) -> Outcome,
     ) -> Result<Outcome, Failure> {
-        let kind = action.entry_kind();
-        self.inquiry.memory.attempts.begin(Attempt {
-            number: 0,
-            subject: self.issue.into(),
-            agent: agent.into(),
-            cause: self.stall.map(Stall::cause),
-            action,
-            what,
-            at: self.company.now,
-            stage: Stage::Saved,
-        });
-        self.inquiry.memory.attempts.save()?;
-        let outcome = if self.company.settings.mode == Mode::Act {
-            act(self)
-        } else {
-            would.into_iter().for_each(|would| self.note(kind, format!("Would {would}")));
-            Outcome::Observed
+        let (subject, cause) = (self.issue.into(), self.stall.map(Stall::cause));
+        let attempt = Attempt::new(self.company.now, subject, agent, cause, action, what);
+        let outcome = match save_attempt(self.inquiry, self.company, attempt, would)? {
+            Some(observed) => observed,
+            None => act(self),
         };
-        self.inquiry.memory.attempts.finish(outcome.clone());
-        self.inquiry.memory.attempts.save().map(|()| outcome)
+        save_outcome(self.inquiry, &outcome).map(|()| outcome)
     }
 
     pub(super) fn note(&mut self, kind: EntryKind, text: String) {
@@ -96,6 +84,9 @@ impl Performer<'_, '_> {
             Err(HostError::Unsupported) => {
                 agents::invoke(&agent.id, &comments::plain_wake(self.issue, &request), &reason)
                     .map(Some)
+            }
+            Ok(None) if is_winding_up(self.company, self.issue) => {
+                Err(HostError::Unavailable("its last run has only just ended".into()))
             }
             answer => answer,
         })
@@ -179,4 +170,50 @@ impl Performer<'_, '_> {
         });
         warned.map(drop)
     }
+}
+
+/// Probes an agent with a run that is tied to no issue.
+pub(super) fn retest(
+    inquiry: &mut Inquiry,
+    company: &Company,
+    retest: &Retest,
+) -> Result<(), Failure> {
+    let (agent, action) = (retest.agent, Action::Probe(retest.failure.clone()));
+    let what = format!("a probe of the failure to {}", name(agent));
+    let would = Some(format!("send {what}."));
+    let attempt = Attempt::new(
+        company.now,
+        Subject::default(),
+        &agent.id,
+        Some(Cause::Failing),
+        action,
+        what,
+    );
+    let outcome = save_attempt(inquiry, company, attempt, would)?.unwrap_or_else(|| {
+        let reason = format!("kiki: probe: {ONLY_ANSWER}");
+        Outcome::of_wake(agents::invoke(&agent.id, ONLY_ANSWER, &reason).map(Some))
+    });
+    save_outcome(inquiry, &outcome)
+}
+
+/// Gives the outcome if Kiki only observes.
+fn save_attempt(
+    inquiry: &mut Inquiry,
+    company: &Company,
+    attempt: Attempt,
+    would: Option<String>,
+) -> Result<Option<Outcome>, Failure> {
+    let (attempts, observes) = (&mut inquiry.memory.attempts, company.settings.mode != Mode::Act);
+    let (subject, kind) = (attempt.subject.clone(), attempt.action.entry_kind());
+    attempts.begin(attempt);
+    attempts.save()?;
+    if let Some(would) = would.filter(|_| observes) {
+        attempts.news.push(News::line(company.now, subject, kind, format!("Would {would}")));
+    }
+    Ok(observes.then_some(Outcome::Observed))
+}
+
+fn save_outcome(inquiry: &mut Inquiry, outcome: &Outcome) -> Result<(), Failure> {
+    inquiry.memory.attempts.finish(outcome.clone());
+    inquiry.memory.attempts.save()
 }

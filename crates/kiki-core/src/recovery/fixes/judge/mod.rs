@@ -2,6 +2,7 @@
 
 mod people;
 mod runs;
+mod stay;
 mod task;
 mod waiting;
 
@@ -9,6 +10,7 @@ use kiki_wit::{
     agents::Availability,
     tracker::{self, Issue},
 };
+use task::GRACE;
 pub(super) use task::Judge;
 
 use super::{
@@ -19,6 +21,7 @@ use crate::{
     recovery::{
         company::{Company, began_at, is_open},
         records::IssueRecords,
+        remedies::Remedy,
         results::News,
         steps::{Effect, PageStep},
     },
@@ -30,12 +33,16 @@ const PAGE_SILENCE: (i64, i64) = (30 * SECOND, 2 * SECOND);
 
 impl Fixes {
     pub fn judge(&mut self, company: &Company, records: &IssueRecords) {
-        for fix in self.list.iter_mut().filter(|fix| fix.ended().is_none()) {
-            // After the clock is set back, a deadline starts again instead of waiting for it.
-            (fix.at, fix.moved_at) = (fix.at.min(company.now), fix.moved_at.min(company.now));
-            fix.judge(company, records).into_iter().for_each(|news| self.news.push(news));
+        for fix in &mut self.list {
+            fix.judge_stays(company, records);
+            if fix.ended().is_none() {
+                // After the clock is set back, a deadline starts again instead of waiting for it.
+                (fix.at, fix.moved_at) = (fix.at.min(company.now), fix.moved_at.min(company.now));
+                fix.judge(company, records).into_iter().for_each(|news| self.news.push(news));
+                fix.judge_stays(company, records);
+            }
         }
-        self.forget_the_old(company.now);
+        self.forget_the_old(company);
     }
 }
 
@@ -63,6 +70,7 @@ impl Fix {
             }
         }
         match &self.tasks[..] {
+            [] if self.remedy == Remedy::SkipIdleRuns => self.judge_timer(company),
             [Task { expects: Effect::Stop, state: TaskState::Changed, .. }] => {
                 self.judge_brake(company, records)
             }
@@ -81,6 +89,19 @@ impl Fix {
         if let Some(next) = next {
             self.tasks[place].state = next;
         }
+    }
+
+    fn judge_timer(&mut self, company: &Company) -> Option<News> {
+        let (how, detail) = match self.agent.as_ref().is_some_and(|it| skips_idle_runs(company, it))
+        {
+            true => (Ending::Mended, "Paperclip now skips them."),
+            false if company.now - self.moved_at < GRACE => return None,
+            false => (
+                Ending::Failed,
+                "Paperclip does not show the change. Make it in the agent's configuration.",
+            ),
+        };
+        Some(self.end(company.now, how, detail.into()))
     }
 
     fn judge_brake(&mut self, company: &Company, records: &IssueRecords) -> Option<News> {
@@ -113,6 +134,9 @@ impl Fix {
             PageStep::Resume { agent } => {
                 company.agent(agent).is_some_and(|it| it.availability != Availability::Paused)
             }
+            PageStep::ReadPolicy { agent } | PageStep::SkipIdleRuns { agent, .. } => {
+                skips_idle_runs(company, agent)
+            }
             PageStep::CancelRun { run } => {
                 company.agents.iter().flat_map(|agent| &agent.running).all(|it| it.id != *run)
             }
@@ -131,6 +155,10 @@ impl Fix {
             }),
         }
     }
+}
+
+fn skips_idle_runs(company: &Company, agent: &str) -> bool {
+    company.agent(agent).and_then(|it| it.timer.as_ref()).is_some_and(|it| it.skips_idle_runs)
 }
 
 fn tree_hold(issue: &Issue) -> Option<String> {

@@ -9,9 +9,9 @@ use kiki_wit::{
 
 use super::task::Judge;
 use crate::recovery::{
-    company::{began_at, ended_at, running},
+    company::{began_at, ended_at, overridden, running},
     records::Parked,
-    steps::{Effect, PageStep},
+    steps::{Effect, PageStep, Step},
 };
 
 impl Judge<'_> {
@@ -44,7 +44,10 @@ impl Judge<'_> {
         let holder = self.company.assignee(issue).map(|agent| agent.id.as_str());
         let is_anothers = holder != task.saw.assignee.as_deref() && holder != fix.agent_of(task);
         let stepped_in = self.stepped_in_at().is_some();
-        task.expects != Effect::Stop && (is_anothers || stepped_in)
+        let has_another_override = task.steps.iter().any(|step| {
+            matches!(step, Step::Override(it) if ![&it.from, &it.to].iter().any(|value| value.as_deref() == overridden(issue, &it.key)))
+        });
+        task.expects != Effect::Stop && (is_anothers || stepped_in || has_another_override)
     }
 
     /// A person stepped in, and the latest run began after that.

@@ -10,7 +10,7 @@ use crate::{
     names::name,
     recovery::{
         cause::Cause,
-        company::{Company, began_at, ended_at, has_blockers},
+        company::{Company, assigned_agent, began_at, ended_at, has_blockers},
         fixes::fix::TaskState,
         records::Headway,
         steps::PageStep,
@@ -41,7 +41,12 @@ impl<'a> Judge<'a> {
         if let Some(run) = failure.filter(|_| self.meets_a_failure()) {
             return self.run_failed(run);
         }
-        let Some(live) = issue.live_run.as_ref().filter(|_| !(is_decided && ended.is_some()))
+        // A former assignee's waiting run will never start, and only a wake clears it away.
+        let may_start = |run: &&Run| {
+            run.state == RunState::Running || Some(&*run.agent) == assigned_agent(issue)
+        };
+        let Some(live) =
+            issue.live_run.as_ref().filter(may_start).filter(|_| !(is_decided && ended.is_some()))
         else {
             return match (failure, ended) {
                 (Some(run), _) => self.run_failed(run),

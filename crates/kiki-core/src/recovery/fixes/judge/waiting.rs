@@ -14,7 +14,9 @@ impl Judge<'_> {
     pub(super) fn while_waiting(&self, issue: &Issue) -> Option<TaskState> {
         let Self { fix, task, company, .. } = *self;
         let latest = running(issue).or(issue.last_run.as_ref()).filter(|_| fix.answer.is_none());
-        let is_its_agents = |run: &Run| Some(&*run.agent) == fix.agent_of(task);
+        let is_its_agents = |run: &Run| {
+            Some(&*run.agent) == fix.agent_of(task) && (fix.spare.is_none() || task.stay.is_applied)
+        };
         if task.expects == Effect::Run
             && latest.is_some_and(|it| is_its_agents(it) && self.is_its_own(it))
         {
@@ -68,11 +70,11 @@ impl Judge<'_> {
         record.and_then(|record| record.failure.as_ref()).is_some_and(|held| !held.is_cured)
     }
 
-    /// Whether Kiki knows of a failure that would hit its run.
+    /// Whether Kiki knows of a failure that would hit its run. A spare is there to avoid it.
     pub fn meets_a_failure(&self) -> bool {
         let record = self.records.issues.get(&self.task.subject.issue_id);
         let held = record.and_then(|record| record.failure.as_ref());
-        self.agent().is_some_and(|agent| {
+        self.agent().filter(|_| self.fix.spare.is_none()).is_some_and(|agent| {
             self.records.failure_of(agent).is_some()
                 || held.is_some_and(|held| held.agent == agent.id && !held.is_cured)
         })
@@ -82,7 +84,7 @@ impl Judge<'_> {
     fn fails_again(&self) -> bool {
         let Self { fix, company, records, .. } = *self;
         let failing = self.agent().filter(|agent| records.failure_of(agent).is_some());
-        let latest = failing.and_then(|agent| agent.latest_runs.first());
+        let latest = failing.and_then(|agent| company.own_runs(agent).next());
         let trial_failed =
             |task: &Task| task.tries > 0 && matches!(task.state, TaskState::Failed { .. });
         latest.is_some_and(|run| {

@@ -1,0 +1,132 @@
+//! How long an issue stays on a spare. That outlasts its task, which ends once the work runs.
+//!
+//! | When                                               | The stay ends as | A model    | A stand-in       |
+//! |----------------------------------------------------|------------------|------------|------------------|
+//! | the issue is closed or out of sight                | `Closed`         | is removed | keeps what it began |
+//! | somebody changes the assignee or the model         | `Overruled`      | is removed | is left alone    |
+//! | a run on the spare fails for good, or none starts  | `Failed`         | is removed | gives it back    |
+//! | the failure, the entry or the mode `act` is over   | `Withdrawn`      | is removed | keeps what it began |
+
+use kiki_wit::{tracker::Issue, types::RunState};
+
+use super::task::Judge;
+use crate::{
+    failure::Kind,
+    recovery::{
+        company::{Company, assigned_agent, is_open, may_work, running},
+        fallback::{End, Spare, Stay},
+        fixes::{
+            fix::{Fix, Task, TaskState},
+            list::Fixes,
+        },
+        records::IssueRecords,
+    },
+    time::Instant,
+};
+
+impl Fix {
+    pub(super) fn judge_stays(&mut self, company: &Company, records: &IssueRecords) {
+        let Some(spare) = self.spare.clone() else { return };
+        for place in 0..self.tasks.len() {
+            let task = &mut self.tasks[place];
+            let issue = company.issue(&task.subject.issue_id).filter(|it| is_open(it.status));
+            let owner = task.saw.assignee.as_deref().and_then(|id| company.agent(id));
+            task.stay.is_past |= owner.is_none_or(|it| records.failure_of(it).is_none());
+            task.see(company.now, issue);
+            if task.stay.end.is_none() {
+                let judge = Judge { fix: self, task: &self.tasks[place], company, records };
+                let end = issue.map_or(Some(End::Closed), |it| judge.end_of_stay(&spare, it));
+                end.into_iter().for_each(|end| self.tasks[place].end_stay(company.now, end));
+            }
+        }
+        let fails_all = |it: &Task| matches!(it.stay.end, Some(End::Failed { for_all: true, .. }));
+        let has_failed = self.tasks.iter().any(fails_all);
+        for task in self.tasks.iter_mut().filter(|task| task.state == TaskState::Waiting) {
+            if has_failed {
+                task.state = TaskState::Withheld;
+            } else if task.stay.end.is_some() {
+                task.state = TaskState::Skipped;
+            }
+        }
+    }
+}
+
+impl Fixes {
+    /// Ends every stay, since Kiki no longer acts. `issues` are those that it can still see.
+    pub fn withdraw(&mut self, now: Instant, issues: &[Issue]) {
+        for fix in self.list.iter_mut().filter(|fix| fix.spare.is_some()) {
+            for task in fix.tasks.iter_mut().filter(|task| task.stay.end.is_none()) {
+                task.see(now, issues.iter().find(|it| it.id == task.subject.issue_id));
+                task.end_stay(now, End::Withdrawn);
+            }
+        }
+    }
+}
+
+impl Task {
+    fn see(&mut self, now: Instant, issue: Option<&Issue>) {
+        let stay = &mut self.stay;
+        (stay.since, stay.until) = (stay.since.min(Some(now)), stay.until.min(Some(now)));
+        let Some(issue) = issue.filter(|_| stay.goes_on()) else { return };
+        stay.is_applied |= self.undo.iter().any(|undo| undo.applies_to(issue));
+        let mut runs = running(issue).into_iter().chain(&issue.last_run);
+        stay.has_begun |= stay.is_applied
+            && runs.any(|run| Some(&*run.agent) == assigned_agent(issue) && stay.saw_start(run));
+    }
+
+    fn end_stay(&mut self, now: Instant, end: End) {
+        let Stay { since, has_begun, .. } = self.stay;
+        match &end {
+            _ if !self.is_open() => {}
+            End::Failed { why, .. } => self.state = TaskState::Failed { at: now, why: why.clone() },
+            End::Overruled | End::Withdrawn if !has_begun => self.state = TaskState::Skipped,
+            _ => {}
+        }
+        let keeps_it = has_begun && !matches!(end, End::Failed { .. });
+        self.undo.retain(|undo| since.is_some() && !(keeps_it && undo.is_a_return()));
+        self.stay.until = self.stay.until.or(self.undo.is_empty().then_some(now));
+        self.stay.end = Some(end);
+    }
+}
+
+impl Judge<'_> {
+    fn end_of_stay(&self, spare: &Spare, issue: &Issue) -> Option<End> {
+        let Self { fix, task, company, .. } = *self;
+        let (stay, owner) = (&task.stay, task.saw.assignee.as_deref()?);
+        let is_as_left = task.undo.iter().any(|undo| undo.applies_to(issue))
+            && assigned_agent(issue) == fix.agent_of(task);
+        let is_wanted = fix.by.is_person() || company.spares_for(owner).any(|it| it == spare);
+        let gets_around_a_decision =
+            !stay.is_applied && !company.agent(owner).is_some_and(may_work);
+        match (self.breakdown(spare, issue), &task.state) {
+            _ if stay.is_applied && !is_as_left => Some(End::Overruled),
+            (Some(end), _) => Some(end),
+            _ if stay.is_past || !is_wanted || gets_around_a_decision => Some(End::Withdrawn),
+            _ if task.is_open() || stay.has_begun => None,
+            (_, TaskState::Failed { why, .. }) => {
+                Some(End::Failed { why: why.clone(), for_all: stay.since.is_some() })
+            }
+            _ if stay.is_applied => Some(End::Overruled),
+            _ => Some(End::Withdrawn),
+        }
+    }
+
+    /// A provider's trouble or an unknown one may pass with Paperclip's retries.
+    fn breakdown(&self, spare: &Spare, issue: &Issue) -> Option<End> {
+        let Self { fix, task, company, .. } = *self;
+        let run = issue.last_run.as_ref().filter(|run| {
+            let is_on_it = Some(&*run.agent) == fix.agent_of(task) && task.stay.saw_start(run);
+            task.stay.is_applied && is_on_it && run.state != RunState::Cancelled
+        })?;
+        if company.is_good(run) || running(issue).is_some() {
+            return None;
+        }
+        let fault = company.fault(run);
+        let has_worked = company.fallbacks().any(|it| it.spare == *spare && it.is_proven);
+        let may_pass = fault.meaning.kinds.is_empty() || fault.is_likeliest(&[Kind::Provider]);
+        (issue.live_run.is_none() || !may_pass).then(|| End::Failed {
+            why: format!("Its run failed{}.", fault.with_quote()),
+            for_all: !has_worked || fault.is(&[Kind::Limit, Kind::Login]),
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! What carries on where.
+
+use crate::{
+    recovery::{
+        company::Company,
+        fallback::{End, Fallback},
+        incidents::Incident,
+    },
+    references,
+    text::{count, few},
+};
+
+const ISSUES_NAMED: usize = 5;
+
+pub const NOTHING_IS_NEEDED: &str =
+    "Nothing is needed. Kiki tests whether the failure is over, and then puts everything back.";
+
+/// One sentence for each spare that has some of the incident's work now.
+pub fn carried_on(company: &Company, incident: &Incident) -> Option<String> {
+    let sentences = by_spare(company, incident).into_iter().filter_map(|stays| {
+        let (spare, is_proven) =
+            (company.name_of(&stays[0].spare), stays.iter().any(|it| it.is_proven));
+        let going = Vec::from_iter(stays.iter().filter(|it| it.stay.goes_on()));
+        let names = going.iter().map(|it| references::to(&it.subject.identifier));
+        let names = few(names, going.len(), ISSUES_NAMED, ", ");
+        Some(match going.len() {
+            0 => return None,
+            _ if !is_proven => format!("Kiki is trying {spare} on {names}."),
+            1 => format!("{names} carries on with {spare}."),
+            _ => format!("{names} carry on with {spare}."),
+        })
+    });
+    Some(Vec::from_iter(sentences).join(" ")).filter(|text| !text.is_empty())
+}
+
+/// What each spare has finished, and why it has failed. Each sentence has a space before it.
+pub fn outcomes(company: &Company, incident: &Incident) -> String {
+    let sentences = by_spare(company, incident).into_iter().flat_map(|stays| {
+        let spare = company.name_of(&stays[0].spare);
+        let closed = stays.iter().filter(|it| it.is_proven && it.stay.end == Some(End::Closed));
+        let closed = Some(closed.count()).filter(|closed| *closed > 0);
+        let failure = stays.iter().rev().find_map(|it| match &it.stay.end {
+            Some(End::Failed { why, .. }) => Some((references::to(&it.subject.identifier), why)),
+            _ => None,
+        });
+        [
+            closed.map(|it| format!(" With {spare}, {} ran and closed.", count(it, "issue"))),
+            failure.map(|(issue, why)| format!(" With {spare}, {issue} did not get on. {why}")),
+        ]
+    });
+    sentences.flatten().collect()
+}
+
+fn by_spare<'a>(company: &'a Company, incident: &'a Incident) -> Vec<Vec<&'a Fallback>> {
+    let mut groups: Vec<Vec<&Fallback>> = Vec::new();
+    for stay in incident.falling_back.iter().flat_map(|it| company.fallbacks_for(&it.id)) {
+        match groups.iter_mut().find(|group| group[0].spare == stay.spare) {
+            Some(group) => group.push(stay),
+            None => groups.push(vec![stay]),
+        }
+    }
+    groups
+}

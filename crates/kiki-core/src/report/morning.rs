@@ -1,0 +1,43 @@
+//! A few lines on what Kiki got running, what runs on a fallback, and what needs a person.
+
+use crate::{
+    api::recovery::{Incident, IncidentState},
+    recovery::results::{EntryKind, Journal},
+    references,
+    text::{count, few},
+    time::{DAY, Instant},
+};
+
+const NAMED: usize = 3;
+
+pub fn last_day(journal: &Journal, now: Instant) -> String {
+    let recoveries = journal.recent_recoveries.iter().filter(|(at, _)| now - at < DAY);
+    let total: u64 = recoveries.map(|(_, recoveries)| recoveries).sum();
+    let lines = journal.entries.iter().rev().filter(|it| now - it.at < DAY && !it.observed);
+    let recovered = lines.filter(|it| it.kind == EntryKind::Recovery);
+    let names = Vec::from_iter(recovered.map(|it| references::to(&it.subject.identifier)));
+    let got = format!("In the last day Kiki got {} running", count(total, "stuck issue"));
+    match total {
+        0 => "In the last day no stuck issue was finished after a wake or a fix of Kiki's.".into(),
+        _ if names.is_empty() => format!("{got}, to done or to review."),
+        _ => format!(
+            "{got}, to done or to review: {}.",
+            few(names.into_iter(), total as usize, NAMED, ", ")
+        ),
+    }
+}
+
+/// `incidents` are ranked.
+pub fn present(incidents: &[Incident]) -> Vec<String> {
+    let carried = Vec::from_iter(incidents.iter().filter_map(|it| it.fallback.clone()));
+    let carried =
+        (!carried.is_empty()).then(|| few(carried.iter().cloned(), carried.len(), NAMED, " "));
+    let open = incidents.iter().filter(|it| it.state == IncidentState::Open && !it.is_left_to_kiki);
+    let open = Vec::from_iter(open.map(|it| it.headline.clone()));
+    let asks = match (open.len(), few(open.iter().cloned(), open.len(), NAMED, "; ")) {
+        (0, _) => "Nothing needs a person.".into(),
+        (1, headline) => format!("1 incident needs a person: {headline}."),
+        (many, headlines) => format!("{many} incidents need a person: {headlines}."),
+    };
+    carried.into_iter().chain([asks]).collect()
+}
