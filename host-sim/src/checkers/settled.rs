@@ -91,9 +91,10 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     }
     // What waits for another issue is in that issue's incident.
     let is_named = waits || cause == Cause::DeadBlocker || incidents.contains(&cause);
-    // An agent has one incident, named for its worst trouble.
+    // An agent or an issue has one incident, named for its worst trouble.
     let is_named = is_named
-        || (cause == Cause::NotAdmitted && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
+        || (matches!(cause, Cause::NotAdmitted | Cause::Looping)
+            && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
     (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
 }
 

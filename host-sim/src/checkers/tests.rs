@@ -1,5 +1,6 @@
 //! Each checker is shown a Kiki that breaks its rule, played by hand through the real imports.
 
+mod fallbacks;
 mod fixes;
 
 use serde_json::{Map, Value, json};

@@ -68,6 +68,7 @@ fn summary(first: u64, findings: &Findings) -> String {
         (findings.approvals, "approvals"),
         (findings.presses, "remedies pressed"),
         (findings.fixes, "fixes begun"),
+        (findings.fallbacks, "of them fallbacks"),
         (findings.mends, "mended"),
     ];
     let counts = counts.map(|(count, what)| format!("{} {what}", grouped(count))).join(", ");

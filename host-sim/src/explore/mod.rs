@@ -46,7 +46,8 @@ pub struct Findings {
     pub presses: u64,
     /// The fixes that began, whoever asked.
     pub fixes: u64,
-    /// Those of them that ended as `mended`.
+    /// Those of them that were fallbacks, and those that ended as `mended`.
+    pub fallbacks: u64,
     pub mends: u64,
     /// Each failing seed with its first failure of each rule, in order of seed and time.
     pub failures: Vec<(u64, Failure)>,
@@ -127,7 +128,10 @@ impl Findings {
             match &entry.fact {
                 Fact::FaultStruck { .. } => self.faults += 1,
                 Fact::Woke { .. } => self.wakes += 1,
-                Fact::FixBegan(_) => self.fixes += 1,
+                Fact::FixBegan(fix) => {
+                    self.fixes += 1;
+                    self.fallbacks += u64::from(fix.remedy == "fall-back");
+                }
                 Fact::FixIs { state, .. } if state == "mended" => self.mends += 1,
                 Fact::Pressed { .. } => self.presses += 1,
                 Fact::Posted(_) => self.posts += 1,

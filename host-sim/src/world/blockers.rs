@@ -49,9 +49,9 @@ impl World {
         let Some(first) = issue.runs_when_braked else { return false };
         let since = issue.runs.iter().rev().take_while(|run| **run >= first);
         let just_now = self.clock.wall() - MINUTE..=self.clock.wall();
-        let newest = since
-            .map(|run| &self.runs[*run].row)
-            .find_map(|run| Some((run.state, run.started_at?)));
+        let newest = since.map(|run| &self.runs[*run].row).find_map(|run| {
+            Some((run.state, run.started_at.or(run.ended_at.filter(|_| run.stopped_by_person))?))
+        });
         let goes_on = newest.is_some_and(|(state, started_at)| {
             state == RunState::Running
                 || (state != RunState::Cancelled && just_now.contains(&started_at))

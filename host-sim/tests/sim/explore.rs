@@ -23,7 +23,7 @@ fn every_invariant_holds_in_the_fixed_worlds() {
     assert!(
         found.faults > 10 * WORLDS && found.wakes > 5 * WORLDS && found.approvals > WORLDS / 20
     );
-    assert!(found.presses > WORLDS && found.mends > WORLDS / 3);
+    assert!(found.presses > WORLDS && found.mends > WORLDS / 3 && found.fallbacks > WORLDS / 5);
 }
 
 /// Finds the bug, and checks that the printed scenario fails with it and passes without it.

@@ -1,6 +1,10 @@
 //! What every decision of one sweep shares.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+};
 
 use kiki_signals::without_secrets;
 use kiki_wit::{
@@ -8,6 +12,7 @@ use kiki_wit::{
     tracker::{self, Brake, Issue, Party, Status},
     types::{Run, RunState},
 };
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -87,6 +92,7 @@ pub struct Company<'a> {
     zone_offset: ZoneOffset,
     agents_by_id: ById<&'a str, &'a Agent>,
     positions: ById<&'a str, usize>,
+    agents_with_work: OnceCell<FxHashSet<String>>,
     /// In an outage, thousands of runs end with the same words.
     faults: RefCell<ById<FaultKey, Rc<Fault>>>,
 }
@@ -113,6 +119,7 @@ impl<'a> Company<'a> {
             zone_offset,
             agents_by_id: agents.iter().map(|agent| (agent.id.as_str(), agent)).collect(),
             positions: listing.issues.iter().map(|issue| issue.id.as_str()).zip(0..).collect(),
+            agents_with_work: OnceCell::new(),
             faults: RefCell::default(),
         }
     }
@@ -131,6 +138,17 @@ impl<'a> Company<'a> {
 
     pub fn issue(&self, id: &str) -> Option<&'a Issue> {
         self.position(id).map(|at| &self.issues()[at])
+    }
+
+    /// Whether it holds an issue in todo or in progress, which is what Paperclip's timer looks for.
+    pub fn has_work(&self, agent: &Agent) -> bool {
+        let to_do = self
+            .issues()
+            .iter()
+            .filter(|it| matches!(it.status, Status::Todo | Status::InProgress));
+        self.agents_with_work
+            .get_or_init(|| to_do.filter_map(assigned_agent).map(String::from).collect())
+            .contains(&agent.id)
     }
 
     /// An issue that the brake has taken from its agent still counts as that agent's.

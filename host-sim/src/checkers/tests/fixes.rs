@@ -19,11 +19,11 @@ fn broken_meanwhile(more: &str, play: impl FnOnce(&mut World)) -> Vec<&'static s
 }
 
 impl World {
-    fn say(&mut self, fact: Fact) {
+    pub(super) fn say(&mut self, fact: Fact) {
         self.record(KIKI, None, String::new(), fact);
     }
 
-    fn begin(&mut self, remedy: &str, by: &str, issues: &[&str]) {
+    pub(super) fn begin(&mut self, remedy: &str, by: &str, issues: &[&str]) {
         let number = self.journal.iter().filter(|it| matches!(it.fact, Fact::FixBegan(_))).count();
         let is_for_a_failure = self.agents["ada"].last_error.is_some();
         let (incident, remedy, by) = ("agent:ada".into(), remedy.into(), by.into());
@@ -60,7 +60,7 @@ impl World {
         self.edit_agent(&toml::from_str(&format!("id = 'ada'\n{fields}")).unwrap());
     }
 
-    fn override_on_a(&mut self, key: &str, value: Option<&str>) {
+    pub(super) fn override_on_a(&mut self, key: &str, value: Option<&str>) {
         self.set_override("A".into(), key.into(), value.map(String::from)).unwrap().unwrap();
     }
 }

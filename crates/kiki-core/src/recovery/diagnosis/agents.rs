@@ -1,14 +1,11 @@
 //! Agents whose runs fail or spend while they are tied to no issue.
 
-use kiki_wit::{
-    agents::{Agent, Availability, Spending},
-    tracker::Status,
-};
+use kiki_wit::agents::{Agent, Availability, Spending};
 
 use super::stall::{Evidence, Failing, Trouble};
 use crate::{
     recovery::{
-        company::{ById, Company, assigned_agent, began_at, ended_at, is_a_script},
+        company::{ById, Company, began_at, ended_at, is_a_script},
         cost::Cost,
         records::IssueRecords,
     },
@@ -64,21 +61,18 @@ fn trouble<'a>(
         };
         Some((Evidence::Failing(failing), failure.since))
     };
-    // Paperclip skips a timer's run only while no issue is in these two statuses.
-    let has_work = || {
-        let mut its = company.issues().iter().filter(|it| assigned_agent(it) == Some(&agent.id));
-        its.any(|issue| matches!(issue.status, Status::Todo | Status::InProgress))
-    };
     let idle_timer = || {
         let timer = agent.timer.as_ref().filter(|it| !it.skips_idle_runs)?;
         let first = timer.idle_runs.last().filter(|_| timer.idle_runs.len() >= IDLE_RUNS)?;
         let cost: Cost = timer.idle_runs.iter().sum();
         let spends = cost.tokens > 0 || cost.cents > 0 || !is_a_script(agent);
-        (spends && !has_work()).then(|| (Evidence::IdleTimer(timer), began_at(&first.run)))
+        (spends && !company.has_work(agent))
+            .then(|| (Evidence::IdleTimer(timer), began_at(&first.run)))
     };
     let spending = || {
         let spending = spending?;
-        let have_stopped = agent.timer.as_ref().is_some_and(|it| it.skips_idle_runs) && !has_work();
+        let have_stopped =
+            agent.timer.as_ref().is_some_and(|it| it.skips_idle_runs) && !company.has_work(agent);
         let runs = spending.runs - if have_stopped { spending.timer_runs } else { 0 };
         let spends = spending.tokens > 0 || spending.cost_cents > 0;
         (spends && runs >= company.settings.loop_runs)

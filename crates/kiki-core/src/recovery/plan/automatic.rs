@@ -55,7 +55,12 @@ pub const RULES: &[Rule] = &[
     Rule {
         setting: "reaper.fallbacks",
         is_on: |settings| !settings.fallbacks.is_empty(),
-        fits: |company, stall| stall.wakeable && fall_back::fits(company, stall),
+        fits: |company, stall| {
+            // After a spent quota, Paperclip may set a monitor for the reset time.
+            let is_monitored =
+                stall.issue.next_check_at.is_some() && failed_run(stall.issue).is_some();
+            (stall.wakeable || is_monitored) && fall_back::fits(company, stall)
+        },
         cure: Cure::Spares,
     },
     Rule {

@@ -98,18 +98,7 @@ pub fn schedule<'a>(
         let waiting_since = stall.as_ref().map_or(company.now, |stall| stall.due_at);
         // A reminder should be the last thing that its agent reads.
         let last = turn.action != Action::Warn;
-        // The issue that has shown a failure is the one to try a spare.
-        let is_a_bystander = turn.falls_back() && failed_run(issue).is_none();
-        (
-            turn.lane,
-            is_a_guess,
-            is_a_bystander,
-            issue.priority,
-            waiting_since,
-            issue.created_at,
-            &issue.id,
-            last,
-        )
+        (turn.lane, is_a_guess, issue.priority, waiting_since, issue.created_at, &issue.id, last)
     });
 
     let (mut leads, mut spares) = (Leads::new(company, records), Spares::new(company));
@@ -185,7 +174,9 @@ fn wanted<'a>(
                 let stops = rule.remedy() == Some(Remedy::Brake);
                 let setting = Some(rule.setting.into());
                 let action = Action::Fix { wakes: !stops, by_person: false, setting };
-                let turn = turn(issue, action, at, Lane::Asked);
+                // An agent's whole backlog may follow the issue that failed to a spare.
+                let follows = rule.cure == Cure::Spares && failed_run(issue).is_none();
+                let turn = turn(issue, action, at, if follows { Lane::Crowd } else { Lane::Asked });
                 // A run that is under way may show that no fix is needed.
                 let is_idle = issue.live_run.iter().all(|run| run.state == RunState::Scheduled);
                 let is_ready = turn.is_ready && (stops || is_idle);

@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     failure::Kind,
-    recovery::company::{Company, assigned_agent, ended_at, failed_run, may_work},
+    recovery::company::{Company, ended_at, failed_run, may_work},
     time::{DAY, HOUR, Instant, MINUTE},
 };
 
@@ -69,10 +69,7 @@ impl IssueRecords {
     /// Whether it can be handed another agent's issue. A spare agent may have no work of its own
     /// that would show that an old failure is over.
     pub fn can_take_work(&self, company: &Company, agent: &Agent) -> bool {
-        let is_sound = || {
-            let has_work = company.issues().iter().any(|it| assigned_agent(it) == Some(&agent.id));
-            !has_work && self.may_have_recovered(company, agent)
-        };
+        let is_sound = || !company.has_work(agent) && self.may_have_recovered(company, agent);
         may_work(agent)
             && (self.failure_of(agent).is_none() || is_sound())
             && !agent.running.iter().any(|run| company.never_ends(run))
