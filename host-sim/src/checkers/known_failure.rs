@@ -31,6 +31,8 @@ pub struct KnownFailure {
     succeeded_at: i64,
     /// Each agent's failed runs since the company's last success.
     failures: HashMap<String, Vec<Failure>>,
+    /// Agents whose failure a success has ended. One more failed run does not bring it back.
+    recovered: HashSet<String>,
     /// The issue that each fix tries first, and since when.
     trials: HashMap<usize, (String, i64)>,
     /// Each live run on an issue of a fix, whoever started it, with that fix and its start.
@@ -54,8 +56,11 @@ impl Checker for KnownFailure {
                 let (place, fix) = promised.mandates.restarting(&issue.id).last()?;
                 let since =
                     &failures[failures.partition_point(|it| !fix.precedes(it.created_at))..];
-                let is_trying =
-                    fix.is_for_a_failure && fix.remedy == "restart" && since.len() < failures.len();
+                let enough =
+                    if self.recovered.contains(issue.agent()?) { FAILURES_THAT_TELL } else { 1 };
+                let is_trying = fix.is_for_a_failure
+                    && fix.remedy == "restart"
+                    && failures.len() - since.len() >= enough;
                 let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
                     || keeps_failing(since, issue, entry.wall);
                 let trial = is_trying
@@ -103,7 +108,7 @@ impl KnownFailure {
                 self.running.retain(|(live, ..)| live != run);
                 let created_at = self.created_at.remove(run).unwrap_or_default();
                 if *state == RunState::Succeeded || (is_done && error.is_some()) {
-                    self.failures.clear();
+                    self.recovered.extend(self.failures.drain().map(|(agent, _)| agent));
                     self.succeeded_at = self.succeeded_at.max(entry.wall);
                     self.proven.extend(0..promised.mandates.all.len());
                 } else if let Some(error) = error.clone()

@@ -93,7 +93,7 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let is_named = waits || cause == Cause::DeadBlocker || incidents.contains(&cause);
     // An agent or an issue has one incident, named for its worst trouble.
     let is_named = is_named
-        || (matches!(cause, Cause::NotAdmitted | Cause::Looping)
+        || (matches!(cause, Cause::NotAdmitted | Cause::Looping | Cause::Parked)
             && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
     (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
 }

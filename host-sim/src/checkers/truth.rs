@@ -131,12 +131,13 @@ impl Truth<'_> {
         }
     }
 
-    /// Its agent is busy, and its latest run spent longer in the queue than a reminder is given.
+    /// Its agent is busy, and one of its last two runs spent longer in the queue than a reminder is given.
     /// The world does not last long enough for such an issue to use up its reminders.
     pub fn waits_its_turn(&self) -> bool {
-        let latest = self.issue.runs.last().map(|run| &self.world.runs[*run].row);
-        let waited =
-            latest.map_or(0, |it| it.started_at.unwrap_or(self.world.clock.wall()) - it.created_at);
+        let latest = self.issue.runs.iter().rev().take(2).map(|run| &self.world.runs[*run].row);
+        let waits =
+            latest.map(|it| it.started_at.unwrap_or(self.world.clock.wall()) - it.created_at);
+        let waited = waits.max().unwrap_or(0);
         let is_at_work = |run: &usize| {
             let run = self.world.run_row(*run);
             run.state == RunState::Running && self.silent_for(&run) < 2 * self.promised.stall_after

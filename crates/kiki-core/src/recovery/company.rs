@@ -207,6 +207,11 @@ impl<'a> Company<'a> {
         self.now - at >= self.stall_after()
     }
 
+    /// A wake would only join that retry, and only the page can bring it forward.
+    pub fn has_a_far_retry(&self, issue: &Issue) -> bool {
+        issue.live_run.as_ref().and_then(|run| run.due_at) > Some(self.now + 2 * MINUTE)
+    }
+
     pub fn is_hung(&self, run: &Run) -> bool {
         run.state == RunState::Running && self.now - heard_at(run) >= 2 * self.stall_after()
     }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     recovery::{
         company::Company,
-        fallback::Fallback,
+        fallback::{End, Fallback},
         fixed::{FixAtWork, FixPhase},
         remedies::Remedy,
         results::Outbox,
@@ -87,6 +87,12 @@ impl Fixes {
                         .push(fallback);
                 }
                 let phase = match (&task.state, &fix.state) {
+                    // Its issue is diagnosed again once it is back with its own agent and model.
+                    _ if task.stay.is_in_force()
+                        && matches!(task.stay.end, Some(End::Failed { .. })) =>
+                    {
+                        FixPhase::AtWork(at_work.clone())
+                    }
                     (TaskState::Failed { at, .. }, _) if now - at < DAY => FixPhase::Failed(*at),
                     (_, FixState::Holding(Some(hold))) => FixPhase::TreeHeld(hold.clone()),
                     (TaskState::Waiting | TaskState::Started(_), _) => {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     recovery::{
-        company::{Company, is_open, running},
+        company::{Company, ended_at, is_open, running},
         fallback::ISSUES_PER_STAND_IN,
         records::IssueRecords,
         requests::CARRY_ON,
@@ -20,11 +20,14 @@ use crate::{
         steps::{Effect, Step, Undo},
     },
     text::markdown,
-    time::{DAY, Instant},
+    time::{DAY, Instant, SECOND},
 };
 
 /// Kiki cannot change an issue that it may not see, and stops looking for it after this time.
 const LONGEST_OUT_OF_SIGHT: i64 = 90 * DAY;
+
+/// For about this long after a run, Paperclip declines a wake.
+const WINDING_UP: i64 = 5 * SECOND;
 
 /// A task that wants its turn.
 pub struct Due<'a> {
@@ -77,6 +80,10 @@ impl Fixes {
                 let needs_room = task.stay.since.is_none();
                 let is_paused = |it: &Agent| it.availability != Availability::Available;
                 let is_held_back = (is_a_trial && is_being_tried)
+                    || (task.tries > 0
+                        && issue.last_run.as_ref().is_some_and(|run| {
+                            (0..WINDING_UP).contains(&(company.now - ended_at(run)))
+                        }))
                     || (needs_room && room == Some(0))
                     || judge.anothers_run(issue).is_some()
                     || (wakes && judge.agent().is_some_and(is_paused));
@@ -152,6 +159,15 @@ impl Fixes {
             if task.expects == Effect::Done {
                 task.state = TaskState::Changed;
             }
+        }
+    }
+
+    /// Its wake came while the last run was winding up, so it need not wait for an effect.
+    pub fn was_early(&mut self, issue: &str) {
+        if let Some((fix, place)) =
+            self.open_task(issue).filter(|(fix, at)| fix.tasks[*at].tries == 1)
+        {
+            fix.tasks[place].state = TaskState::Waiting;
         }
     }
 

@@ -13,7 +13,6 @@ use crate::{
         steps::{Effect, PageStep, Step},
     },
     text::{count, few},
-    time::MINUTE,
 };
 
 /// The page's calls start runs at once, outside the wake budget, so one press makes only so many.
@@ -157,10 +156,9 @@ pub(super) fn release(stall: &Stall) -> Option<Step> {
     stall.evidence().is_braked().then_some(Step::Release)
 }
 
-/// A wake would only join a retry that is set for much later.
 pub(super) fn hurry_retry(company: &Company, stall: &Stall) -> Option<Step> {
-    let due_at = stall.issue.live_run.as_ref()?.due_at?;
-    (due_at - company.now > 2 * MINUTE)
+    company
+        .has_a_far_retry(stall.issue)
         .then(|| Step::Page(PageStep::RetryNow { issue: stall.issue.id.clone() }))
 }
 

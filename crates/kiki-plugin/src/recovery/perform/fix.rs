@@ -7,7 +7,7 @@ use kiki_core::{
         attempts::{Action, Outcome},
         fixes::Order,
         incidents::Incident,
-        plan::Turn,
+        plan::{Turn, is_winding_up},
         remedies::fall_back,
         steps::{Step, Undo},
         wording::comments,
@@ -70,6 +70,9 @@ impl<'a> Performer<'a, '_> {
             Outcome::Done(_) => fixes.carried_out(id),
             Outcome::Refused { reason, transient: false } => fixes.refused(now, id, &reason),
             Outcome::Observed => fixes.observed(now, id),
+            Outcome::Refused { .. } if is_winding_up(self.company, self.issue) => {
+                fixes.was_early(id)
+            }
             Outcome::Refused { .. } | Outcome::Unconfirmed => {}
         }
         fixes.save()

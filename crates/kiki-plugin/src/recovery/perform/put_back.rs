@@ -58,6 +58,8 @@ fn put_all_back(
     let mut outcome = Ok(());
     for (id, undo) in spent {
         match issues.iter().find(|issue| issue.id == *id) {
+            // Two fixes can have the same thing to put back.
+            Some(_) if !fixes.undo(id).contains(undo) => {}
             Some(issue) => {
                 let what = format!("undo a change of {}", issue.identifier);
                 outcome = outcome.and(put_back(fixes, now, issue, undo).could_not(&what));

@@ -98,10 +98,18 @@ impl Judge<'_> {
         let is_wanted = fix.by.is_person() || company.spares_for(owner).any(|it| it == spare);
         let gets_around_a_decision =
             !stay.is_applied && !company.agent(owner).is_some_and(may_work);
+        let is_stuck_behind_a_retry = spare.stand_in().is_none()
+            && !(stay.has_begun || fix.uses_page)
+            && company.has_a_far_retry(issue);
         match (self.breakdown(spare, issue), &task.state) {
             _ if stay.is_applied && !is_as_left => Some(End::Overruled),
             (Some(end), _) => Some(end),
             _ if stay.is_past || !is_wanted || gets_around_a_decision => Some(End::Withdrawn),
+            // Paperclip set that retry only after Kiki had looked, and a wake would only join it.
+            _ if is_stuck_behind_a_retry => {
+                let why = "Paperclip has set its retry for the reset time.".into();
+                Some(End::Failed { why, for_all: false })
+            }
             _ if task.is_open() || stay.has_begun => None,
             (_, TaskState::Failed { why, .. }) => {
                 Some(End::Failed { why: why.clone(), for_all: stay.since.is_some() })

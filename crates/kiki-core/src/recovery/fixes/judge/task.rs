@@ -104,10 +104,11 @@ impl<'a> Judge<'a> {
         self.runs_count_from().is_some_and(|since| began_at(run) >= since)
     }
 
-    /// A run of its own did not fail, and left a comment, some work or a finished issue.
+    /// A run of its own did not fail, and left a comment, some work or a finished issue. One that
+    /// lies in the future is from before the clock was set back.
     pub(super) fn has_worked(&self) -> bool {
         let known = self.history().zip(self.runs_count_from());
-        known.is_some_and(|(it, since)| it.ran_at >= since)
+        known.is_some_and(|(it, since)| (since..=self.company.now + MINUTE).contains(&it.ran_at))
     }
 
     pub(super) fn longest_wait(&self) -> i64 {
