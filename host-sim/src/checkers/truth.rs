@@ -76,7 +76,13 @@ impl Truth<'_> {
         let Truth { world, promised, issue, agent, .. } = self;
         let standing = world.standing(self.number);
         let last_run = issue.last_run.map(|run| &world.runs[run].row);
-        let live = agent.live_runs.iter().chain(&issue.live_runs).map(|run| world.run_row(*run));
+        // A mention queues the issue behind another agent's work.
+        let others =
+            issue.live_runs.iter().filter_map(|it| world.agents.get(&world.runs[*it].row.agent));
+        let live = others
+            .chain([*agent])
+            .flat_map(|agent| &agent.live_runs)
+            .map(|run| world.run_row(*run));
         let mut running = live.filter(|run| run.state == RunState::Running);
         let by_assignee = |run: &Run| run.agent == agent.row.id && run.started_at.is_some();
         match cause {

@@ -23,27 +23,30 @@ struct Incident {
     is_a_failure: bool,
 }
 
+/// Its incident, remedy, label and time. Only a setting begins several at once, each with its label.
+type Identity = [String; 4];
+
 struct WatchedFix {
-    /// Its incident, remedy and time.
-    identity: [String; 3],
+    identity: Identity,
     issues: Vec<String>,
     state: String,
 }
 
 impl WatchedFix {
     /// When the clock is set back, so is the time of a fix that would lie in the future.
-    fn is_shown_as(&self, shown: &[String; 3], all: &[Value]) -> bool {
+    fn is_shown_as(&self, shown: &Identity, all: &[Value]) -> bool {
         let was_set_back = || {
-            self.identity[..2] == shown[..2]
-                && self.identity[2] > shown[2]
+            self.identity[..3] == shown[..3]
+                && self.identity[3] > shown[3]
                 && !all.iter().any(|mend| identity(mend) == self.identity)
         };
         self.identity == *shown || was_set_back()
     }
 }
 
-fn identity(mend: &Value) -> [String; 3] {
-    ["incidentId", "remedy", "at"].map(|key| text(&mend[key]))
+fn identity(mend: &Value) -> Identity {
+    let label = if mend["by"] == "Kiki" { "label" } else { "by" };
+    ["incidentId", "remedy", label, "at"].map(|key| text(&mend[key]))
 }
 
 impl Replay<'_> {
@@ -134,7 +137,7 @@ impl Replay<'_> {
 
     fn begin_fix(&mut self, mend: &Value, first_entry: usize, is_inherited: bool) -> usize {
         let identity = identity(mend);
-        let [incident, remedy, _] = identity.clone();
+        let [incident, remedy, ..] = identity.clone();
         let asked_for = self.watch.incidents.get(&incident).cloned().unwrap_or_default();
         self.note_incidents();
         let mut issues = self.watch.incidents.get(&incident).cloned().unwrap_or_default().issues;

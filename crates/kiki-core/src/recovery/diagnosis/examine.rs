@@ -9,6 +9,7 @@ use kiki_wit::{
 use super::stall::{Evidence, Failing, Hold, Parking, Stall, Trouble, Wait, wait_of};
 use crate::{
     failure::Kind,
+    last_words::Gist,
     recovery::{
         cause::Cause,
         company::{
@@ -87,6 +88,9 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         if !self.is_certain(&evidence) {
             return None;
         }
+        // A reminder does not answer a question.
+        let asks =
+            self.history().and_then(|it| it.said).is_some_and(|said| said.gist == Gist::Asks);
         let (would_help, due_at) = match &evidence {
             Evidence::Failing(failing) => {
                 let may_pass = !failing.is_of_the_conversation();
@@ -96,16 +100,25 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             Evidence::Parked(Parking::BlockerDone) => (true, due_at),
             // Paperclip has only just given up on an issue that it parks.
             Evidence::Parked(how) => (
-                *how == Parking::ByPaperclip && company.settings.recover_parked,
+                *how == Parking::ByPaperclip && company.settings.recover_parked && !asks,
                 due_at.max(record.since + company.stall_after()),
             ),
             Evidence::BeingFixed(_) => (false, due_at),
             other => (other.cause().is_neglect(), due_at),
         };
         let history = self.history();
+        // A mention runs another agent on the issue.
+        let at_fault = match evidence {
+            Evidence::HungRun(run) | Evidence::Runaway(run) => company.agent(&run.agent),
+            _ => None,
+        };
         Some(Stall {
             issue,
-            trouble: Trouble { agent, since: self.since(&evidence), evidence },
+            trouble: Trouble {
+                agent: at_fault.unwrap_or(agent),
+                since: self.since(&evidence),
+                evidence,
+            },
             due_at,
             is_free,
             was_in_review: issue.status == Status::Blocked

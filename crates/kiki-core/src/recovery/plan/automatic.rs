@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::spares::untried;
 use crate::{
+    last_words::Gist,
     recovery::{
         company::{Company, failed_run, has_blockers, may_work},
         diagnosis::{Evidence, Parking, Stall},
@@ -66,7 +67,10 @@ pub const RULES: &[Rule] = &[
     Rule {
         setting: "reaper.recoverParked",
         is_on: |settings| settings.recover_parked,
-        fits: |_, stall| matches!(stall.evidence(), Evidence::Parked(Parking::ByPaperclip)),
+        fits: |_, stall| {
+            matches!(stall.evidence(), Evidence::Parked(Parking::ByPaperclip))
+                && stall.said.is_none_or(|said| said.gist != Gist::Asks)
+        },
         cure: Cure::Reminders,
     },
 ];

@@ -30,7 +30,9 @@ pub fn offer<'a>(company: &Company<'a>, incident: &Incident<'a>) -> Option<Offer
 }
 
 pub fn with<'a>(company: &Company<'a>, incident: &Incident<'a>, spare: Spare) -> Offer<'a> {
-    let targets = targets(incident, |stall| target(company, stall, &spare));
+    // Kiki cannot take an issue from under a running run.
+    let can_move = |it: &Stall| spare.stand_in().is_none() || running(it.issue).is_none();
+    let targets = targets(incident, |it| target(company, it, &spare).filter(|_| can_move(it)));
     let label = format!("Carry {} on with {}", named(&targets), company.name_of(&spare));
     let request = match spare {
         Spare::Model(_) => |_: &str| {
@@ -74,8 +76,7 @@ pub fn target<'a>(company: &Company, stall: &Stall<'a>, spare: &Spare) -> Option
         // The model that a person chose for the issue would follow it to another provider.
         Spare::StandIn(id) => {
             let is_a_review = issue.status == Status::InReview || stall.was_in_review;
-            let is_free = from.is_none() && running(issue).is_none();
-            (is_free && !is_a_review && *id != stall.trouble.agent.id)
+            (from.is_none() && !is_a_review && *id != stall.trouble.agent.id)
                 .then(|| Target::restart(issue, None))
         }
     }

@@ -5,22 +5,20 @@
 use kiki_wit::{
     agents::Agent,
     tracker::{History, Issue},
-    types::RunState,
 };
 
 use super::{explain::explain, reasons::no_lead};
 use crate::{
-    last_words,
     names::{name, status_name},
     recovery::{
-        company::Company,
+        company::{Company, failed_run},
         diagnosis::{Evidence, Parking, Stall},
         plan::NoLead,
         records::{Phase, Reminders},
         remedies::Offer,
         requests::{CARRY_ON, NAME_A_REVIEWER},
     },
-    text::{count, markdown},
+    text::markdown,
     time::{Instant, Span},
 };
 
@@ -58,6 +56,9 @@ pub fn request(stall: &Stall) -> &'static str {
         Evidence::Parked(Parking::BlockerDone) => {
             "What it was blocked on is done. Carry on and update its status, or comment on what \
              stops you."
+        }
+        Evidence::Parked(_) if failed_run(stall.issue).is_some() => {
+            "Paperclip blocked it after a run failed. Finish it, or comment on what stops you."
         }
         Evidence::Parked(_) => {
             "Paperclip blocked it because a run ended without a next step. Finish it, or comment \
@@ -127,18 +128,17 @@ pub fn fix_by_setting(company: &Company, stall: &Stall, offer: &Offer) -> String
     format!("Kiki, fix: {}{afterwards}", markdown(&text))
 }
 
-/// Tells a stand-in how far the issue's own agent got.
+/// Tells a stand-in how far the issue's own agent got, often in the very run that failed.
 pub fn so_far(agent: &Agent, history: &History) -> String {
-    let (who, words) = (name(agent), last_words::of(&history.comments, &agent.id));
-    let its_runs = history.runs.iter().map(|it| &it.run).filter(|run| run.agent == agent.id);
-    let runs = count(its_runs.filter(|run| run.state == RunState::Succeeded).count(), "good run");
-    match words {
-        Some(words) => {
-            let quote = words.body.trim().replace('\n', "\n> ");
-            format!("It was {who}'s, who had {runs} on it and last wrote:\n\n> {quote}")
-        }
-        None => format!("It was {who}'s, who had {runs} on it and wrote nothing."),
-    }
+    let is_an_error = |body: &str| {
+        let mut errors = history.runs.iter().filter_map(|it| it.run.error.as_deref());
+        errors.any(|error| error.contains(body.trim()))
+    };
+    let mut its = history.comments.iter().filter(|it| it.by == agent.id);
+    let words = its.find(|it| !(it.run_failed && is_an_error(&it.body)));
+    let quote =
+        words.map(|it| format!(" It last wrote:\n\n> {}", it.body.trim().replace('\n', "\n> ")));
+    format!("The issue was {}'s.{}", name(agent), quote.unwrap_or_default())
 }
 
 /// The title and the description of the issue that blocks a looping one.
