@@ -22,6 +22,8 @@ struct SincePress {
     ran_for_it: HashSet<String>,
     /// Issues that the fix has changed, after which Paperclip may run them by itself.
     touched: HashSet<String>,
+    /// A hook failed while it was at work, so Kiki cannot know which of its steps went out.
+    is_in_doubt: bool,
     has_worked: bool,
     has_closed_one: bool,
 }
@@ -34,6 +36,7 @@ impl Checker for Honest {
                 return lies.then(|| "a loop is called stopped while its runs go on".into());
             }
             Fact::SkipsIdleRuns => drop(self.skipping.insert(format!("agent:{}", entry.who))),
+            Fact::HookFailed => self.fixes.values_mut().for_each(|it| it.is_in_doubt = true),
             Fact::FixIs { number, state, detail } => {
                 let (place, fix) =
                     promised.mandates.of_fix(*number).filter(|(_, it)| !it.is_inherited)?;
@@ -50,7 +53,7 @@ impl Checker for Honest {
                         "{name} is called mended, though no run since has left any work"
                     ));
                 }
-                let ran = since.ran_for_it.len();
+                let ran = if since.is_in_doubt { &since.ran } else { &since.ran_for_it }.len();
                 return (claimed_runs(detail)? > ran)
                     .then(|| format!("{name} ran {ran} issues, but says: {detail}"));
             }

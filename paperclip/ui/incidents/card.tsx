@@ -48,7 +48,9 @@ export function IncidentCard({ incident, reaper, only }: Props) {
           {blocker && <SkipReason issue={incident.issues[0]?.identifier} blocker={blocker} />}
           <p className="kiki-facts">
             {issueCount > 0 ? (
-              <span>Holds up {count(issueCount, "issue")}</span>
+              <span>
+                {incident.isLeftToKiki ? "Covers" : "Holds up"} {count(issueCount, "issue")}
+              </span>
             ) : (
               <span>
                 <Link to={`/agents/${agentId}`}>

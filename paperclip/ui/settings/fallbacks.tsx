@@ -8,7 +8,7 @@ import { sentence } from "../format.ts";
 import { Button } from "../kit/button.tsx";
 import { ModelList } from "../kit/models.tsx";
 import { useDraft } from "./draft.ts";
-import { Select, Text } from "./inputs.tsx";
+import { asText, Select, Text } from "./inputs.tsx";
 import type { ControlProps } from "./inputs.tsx";
 
 type Key = "agentId" | "model" | "standInId";
@@ -85,7 +85,9 @@ function EntryRow({ field, entry, place, agents, change, children }: RowProps) {
       <Select {...control("agentId")} choices={[EVERY_AGENT, ...agents]} none="Choose an agent" />
       <label htmlFor={`${id}-model`}>Model</label>
       <Text {...control("model", { standInId: undefined })} list={`${id}-models`} />
-      {adapter && <ModelList id={`${id}-models`} adapter={adapter} />}
+      {adapter && (
+        <ModelList id={`${id}-models`} adapter={adapter} typed={asText(entry.model).trim()} />
+      )}
       <label htmlFor={`${id}-standInId`}>Or stand-in</label>
       <Select {...control("standInId", { model: undefined })} choices={agents} none="None" />
       <p className="kiki-remark" id={`${id}-remark`} data-tone="bad" aria-live="polite">

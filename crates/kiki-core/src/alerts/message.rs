@@ -148,6 +148,9 @@ fn offer(settings: &Settings, incident: &Incident) -> (Option<String>, Named) {
         let agent = line(&incident.diagnosis.agent_name);
         ways.insert(place, format!("To answer {agent}, reply in this thread and mention Kiki."));
     }
+    if incident.remedies.iter().any(|it| it.id == Remedy::FallBack) {
+        ways.push(format!("A fallback on {page} carries the work on meanwhile."));
+    }
     let text = (!ways.is_empty()).then(|| format!("*Fix:* {}", ways.join(" ")));
     (
         text,

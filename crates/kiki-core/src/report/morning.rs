@@ -4,7 +4,7 @@ use crate::{
     api::recovery::{Incident, IncidentState},
     recovery::results::{EntryKind, Journal},
     references,
-    text::{count, few},
+    text::few,
     time::{DAY, Instant},
 };
 
@@ -16,20 +16,26 @@ pub fn last_day(journal: &Journal, now: Instant) -> String {
     let lines = journal.entries.iter().rev().filter(|it| now - it.at < DAY && !it.observed);
     let recovered = lines.filter(|it| it.kind == EntryKind::Recovery);
     let names = Vec::from_iter(recovered.map(|it| references::to(&it.subject.identifier)));
-    let got = format!("In the last day Kiki got {} running", count(total, "stuck issue"));
+    let named = few(names.iter().cloned(), total as usize, NAMED, ", ");
+    let named = if names.is_empty() { String::new() } else { format!(": {named}") };
     match total {
-        0 => "In the last day no stuck issue was finished after a wake or a fix of Kiki's.".into(),
-        _ if names.is_empty() => format!("{got}, to done or to review."),
+        0 => "Kiki has no finished work to report.".into(),
+        1 => format!("Kiki got 1 stuck issue running, and it reached done or review{named}."),
         _ => format!(
-            "{got}, to done or to review: {}.",
-            few(names.into_iter(), total as usize, NAMED, ", ")
+            "Kiki got {total} stuck issues running, and they reached done or review{named}."
         ),
     }
 }
 
 /// `incidents` are ranked.
 pub fn present(incidents: &[Incident]) -> Vec<String> {
-    let carried = Vec::from_iter(incidents.iter().filter_map(|it| it.fallback.clone()));
+    let carried = Vec::from_iter(incidents.iter().filter_map(|it| {
+        match (&it.fallback, it.is_left_to_kiki) {
+            (Some(fallback), true) => Some(format!("{}. {fallback}", it.headline)),
+            (None, true) => Some(format!("{}.", it.headline)),
+            (fallback, false) => fallback.clone(),
+        }
+    }));
     let carried =
         (!carried.is_empty()).then(|| few(carried.iter().cloned(), carried.len(), NAMED, " "));
     let open = incidents.iter().filter(|it| it.state == IncidentState::Open && !it.is_left_to_kiki);

@@ -242,7 +242,7 @@ fn incident<'a>(
     diagnosis.evidence += &fallbacks::outcomes(company, incident);
     if incident.is_left_to_kiki {
         (diagnosis.whose_move, diagnosis.advice) =
-            (Mover::Agent, fallbacks::NOTHING_IS_NEEDED.into());
+            (Mover::Agent, fallbacks::nothing_is_needed(incident));
     }
     api::Incident {
         id: incident.id.clone(),

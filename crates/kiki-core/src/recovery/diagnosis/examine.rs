@@ -346,9 +346,10 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
     }
 
     /// They were declined, or were plain wakes, whose runs are tied to no issue. Reminders, which
-    /// have a limit, take over.
+    /// have a limit, take over, unless a failed fix has stopped those for a day.
     fn restarts_brought_no_run(&self, held: &HeldBy) -> bool {
         held.restarts >= RESTARTS
+            && self.fix_failed_at().is_none()
             && self.history().is_some_and(|history| history.woken_at > held.failed_at)
             && self.issue.live_run.is_none()
     }

@@ -2,6 +2,7 @@
 
 use super::group::{Incident, root_in};
 use crate::{
+    failure::Kind,
     names::{self, name},
     recovery::{
         cause::Cause,
@@ -14,10 +15,18 @@ use crate::{
 impl<'a> Incident<'a> {
     /// Plain text.
     pub fn headline(&self, company: &Company<'a>) -> String {
-        match self.trouble_in_short(company) {
-            trouble if self.is_left_to_kiki => format!("{trouble}, so Kiki uses a fallback"),
-            trouble => trouble,
-        }
+        let agent = name(self.trouble.agent);
+        let trouble = match self.evidence() {
+            _ if !self.is_left_to_kiki => return self.trouble_in_short(company),
+            Evidence::Failing(it) if self.agents() == 1 && it.kinds == [Kind::Limit] => {
+                format!("{agent} is at a limit")
+            }
+            Evidence::Failing(it) if self.agents() == 1 && it.kinds == [Kind::Login] => {
+                format!("The login of {agent} fails")
+            }
+            _ => self.trouble_in_short(company),
+        };
+        format!("{trouble}, so Kiki uses a fallback")
     }
 
     fn trouble_in_short(&self, company: &Company<'a>) -> String {

@@ -1,7 +1,7 @@
 //! Which entry of `reaper.fallbacks` an issue gets next.
 
 use crate::recovery::{
-    company::Company,
+    company::{Company, began_at, failed_run, overridden},
     diagnosis::Stall,
     fallback::{End, Fallback, ISSUES_PER_STAND_IN, Spare},
     records::IssueRecords,
@@ -14,7 +14,14 @@ pub fn untried<'a>(company: &'a Company, records: &IssueRecords, stall: &Stall) 
     let (issue, owner) = (stall.issue, &stall.trouble.agent.id);
     let tries = company.fallbacks_of(&issue.id).iter().filter(|it| !it.stay.is_past);
     let may_be_over = records.may_have_recovered(company, stall.trouble.agent);
-    if may_be_over || tries.clone().any(|it| it.stay.end == Some(End::Overruled)) {
+    // A person may have chosen the issue's model as the cure, so it must fail on that first.
+    let person_at = records.history(&issue.id).map_or(0, |history| history.person_at);
+    let has_an_untried_model = overridden(issue, "model").is_some()
+        && failed_run(issue).is_none_or(|run| began_at(run) < person_at);
+    if may_be_over
+        || has_an_untried_model
+        || tries.clone().any(|it| it.stay.end == Some(End::Overruled))
+    {
         return Vec::new();
     }
     let has_failed = |it: &Fallback| matches!(it.stay.end, Some(End::Failed { .. }));

@@ -1,8 +1,11 @@
 //! What carries on where.
 
 use crate::{
+    failure::Kind,
+    names::name,
     recovery::{
         company::Company,
+        diagnosis::Evidence,
         fallback::{End, Fallback},
         incidents::Incident,
     },
@@ -12,8 +15,16 @@ use crate::{
 
 const ISSUES_NAMED: usize = 5;
 
-pub const NOTHING_IS_NEEDED: &str =
-    "Nothing is needed. Kiki tests whether the failure is over, and then puts everything back.";
+/// In place of advice, while fallbacks see to an incident.
+pub fn nothing_is_needed(incident: &Incident) -> String {
+    match incident.evidence() {
+        Evidence::Failing(it) if it.kinds == [Kind::Login] => format!(
+            "Nothing is needed for this work. {} can work again once its login is renewed, and Kiki then puts everything back.",
+            name(incident.trouble.agent)
+        ),
+        _ => "Nothing is needed. Kiki tests whether the failure is over, and then puts everything back.".into(),
+    }
+}
 
 /// One sentence for each spare that has some of the incident's work now.
 pub fn carried_on(company: &Company, incident: &Incident) -> Option<String> {
@@ -45,7 +56,7 @@ pub fn outcomes(company: &Company, incident: &Incident) -> String {
         });
         [
             closed.map(|it| format!(" With {spare}, {} ran and closed.", count(it, "issue"))),
-            failure.map(|(issue, why)| format!(" With {spare}, {issue} did not get on. {why}")),
+            failure.map(|(issue, why)| format!(" With {spare}, {issue} got nowhere. {why}")),
         ]
     });
     sentences.flatten().collect()

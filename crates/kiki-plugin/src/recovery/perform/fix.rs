@@ -159,7 +159,7 @@ impl<'a> Performer<'a, '_> {
     pub(super) fn put_back(&mut self, wanted: fn(&Undo) -> bool) -> Result<(), HostError> {
         let fixes = &mut self.inquiry.memory.fixes;
         let mut undos = fixes.undo(&self.issue.id).into_iter().filter(wanted);
-        undos.try_for_each(|undo| put_back(fixes, self.company.now, self.issue, &undo))
+        undos.try_for_each(|undo| put_back(fixes, self.issue, &undo))
     }
 
     /// An earlier try may have made the brake already.

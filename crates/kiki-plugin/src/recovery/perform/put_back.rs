@@ -6,6 +6,7 @@ use kiki_core::{
     time::Instant,
 };
 use kiki_wit::{
+    context,
     tracker::{self, Brake, Issue, Patch, Status},
     types::HostError,
 };
@@ -62,7 +63,7 @@ fn put_all_back(
             Some(_) if !fixes.undo(id).contains(undo) => {}
             Some(issue) => {
                 let what = format!("undo a change of {}", issue.identifier);
-                outcome = outcome.and(put_back(fixes, now, issue, undo).could_not(&what));
+                outcome = outcome.and(put_back(fixes, issue, undo).could_not(&what));
             }
             None => fixes.lost_sight_of(now, id),
         }
@@ -70,12 +71,7 @@ fn put_all_back(
     outcome
 }
 
-pub(super) fn put_back(
-    fixes: &mut Fixes,
-    now: Instant,
-    issue: &Issue,
-    undo: &Undo,
-) -> Result<(), HostError> {
+pub(super) fn put_back(fixes: &mut Fixes, issue: &Issue, undo: &Undo) -> Result<(), HostError> {
     let has_changed_it = match undo {
         _ if !undo.is_still_due(issue) => false,
         Undo::Override(it) => {
@@ -91,7 +87,8 @@ pub(super) fn put_back(
             }
         }
     };
-    fixes.was_put_back(now, &issue.id, undo, has_changed_it);
+    // A run that has started since this hook began still has the spare.
+    fixes.was_put_back(context::now(), &issue.id, undo, has_changed_it);
     Ok(())
 }
 

@@ -131,9 +131,12 @@ impl Judge<'_> {
         }
         let fault = company.fault(run);
         let has_worked = company.fallbacks().any(|it| it.spare == *spare && it.is_proven);
+        let may_be_misspelt =
+            !has_worked && spare.stand_in().is_none() && fault.may_be(&[Kind::SetUp]);
+        let hint = if may_be_misspelt { " Check the model's name." } else { "" };
         let may_pass = fault.meaning.kinds.is_empty() || fault.is_likeliest(&[Kind::Provider]);
         (issue.live_run.is_none() || !may_pass).then(|| End::Failed {
-            why: format!("Its run failed{}.", fault.with_quote()),
+            why: format!("Its run failed{}.{hint}", fault.with_quote()),
             for_all: !has_worked || fault.is(&[Kind::Limit, Kind::Login]),
         })
     }
