@@ -3,6 +3,7 @@
 use super::fix::{Ending, Fix, FixState, Task, TaskState};
 use crate::{
     recovery::{
+        fallback::End,
         results::{EntryKind, News},
         steps::Effect,
     },
@@ -84,6 +85,9 @@ impl Fix {
             _ if ran > 0 => (Ending::Mended, tally),
             Some(task) if task.expects == Effect::Done => {
                 (Ending::Mended, format!("{} is done.", name(task)))
+            }
+            None if self.tasks.iter().any(|task| task.stay.end == Some(End::Withdrawn)) => {
+                (Ending::Closed, "The fallback was over before a run had started on it.".into())
             }
             None if !self.tasks.is_empty() => (
                 Ending::Closed,

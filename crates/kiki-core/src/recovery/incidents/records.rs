@@ -22,8 +22,8 @@ use super::group::{Incident, root_in};
 use crate::{
     recovery::{
         cause::Cause,
-        company::{ById, Company},
-        diagnosis::Stall,
+        company::{ById, Company, running},
+        diagnosis::{Evidence, Stall},
         records::IssueRecords,
         results::Subject,
     },
@@ -201,8 +201,16 @@ impl IncidentRecords {
         out_of_sight: &BTreeSet<String>,
     ) {
         let found: ById<&str, ()> = incidents.iter().map(|it| (it.id.as_str(), ())).collect();
-        let causes: ById<&str, Cause> =
-            stalls.iter().map(|it| (&*it.issue.id, it.cause())).collect();
+        // A stand-in that finishes its issue after the failure holds nothing up.
+        let is_finishing = |it: &Stall| {
+            matches!(it.evidence(), Evidence::BeingFixed(fix) if fix.is_quiet)
+                && running(it.issue).is_some()
+        };
+        let causes: ById<&str, Cause> = stalls
+            .iter()
+            .filter(|it| !is_finishing(it))
+            .map(|it| (&*it.issue.id, it.cause()))
+            .collect();
         for (id, record) in self.0.iter_mut().filter(|(id, _)| !found.contains_key(id.as_str())) {
             let issue = &record.issue;
             let may_reopen = issues.issues.get(issue).is_some_and(|it| it.may_reopen(company));
