@@ -22,6 +22,9 @@ interface HasId {
   id: string;
 }
 
+const isOpen = ({ status }: { status: string }) =>
+  ["queued", "running", "scheduled_retry"].includes(status);
+
 export class Company {
   readonly paperclip: Paperclip;
   readonly id: string;
@@ -172,8 +175,6 @@ export class Company {
 
   /** Hurries Paperclip until the company has had this many runs, and none is live or to come. */
   async settle(atLeast = 0) {
-    const isOpen = ({ status }: { status: string }) =>
-      ["queued", "running", "scheduled_retry"].includes(status);
     let calm = 0;
     // Three times in a row, since a retry or a follow-up comes just after its run has ended.
     await this.hurryUntil("the runs have ended", async () => {
@@ -272,6 +273,11 @@ export class Company {
       this.id,
       issue?.id ?? null,
     );
+  }
+
+  /** The runs that are live or still to come. */
+  async openRuns() {
+    return (await this.runs()).filter(isOpen);
   }
 
   /** What Kiki wrote to the activity log, its comments, updates and wakes included, oldest first. */

@@ -12,6 +12,9 @@ export const PROGRAMS = {
 };
 export type Program = keyof typeof PROGRAMS;
 
+/** Two models that Claude Code knows, and asks for by these names. */
+export const CLAUDE_MODELS = { usual: "claude-opus-4-6", spare: "claude-sonnet-4-6" };
+
 /**
  * The rest of an agent's environment is the server's, which has nothing of this machine's. Requests
  * for other hosts go to the stand-in as a proxy, which refuses them.

@@ -1,42 +1,60 @@
-/** What goes wrong on the bad day, and the best that Paperclip's own screens can do about each. */
+/** What goes wrong in the night, and the best that Paperclip's own screens can do about each. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Script } from "../../sandbox/agents.ts";
+import type { Issue } from "@paperclipai/shared";
 import type { Company } from "../../sandbox/company.ts";
+import {
+  finishes,
+  onlyOn,
+  outgrows,
+  refuses,
+  runs,
+  updateIssue,
+} from "../../sandbox/model/minds.ts";
+import type { Mind } from "../../sandbox/model/minds.ts";
+import { Model } from "../../sandbox/model/model.ts";
+import { CLAUDE_MODELS } from "../../sandbox/programs.ts";
+import type { Program } from "../../sandbox/programs.ts";
 import { until } from "../../sandbox/wait.ts";
 
-interface HasId {
+export interface HasId {
   id: string;
 }
 
 export interface Trouble {
   name: string;
-  issues: HasId[];
-  /** One action that neither side's screens offer. */
+  issues: Pick<Issue, "id" | "assigneeAgentId" | "createdAt">[];
+  /** One action that no side's screens offer. */
   fixOutside?: () => void;
-  /** One action in Paperclip, on the cause. An issue that then lies idle needs one more. */
-  fixByHand?: () => Promise<unknown>;
+  /** Each is one action in Paperclip, on the cause. An issue that then lies idle needs one more. */
+  fixesByHand?: (() => Promise<unknown>)[];
   /** What a person would type or choose, if a remedy asks. */
   given?: { text?: string; agentId?: string };
 }
 
 const ANSWER = "Use the cerulean one.";
+const A_DAY_IN_SECONDS = 86_400;
 
-/** Until a person or a plugin wakes it. Paperclip's own follow-ups get the same words. */
-const saysDone: Script = ({ reason, say, update }) =>
-  /^kiki: |^issue_(commented|reopened|status)/.test(reason)
-    ? update({ status: "done" })
-    : say("Done. The export now uses the new queue.");
+const asks: Mind = (question) =>
+  question.transcript.includes(ANSWER)
+    ? finishes(question)
+    : { say: "Should the banner use the cerulean or the crimson logo?" };
 
-const asks: Script = ({ told, data, say, update }) =>
-  told.includes(String(data))
-    ? update({ status: "done" })
-    : say("Should the banner use the cerulean or the crimson logo?");
+const passesTo = ({ id }: HasId) =>
+  runs(() => [updateIssue({ assigneeAgentId: id, comment: "This is yours, I think." })]);
 
-const passesItOn: Script = async ({ data, update }) => {
-  await new Promise((resolve) => setTimeout(resolve, 5_000));
-  await update({ assigneeAgentId: data, comment: "This is yours, I think." });
-};
+/** The first run gets no answer, however often it asks. */
+function hangsOnce(): Mind {
+  let first: string | undefined;
+  return (question) =>
+    question.prompt === (first ??= question.prompt) ? "stalls" : finishes(question);
+}
+
+/** Each agent has an account of its own. */
+async function hire(company: Company, name: string, program: Program, mind = finishes) {
+  const adapterConfig = program === "Codex" ? {} : { model: CLAUDE_MODELS.usual };
+  return company.realAgent(name, program, { model: await Model.start(mind), adapterConfig });
+}
 
 async function times<Value>(count: number, make: (number: number) => Promise<Value>) {
   const made = [];
@@ -47,96 +65,134 @@ async function times<Value>(count: number, make: (number: number) => Promise<Val
 const assign = (company: Company, title: string, { id }: HasId) =>
   company.issue(title, { status: "todo", assigneeAgentId: id });
 
+const edit = ({ api }: Company, { id }: HasId, fields: object) =>
+  api("PATCH", `/issues/${id}`, fields);
+
 const comment = ({ api }: Company, { id }: HasId, fields: object) =>
   api("POST", `/issues/${id}/comments`, fields);
 
-export const TROUBLES: ((company: Company) => Promise<Trouble>)[] = [
+export const TROUBLES: ((company: Company, spare: HasId) => Promise<Trouble>)[] = [
   async (company) => {
-    const ada = await company.agent("Ada", { onWake: "finishes" });
+    const ada = await hire(company, "Ada", "Claude Code");
+    const issues = await times(3, (n) => company.stalledIssue(`Lost ${n}`, ada));
+    return { name: "Lost wakes", issues };
+  },
+
+  // Seeded with the run that the crash cut off just before dusk. Paperclip then parks each itself.
+  async (company) => {
+    const ben = await hire(company, "Ben", "Codex");
+    const issues = await times(2, async (n) => {
+      const issue = await company.stalledIssue(`Cut off ${n}`, ben);
+      await company.seedRun(ben, issue, {
+        ...{ status: "failed", error_code: "process_lost" },
+        error: "Process lost -- server may have restarted",
+        started_at: new Date(Date.now() - 600_000),
+        result_json: { conversationContinuation: "continue_conversation_v1" },
+        context_snapshot: { issueId: issue.id, retryReason: "issue_continuation_needed" },
+      });
+      return issue;
+    });
+    return { name: "Parked by a crash", issues };
+  },
+
+  async (company) => {
+    const cleo = await hire(company, "Cleo", "Codex");
+    const blocker = await company.issue("Choose a carrier");
+    const issue = await company.stalledIssue("Show delivery dates", cleo, {
+      blockedByIssueIds: [blocker.id],
+    });
+    await edit(company, issue, { status: "blocked" });
+    // Paperclip would send a skipped wake again, but not one that it takes for delivered.
+    const takesWakes = (wakeOnDemand: boolean) =>
+      company.api("PATCH", `/agents/${cleo.id}`, {
+        runtimeConfig: { heartbeat: { wakeOnDemand } },
+      });
+    await takesWakes(false);
+    await edit(company, blocker, { status: "done" });
+    const lose = `update agent_wakeup_requests set status = 'completed', reason = 'issue_blockers_resolved'
+      where agent_id = $1 and idempotency_key is not null returning id`;
+    await until(
+      "the wake is lost",
+      async () => (await company.paperclip.sql(lose, cleo.id)).length,
+    );
+    await takesWakes(true);
+    return { name: "Blocker done", issues: [issue] };
+  },
+
+  async (company) => {
+    const limited = onlyOn(CLAUDE_MODELS.usual, refuses("usageLimit", A_DAY_IN_SECONDS));
+    const dana = await hire(company, "Dana", "Claude Code", limited);
+    const toSpare = { adapterConfig: { model: CLAUDE_MODELS.spare } };
     return {
-      name: "Lost wakes",
-      issues: await times(3, (n) => company.stalledIssue(`Lost ${n}`, ada)),
+      name: "Usage limit",
+      issues: await times(5, (n) => assign(company, `Limited ${n}`, dana)),
+      fixesByHand: [() => company.api("PATCH", `/agents/${dana.id}`, toSpare)],
     };
   },
 
   async (company) => {
-    const issue = await assign(
-      company,
-      "Move the export",
-      await company.agent("Ben", { onWake: saysDone }),
+    const eli = await hire(company, "Eli", "Claude Code", refuses("refusedKey"));
+    return {
+      name: "Expired login",
+      issues: await times(3, (n) => assign(company, `Locked out ${n}`, eli)),
+      fixOutside: () => (eli.model.mind = finishes),
+    };
+  },
+
+  async (company, spare) => {
+    const issues = [
+      await assign(
+        company,
+        "Port the billing",
+        await hire(company, "Fay", "Claude Code", outgrows()),
+      ),
+      await assign(company, "Port the search", await hire(company, "Gus", "Codex", outgrows())),
+    ];
+    // The default engine resumes a conversation even after Paperclip's own reset.
+    const fixesByHand = issues.map(
+      (issue) => () => edit(company, issue, { assigneeAgentId: spare.id }),
     );
-    const fixByHand = () => company.api("PATCH", `/issues/${issue.id}`, { status: "done" });
-    return { name: "Said done, left open", issues: [issue], fixByHand };
+    return { name: "Full context", issues, fixesByHand };
+  },
+
+  async (company, spare) => {
+    const ida = await hire(company, "Ida", "Codex");
+    ida.model.mind = passesTo(await hire(company, "Jo", "Codex", passesTo(ida)));
+    const issue = await assign(company, "Whose is the outage page?", ida);
+    // The live run can pass the issue on just after the person has. All their tries count as one.
+    const reassign = () =>
+      until("the spare agent keeps it", async () => {
+        await edit(company, issue, { assigneeAgentId: spare.id });
+        await sleep(3_000);
+        return (await company.reread(issue)).assigneeAgentId === spare.id;
+      });
+    return { name: "Loop", issues: [issue], fixesByHand: [reassign], given: { agentId: spare.id } };
   },
 
   async (company) => {
     const issue = await assign(
       company,
       "Make the banner",
-      await company.agent("Cleo", { onWake: asks, data: ANSWER }),
+      await hire(company, "Kim", "Codex", asks),
     );
-    const fixByHand = () => comment(company, issue, { body: ANSWER });
-    return { name: "Question in a comment", issues: [issue], fixByHand, given: { text: ANSWER } };
+    const fixesByHand = [() => comment(company, issue, { body: ANSWER })];
+    return { name: "Question", issues: [issue], fixesByHand, given: { text: ANSWER } };
   },
 
   async (company) => {
-    const agents = await times(3, (n) => company.agent(`Dev ${n}`, { onWake: "needsLogin" }));
-    const issues = [];
-    for (const agent of agents) issues.push(await assign(company, `Work of ${agent.name}`, agent));
-    const fixOutside = () => {
-      for (const agent of agents) agent.behave("finishes");
-    };
-    return { name: "Shared login expired", issues, fixOutside };
+    const lou = await hire(company, "Lou", "Claude Code", hangsOnce());
+    const issue = await assign(company, "Run the migration", lou);
+    const fixesByHand = [() => comment(company, issue, { body: "Try again.", interrupt: true })];
+    return { name: "Hung run", issues: [issue], fixesByHand };
   },
 
   async (company) => {
-    const eve = await company.agent("Eve", { onWake: "hangs" });
-    const issue = await assign(company, "Run the migration", eve);
-    await until("Eve hangs", () => eve.prompts().length);
-    eve.behave("finishes");
-    const fixByHand = () => comment(company, issue, { body: "Try again.", interrupt: true });
-    return { name: "Hung run", issues: [issue], fixByHand };
-  },
-
-  async (company) => {
-    const gus = await company.agent("Gus", { onWake: "finishes" });
-    await company.api("POST", `/agents/${gus.id}/pause`);
-    const issues = await times(5, (n) => company.stalledIssue(`Held ${n}`, gus));
+    const max = await hire(company, "Max", "Codex");
+    await company.api("POST", `/agents/${max.id}/pause`);
     return {
       name: "Paused agent",
-      issues,
-      fixByHand: () => company.api("POST", `/agents/${gus.id}/resume`),
+      issues: [await company.stalledIssue("Resize the covers", max)],
+      fixesByHand: [() => company.api("POST", `/agents/${max.id}/resume`)],
     };
-  },
-
-  async (company) => {
-    const hal = await company.agent("Hal", { onWake: "finishes" });
-    const blocker = await company.issue("Choose a carrier");
-    const issue = await company.stalledIssue("Show delivery dates", hal, {
-      status: "todo",
-      blockedByIssueIds: [blocker.id],
-    });
-    await company.api("PATCH", `/issues/${blocker.id}`, { status: "cancelled" });
-    const fixByHand = () => company.api("PATCH", `/issues/${issue.id}`, { blockedByIssueIds: [] });
-    return { name: "Cancelled blocker", issues: [issue], fixByHand };
-  },
-
-  async (company) => {
-    const ida = await company.agent("Ida");
-    const jo = await company.agent("Jo", { onWake: passesItOn, data: ida.id });
-    ida.behave(passesItOn, jo.id);
-    const lin = await company.agent("Lin", { onWake: "finishes" });
-    const agentId = lin.id;
-    const issue = await assign(company, "Whose is the outage page?", ida);
-    // The live run can pass the issue on just after the person has. All their tries count as one.
-    const reassign = () =>
-      company.api("PATCH", `/issues/${issue.id}`, { assigneeAgentId: agentId });
-    const fixByHand = () =>
-      until("Lin has it", () =>
-        reassign()
-          .then(() => sleep(10_000))
-          .then(() => lin.prompts().length),
-      );
-    return { name: "Passed back and forth", issues: [issue], fixByHand, given: { agentId } };
   },
 ];

@@ -15,17 +15,27 @@ export const runs =
     return run === undefined ? { say: "That is all." } : { run };
   };
 
-const CLOSE_ISSUE = [
-  'curl -sS -o /dev/null -X PATCH "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID"',
-  '-H "authorization: Bearer $PAPERCLIP_API_KEY" -H "x-paperclip-run-id: $PAPERCLIP_RUN_ID"',
-  `-H "content-type: application/json" -d '{"status": "done", "comment": "Done."}'`,
-].join(" ");
+/** A command that changes the run's issue, as its agent. */
+export const updateIssue = (fields: object) =>
+  [
+    'curl -sS -o /dev/null -X PATCH "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID"',
+    '-H "authorization: Bearer $PAPERCLIP_API_KEY" -H "x-paperclip-run-id: $PAPERCLIP_RUN_ID"',
+    `-H "content-type: application/json" -d '${JSON.stringify(fields)}'`,
+  ].join(" ");
 
-export const finishes = runs(() => [CLOSE_ISSUE]);
+export const LAST_COMMENT = "Done.";
+
+export const finishes = runs(() => [updateIssue({ status: "done", comment: LAST_COMMENT })]);
 
 export const refuses =
   (refuse: RefusalName, wait?: number): Mind =>
   () => ({ refuse, wait });
+
+/** One model of the account has this mind, and every other finishes. */
+export const onlyOn =
+  (model: string, mind: Mind): Mind =>
+  (question) =>
+    (question.model === model ? mind : finishes)(question);
 
 /** The first conversation fills up during its first run, and stays too long. Any other finishes. */
 export function outgrows(): Mind {

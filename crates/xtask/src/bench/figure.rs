@@ -28,6 +28,10 @@ impl Figure {
         self.held_to("at most", bound, f64::le)
     }
 
+    pub fn at_least(self, bound: f64) -> Self {
+        self.held_to("at least", bound, f64::ge)
+    }
+
     pub fn holds(&self) -> bool {
         self.target.as_ref().is_none_or(|target| target.met)
     }

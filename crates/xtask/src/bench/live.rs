@@ -55,7 +55,7 @@ struct Latencies {
 }
 
 pub fn sweep(sandbox: &Sandbox) -> Result<Vec<Figure>> {
-    let measured: Sweeps = measure(sandbox, "sweep")?;
+    let measured: Sweeps = measure(sandbox, &["sweep"])?;
     let Sweeps { small, fleet, .. } = &measured;
     let [small_ms, large_ms, sdk, rest] =
         [&small.sweep, &measured.large.sweep, &small.sdk, &small.rest].map(Samples::median);
@@ -89,7 +89,7 @@ pub fn sweep(sandbox: &Sandbox) -> Result<Vec<Figure>> {
 }
 
 pub fn latency(sandbox: &Sandbox) -> Result<Vec<Figure>> {
-    let Latencies { decision, reaction } = measure(sandbox, "latency")?;
+    let Latencies { decision, reaction } = measure(sandbox, &["latency"])?;
     Ok(vec![
         Figure::new("From the start of a sweep, median", decision.median(), "ms"),
         Figure::new("  slowest", decision.most(), "ms").under(1000.0),
@@ -98,7 +98,8 @@ pub fn latency(sandbox: &Sandbox) -> Result<Vec<Figure>> {
     ])
 }
 
-pub fn measure<T: DeserializeOwned>(sandbox: &Sandbox, what: &str) -> Result<T> {
-    let printed = sandbox.node(&Node::ensure()?)?.args(["paperclip/bench/main.ts", what]).read()?;
+pub fn measure<T: DeserializeOwned>(sandbox: &Sandbox, what: &[&str]) -> Result<T> {
+    let printed =
+        sandbox.node(&Node::ensure()?)?.arg("paperclip/bench/main.ts").args(what).read()?;
     Ok(serde_json::from_str(&printed)?)
 }

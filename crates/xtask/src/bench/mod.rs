@@ -18,6 +18,9 @@ use crate::e2e::Sandbox;
 pub struct Options {
     #[command(flatten)]
     sandbox: Sandbox,
+    /// Play only this side of `bad-day`. Can be repeated
+    #[arg(long = "side", value_name = "SIDE")]
+    sides: Vec<bad_day::Side>,
     /// The benchmarks to run [default: all]
     #[arg(value_name = "BENCHMARK")]
     only: Vec<Benchmark>,
@@ -35,7 +38,7 @@ enum Benchmark {
     Replay,
     /// Sweeps, reads and memory with up to 10,000 stalls in the real Paperclip
     Sweep,
-    /// One bad day in the real Paperclip, with Kiki and without
+    /// One bad night in the real Paperclip: alone, with a script, and with Kiki
     BadDay,
     /// The time to a queued run in the real Paperclip
     Latency,
@@ -44,13 +47,14 @@ enum Benchmark {
 }
 
 /// Runs the benchmarks to the last, and then fails if one broke or missed a target.
-pub fn run(Options { sandbox, only }: &Options) -> Result<()> {
+pub fn run(options: &Options) -> Result<()> {
+    let only = &options.only;
     let chosen = if only.is_empty() { Benchmark::value_variants() } else { only };
     let mut failed = Vec::new();
     for benchmark in chosen {
         let value = benchmark.to_possible_value().expect("no benchmark is hidden");
         println!("\n{}: {}", value.get_name(), value.get_help().unwrap_or_default());
-        if let Err(error) = benchmark.run(sandbox) {
+        if let Err(error) = benchmark.run(options) {
             println!("  FAILED: {error:#}");
             failed.push(value.get_name().to_owned());
         }
@@ -60,14 +64,14 @@ pub fn run(Options { sandbox, only }: &Options) -> Result<()> {
 }
 
 impl Benchmark {
-    fn run(self, sandbox: &Sandbox) -> Result<()> {
+    fn run(self, Options { sandbox, sides, .. }: &Options) -> Result<()> {
         let figures = match self {
             Self::Size => size()?,
             Self::Fuel => simulated::fuel()?,
             Self::Blockers => simulated::blockers()?,
             Self::Replay => simulated::replay()?,
             Self::Sweep => live::sweep(sandbox)?,
-            Self::BadDay => bad_day::run(sandbox)?,
+            Self::BadDay => bad_day::run(sandbox, sides)?,
             Self::Latency => live::latency(sandbox)?,
             Self::Export => return export::run(),
         };
