@@ -80,8 +80,8 @@ export const TROUBLES: ((company: Company, spare: HasId) => Promise<Trouble>)[] 
 
   // Seeded with the run that the crash cut off just before dusk. Paperclip then parks each itself.
   async (company) => {
-    const ben = await hire(company, "Ben", "Codex");
     const issues = await times(2, async (n) => {
+      const ben = await hire(company, `Ben ${n}`, "Codex");
       const issue = await company.stalledIssue(`Cut off ${n}`, ben);
       await company.seedRun(ben, issue, {
         ...{ status: "failed", error_code: "process_lost" },
