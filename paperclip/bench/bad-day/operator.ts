@@ -21,21 +21,27 @@ export class Operator {
     }
   }
 
-  async fixByHand() {
-    for (const trouble of new Set((await this.openIssues()).map((each) => each.trouble))) {
+  async fixByHand(except = new Set<Trouble>()) {
+    const open = new Set((await this.openIssues()).map(({ trouble }) => trouble));
+    for (const trouble of open) {
+      if (except.has(trouble)) continue;
       for (const fix of trouble.fixesByHand ?? []) await this.#act(trouble, fix);
     }
   }
 
-  /** The first remedy of each incident. For a loop, the one that gives the issue to somebody else. */
+  /**
+   * The first remedy of each incident. For a loop, the one that gives the issue to somebody else.
+   * What Kiki has no remedy for is fixed by hand.
+   */
   async pressRemedies() {
-    const open = await this.openIssues();
+    const [open, pressed] = [await this.openIssues(), new Set<Trouble>()];
     for (const incident of await incidentsOf(this.#company)) {
       const trouble = open.find(({ id }) => incident.issueIds.includes(id))?.trouble;
       const { text, agentId } = trouble?.given ?? {};
       const offer =
         incident.remedies.find(({ needsAgent }) => needsAgent && agentId) ?? incident.remedies[0];
       if (!trouble || !offer) continue;
+      pressed.add(trouble);
       await this.#act(trouble, () =>
         press(this.#company, incident, {
           remedy: offer.id,
@@ -45,6 +51,7 @@ export class Operator {
         }),
       );
     }
+    await this.fixByHand(pressed);
   }
 
   /** A comment wakes an issue's agent, also on a blocked issue. */
