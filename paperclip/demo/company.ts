@@ -2,9 +2,10 @@
 
 import type { Script } from "../sandbox/agents.ts";
 import { commandsIn } from "../sandbox/model/commands.ts";
-import { refuses, runs } from "../sandbox/model/minds.ts";
+import { onlyOn, refuses, runs } from "../sandbox/model/minds.ts";
 import { Model } from "../sandbox/model/model.ts";
 import type { Paperclip } from "../sandbox/paperclip.ts";
+import { CLAUDE_MODELS } from "../sandbox/programs.ts";
 import type { withSocketMode } from "../sandbox/socket-mode.ts";
 import type { Narrator } from "./narrator.ts";
 
@@ -76,6 +77,11 @@ export async function foundCompany(paperclip: Paperclip) {
     cleo: await company.realAgent("Cleo", "Codex", engineer),
     dana: await company.realAgent("Dana", "Claude Code", expired),
     eli: await company.realAgent("Eli", "Claude Code", expired),
+    noor: await company.realAgent("Noor", "Claude Code", {
+      ...engineer,
+      model: await Model.start(onlyOn(CLAUDE_MODELS.usual, refuses("usageLimit"))),
+      adapterConfig: { model: CLAUDE_MODELS.usual },
+    }),
     quinn: await company.realAgent("Quinn", "Codex", engineer),
   };
 }

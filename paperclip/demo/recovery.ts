@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import type { Issue } from "@paperclipai/shared";
 import { finishes, outgrows } from "../sandbox/model/minds.ts";
+import { CLAUDE_MODELS } from "../sandbox/programs.ts";
 import { incidentsOf, press } from "../sandbox/remedies.ts";
 import type { Results } from "../ui/api/Results.ts";
 import { CHANNELS } from "./company.ts";
@@ -126,6 +127,49 @@ export async function fullContext(stage: Stage) {
   narrator.say("Codex finished it in a new conversation.");
 }
 
+export async function usageLimit(stage: Stage) {
+  const { company, noor, slack, narrator } = stage;
+  const { usual, spare } = CLAUDE_MODELS;
+  narrator.chapter("5. Work goes on through a usage limit");
+  const sweepUntil = (what: string, check: () => Promise<unknown>) =>
+    company.runJobUntil("heartbeat", what, () => company.hurry().then(check));
+  async function finishesOn(model: string, title: string) {
+    const issue = await company.issue(title, { status: "todo", assigneeAgentId: noor.id });
+    await sweepUntil(`${title} is done, with no override`, async () => {
+      const { status, assigneeAdapterOverrides } = await company.reread(issue);
+      return status === "done" && !assigneeAdapterOverrides;
+    });
+    assert.equal(noor.model.questions.at(-1)?.model, model);
+    return String(issue.identifier);
+  }
+
+  narrator.say(
+    `Noor's ${usual} has reached its limit. The settings name ${spare} as her fallback.`,
+  );
+  const carried = await finishesOn(spare, "Print the packing slips");
+  narrator.say(
+    `Kiki moved ${carried} to ${spare}, which finished it, and took the override off again.`,
+  );
+  const alert = await alertAbout(stage, spare);
+  narrator.say("Its one message asks nothing of anybody:");
+  narrator.quote(alert.text);
+
+  noor.model.mind = finishes;
+  narrator.say("The limit resets.");
+  await stage.stallAfter(SHORT_WAIT);
+  await sweepUntil("Kiki tries Noor's own model", async () =>
+    (await company.runs()).some(({ agentId, issueId }) => agentId === noor.id && !issueId),
+  );
+  await stage.stallAfter(USUAL_WAIT);
+  await sweepUntil("the message is resolved", async () =>
+    (await slack.history(CHANNELS.alerts)).some(
+      ({ ts, text }) => ts === alert.ts && text.includes("Resolved"),
+    ),
+  );
+  const next = await finishesOn(usual, "Email the tracking numbers");
+  narrator.say(`Kiki tried her own model and closed the incident. ${next} ran on ${usual} again.`);
+}
+
 function alertAbout({ company, slack }: Stage, words: string) {
   return company.runJobUntil("heartbeat", `Slack hears of ${words}`, async () =>
     (await slack.history(CHANNELS.alerts)).find(({ text }) => text.includes(words)),
@@ -134,7 +178,7 @@ function alertAbout({ company, slack }: Stage, words: string) {
 
 export async function incidents(stage: Stage) {
   const { company, ada, cleo, slack, narrator } = stage;
-  narrator.chapter("5. Stalls that no wake can cure, and one press that does");
+  narrator.chapter("6. Stalls that no wake can cure, and one press that does");
   await company.api("POST", `/agents/${cleo.id}/pause`);
   const cancelled = await company.issue("Choose a shipping provider");
   const waiting = await company.stalledIssue("Show delivery dates", ada, {

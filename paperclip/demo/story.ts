@@ -1,5 +1,6 @@
 /** The demo's chapters. Each line is said only once Paperclip or Slack shows it to be so. */
 
+import { CLAUDE_MODELS } from "../sandbox/programs.ts";
 import { until } from "../sandbox/wait.ts";
 import { CHANNELS, PROPOSALS } from "./company.ts";
 import type { Cast, Slack, Stage } from "./company.ts";
@@ -11,6 +12,7 @@ import {
   handOver,
   incidents,
   lostWake,
+  usageLimit,
   USUAL_WAIT,
 } from "./recovery.ts";
 
@@ -32,13 +34,14 @@ export async function tellStory(cast: Cast, slack: Slack, narrator: Narrator) {
   await handOver(stage);
   await expiredLogin(stage);
   await fullContext(stage);
+  await usageLimit(stage);
   await incidents(stage);
   await proposals(stage);
   await guidance(stage);
   await results(stage);
 }
 
-async function settingsFor({ company }: Cast, slack: Slack) {
+async function settingsFor({ company, noor }: Cast, slack: Slack) {
   const tokens = {
     botToken: await company.secret(slack.botToken),
     appToken: await company.secret(slack.appToken),
@@ -62,12 +65,14 @@ async function settingsFor({ company }: Cast, slack: Slack) {
     signals: { enabled: true, channels: [CHANNELS.team] },
     guidance: { enabled: true },
   };
+  const fallbacks = [{ agentId: noor.id, model: CLAUDE_MODELS.spare }];
+  const reaper = { mode: "act", stageWarnAfter: "7d", fallbacks };
   return (stallAfter: string) =>
-    company.configure({ ...settings, reaper: { mode: "act", stallAfter, stageWarnAfter: "7d" } });
+    company.configure({ ...settings, reaper: { ...reaper, stallAfter } });
 }
 
 async function proposals({ company, slack, narrator }: Stage) {
-  narrator.chapter("6. Maintenance, approved with a reaction");
+  narrator.chapter("7. Maintenance, approved with a reaction");
   const find = async ({ title }: { title: string }) =>
     (await company.status<Status>()).proposals.find((proposal) => proposal.title === title);
   const postOf = async ({ title }: { title: string }) =>
@@ -115,7 +120,7 @@ async function proposals({ company, slack, narrator }: Stage) {
 }
 
 async function guidance({ company, quinn, narrator }: Stage) {
-  narrator.chapter("7. Slack history becomes guidance");
+  narrator.chapter("8. Slack history becomes guidance");
   const profile = () => company.route<Profile>("GET", "/profile");
   const rule = await company.runJobUntil("signals", "Kiki has found the rule", async () =>
     (await profile()).conventions.find(({ text }) => text === APPROVED_RULE),
@@ -140,7 +145,7 @@ async function guidance({ company, quinn, narrator }: Stage) {
 }
 
 async function results({ company, narrator }: Stage) {
-  narrator.chapter("8. Results");
+  narrator.chapter("9. Results");
   const { recoveries, wakes, wastedWakes } = await company.runJobUntil(
     "heartbeat",
     "the recoveries are counted",
