@@ -55,9 +55,10 @@ export class Plugin {
   }
 
   /** Kills the worker outright and waits for Paperclip to start another. */
-  async killWorker() {
+  async killWorker(meanwhile?: () => Promise<unknown>) {
     const pid = await this.ready();
     process.kill(pid, "SIGKILL");
+    await meanwhile?.();
     await this.ready(pid);
   }
 }

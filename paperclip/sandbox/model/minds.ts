@@ -15,7 +15,7 @@ export const runs =
     return run === undefined ? { say: "That is all." } : { run };
   };
 
-/** A command that changes the run's issue, as its agent. */
+/** A command that changes the run's issue, as its agent. No field may hold an apostrophe. */
 export const updateIssue = (fields: object) =>
   [
     'curl -sS -o /dev/null -X PATCH "$PAPERCLIP_API_URL/api/issues/$PAPERCLIP_TASK_ID"',
