@@ -1,12 +1,12 @@
 /** Takes the measurements of `cargo xtask bench` that need the real Paperclip, and prints them as JSON. */
 
 import { Server } from "../sandbox/server.ts";
-import { measureNights } from "./bad-day/night.ts";
+import { measureNight } from "./bad-day/night.ts";
 import { measureLatencies } from "./latency.ts";
 import { measureSweeps } from "./sweep.ts";
 
-const BENCHMARKS = { sweep: measureSweeps, latency: measureLatencies, "bad-day": measureNights };
-const [name, ...options] = process.argv.slice(2) as [keyof typeof BENCHMARKS, ...string[]];
+const BENCHMARKS = { sweep: measureSweeps, latency: measureLatencies, "bad-day": measureNight };
+const [name, option] = process.argv.slice(2) as [keyof typeof BENCHMARKS, string?];
 
 const server = await Server.create();
 for (const signal of ["SIGINT", "SIGTERM"]) {
@@ -18,7 +18,7 @@ try {
   await server.installKiki();
   // A scheduled job would overlap the measured one, or poll a reaction before its event came.
   await server.stopSchedule();
-  console.log(JSON.stringify(await BENCHMARKS[name](server, options)));
+  console.log(JSON.stringify(await BENCHMARKS[name](server, option)));
 } finally {
   await server.remove();
 }

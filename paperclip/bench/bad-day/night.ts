@@ -1,4 +1,4 @@
-/** The same night for one company after another, so that no side slows the next. */
+/** One side's night, and the morning after it. */
 
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,15 +17,13 @@ const CALM_TICKS = 3;
 const LONGEST_WAIT_MS = 120_000;
 const MOST_VISITS = 3;
 
-export async function measureNights(paperclip: Paperclip, sides: string[]) {
-  const nights = [];
-  for (const side of sides as (keyof typeof SIDES)[]) {
-    const company = await paperclip.createCompany(side);
-    nights.push({ side, troubles: await play(company, SIDES[side]) });
-    if (side !== "kiki") assert.deepEqual(await company.kikiActivity(), []);
-    await company.archive();
-  }
-  return nights;
+export async function measureNight(paperclip: Paperclip, name?: string) {
+  const company = await paperclip.createCompany("Night");
+  const troubles = await play(company, SIDES[name as keyof typeof SIDES]);
+  if (name !== "kiki") assert.deepEqual(await company.kikiActivity(), []);
+  // That ends the runs that are still live.
+  await company.archive();
+  return { side: name, troubles };
 }
 
 async function play(company: Company, takeSide: TakeSide) {

@@ -71,6 +71,15 @@ const edit = ({ api }: Company, { id }: HasId, fields: object) =>
 const comment = ({ api }: Company, { id }: HasId, fields: object) =>
   api("POST", `/issues/${id}/comments`, fields);
 
+/** A live run can make Paperclip refuse, or pass the issue on again. All tries count as one action. */
+const reassign = (company: Company, issue: HasId, { id }: HasId) =>
+  until("the issue stays with its new agent", async () => {
+    await company.reconcile(issue);
+    await edit(company, issue, { assigneeAgentId: id });
+    await sleep(3_000);
+    return (await company.reread(issue)).assigneeAgentId === id;
+  });
+
 export const TROUBLES: ((company: Company, spare: HasId) => Promise<Trouble>)[] = [
   async (company) => {
     const ada = await hire(company, "Ada", "Claude Code");
@@ -149,9 +158,7 @@ export const TROUBLES: ((company: Company, spare: HasId) => Promise<Trouble>)[] 
       await assign(company, "Port the search", await hire(company, "Gus", "Codex", outgrows())),
     ];
     // The default engine resumes a conversation even after Paperclip's own reset.
-    const fixesByHand = issues.map(
-      (issue) => () => edit(company, issue, { assigneeAgentId: spare.id }),
-    );
+    const fixesByHand = issues.map((issue) => () => reassign(company, issue, spare));
     return { name: "Full context", issues, fixesByHand };
   },
 
@@ -159,14 +166,8 @@ export const TROUBLES: ((company: Company, spare: HasId) => Promise<Trouble>)[] 
     const ida = await hire(company, "Ida", "Codex");
     ida.model.mind = passesTo(await hire(company, "Jo", "Codex", passesTo(ida)));
     const issue = await assign(company, "Whose is the outage page?", ida);
-    // The live run can pass the issue on just after the person has. All their tries count as one.
-    const reassign = () =>
-      until("the spare agent keeps it", async () => {
-        await edit(company, issue, { assigneeAgentId: spare.id });
-        await sleep(3_000);
-        return (await company.reread(issue)).assigneeAgentId === spare.id;
-      });
-    return { name: "Loop", issues: [issue], fixesByHand: [reassign], given: { agentId: spare.id } };
+    const fixesByHand = [() => reassign(company, issue, spare)];
+    return { name: "Loop", issues: [issue], fixesByHand, given: { agentId: spare.id } };
   },
 
   async (company) => {

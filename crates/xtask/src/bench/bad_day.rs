@@ -41,9 +41,9 @@ struct Trouble {
 
 pub fn run(sandbox: &Sandbox, only: &[Side]) -> Result<Vec<Figure>> {
     let sides = if only.is_empty() { Side::value_variants() } else { only };
-    let what: Vec<_> = ["bad-day"].into_iter().chain(sides.iter().map(Side::name)).collect();
-    let nights: Vec<Night> = measure(sandbox, &what)?;
-    nights.iter().for_each(Night::print);
+    // One after the other, each in a Paperclip of its own, so that no side slows the next.
+    let play = |side: &Side| measure(sandbox, &["bad-day", side.name()]).inspect(Night::print);
+    let nights = sides.iter().map(play).collect::<Result<Vec<_>>>()?;
     Ok(judge(&nights))
 }
 
