@@ -2,10 +2,16 @@
 
 import { Server } from "../sandbox/server.ts";
 import { measureBadDay } from "./bad-day/day.ts";
+import { measureGuidance } from "./guidance.ts";
 import { measureLatencies } from "./latency.ts";
 import { measureSweeps } from "./sweep.ts";
 
-const BENCHMARKS = { sweep: measureSweeps, latency: measureLatencies, "bad-day": measureBadDay };
+const BENCHMARKS = {
+  sweep: measureSweeps,
+  latency: measureLatencies,
+  "bad-day": measureBadDay,
+  guidance: measureGuidance,
+};
 const name = process.argv[2] as keyof typeof BENCHMARKS;
 
 const server = await Server.create();
@@ -14,7 +20,9 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 }
 try {
   // Paperclip's recovery would start runs on a large backlog, and query each issue every 30 s.
-  await server.start({ HEARTBEAT_SCHEDULER_ENABLED: String(name !== "sweep") });
+  await server.start({
+    HEARTBEAT_SCHEDULER_ENABLED: String(!["sweep", "guidance"].includes(name)),
+  });
   await server.installKiki();
   // A scheduled job would overlap the measured one, or poll a reaction before its event came.
   await server.stopSchedule();

@@ -12,14 +12,12 @@ import { CAUSES, seedBacklog } from "./backlog.ts";
 import { measureFleet } from "./fleet.ts";
 import { installListing, listByRest, listBySdk } from "./listing.ts";
 import { peakMegabytes } from "./memory.ts";
+import { inRounds, timeRead } from "./timing.ts";
+import type { Timed } from "./timing.ts";
 
-const WARM_UPS = 2;
-const ROUNDS = 9;
 const STALL_AFTER_S = 30 * 60;
 const MOST_SWEEPS_AWAITED = 10;
 const HISTORIES_PER_SWEEP = 40;
-
-type Timed = Record<string, () => Promise<number>>;
 
 export async function measureSweeps(paperclip: Paperclip) {
   await installListing(paperclip);
@@ -84,18 +82,6 @@ async function stalledCompany(paperclip: Paperclip, stalls: number) {
   return { company, agent };
 }
 
-/** Alternates the measurements, so that a busy moment costs them alike. */
-async function inRounds(timed: Timed) {
-  const times: Record<string, number[]> = {};
-  for (let round = -WARM_UPS; round < ROUNDS; round++) {
-    for (const [name, time] of Object.entries(timed)) {
-      const ms = await time();
-      if (round >= 0) (times[name] ??= []).push(ms);
-    }
-  }
-  return times;
-}
-
 async function quietSweeps(company: Company, listings: Timed) {
   const sent = (await company.kikiActivity()).length;
   let lastStartedAt = 0;
@@ -122,15 +108,7 @@ async function measureReads(company: Company) {
   };
   const measured = [];
   for (const [path, query] of Object.entries(reads)) {
-    let answer: unknown;
-    const { ms } = await inRounds({
-      async ms() {
-        const start = performance.now();
-        answer = await company.route("GET", path, query);
-        return performance.now() - start;
-      },
-    });
-    measured.push({ path, ms, bytes: Buffer.byteLength(JSON.stringify(answer)) });
+    measured.push(await timeRead(company, path, query));
   }
   return measured;
 }

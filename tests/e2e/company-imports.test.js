@@ -141,6 +141,10 @@ test("instructions are replaced whole, in their mode, unless they changed or are
   assert.deepEqual(readFileSync(file), Buffer.from(content));
   assert.deepEqual(readdirSync(dirname(file)), siblings);
 
+  // The Runner copies the file for each run.
+  await paperclip.sql("update agents set adapter_type = 'paperclip_runner' where id = $1", id);
+  assert.equal((await instructions.locate(id)).isReadByAgent, true);
+
   // As a newer Paperclip marks a folder that it restores from object storage.
   mkdirSync(join(file, "../../file-sync"));
   writeFileSync(join(file, "../../file-sync/durable-generation"), "");

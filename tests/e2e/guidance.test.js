@@ -142,3 +142,30 @@ test("a hire gets its block, which leaves its former entry file and a stale edit
   await company.runJob("signals");
   assert.doesNotMatch((await read("AGENTS.md")) + (await read("MAIN.md")), /kiki:guidance/);
 });
+
+test("a real Codex with no network is the editor through an issue, which then loses its sources", async (t) => {
+  const company = await newCompany(t);
+  const ada = await company.agent("Ada");
+  const env = { INITIAL_AGENT_MODE: "read-only" };
+  const eddie = await company.realAgent("Eddie", "Codex", { env });
+  eddie.model.mind = ({ prompt }) => {
+    const { sourceId, text } = JSON.parse(/^\{"sourceId".*/m.exec(prompt)[0]);
+    const rule = { text: "Format dates with formatDate.", quotes: [{ sourceId, text }] };
+    return { say: `\`\`\`json\n${JSON.stringify(rule)}\n\`\`\`` };
+  };
+  const work = await company.issue("Add a date picker", { assigneeAgentId: ada.id });
+  await company.api("POST", `/issues/${work.id}/comments`, { body: "no, the other helper" });
+  await company.configure({ guidance: { learnFromComments: true, editorAgentId: "Eddie" } });
+
+  // Its first run is invoked, and its answer there reaches nobody.
+  const asked = await company.runJobUntil("signals", "Kiki has cleared its issue", async () => {
+    const issues = await company.api("GET", `/companies/${company.id}/issues`);
+    return issues.find(({ description }) => description?.includes("has removed those texts"));
+  });
+  assert.deepEqual([asked.status, asked.assigneeAgentId], ["done", eddie.id]);
+  assert.match(eddie.model.questions.at(-1).prompt, /Add a date picker.*no, the other helper/);
+  assert.partialDeepStrictEqual((await company.route("GET", "/conventions")).items, [
+    { text: "Format dates with formatDate.", suggested: true, context: null },
+  ]);
+  assert.deepEqual((await company.status()).problems, []);
+});

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, newTab, row, section } from "./harness/browser.js";
+import { button, newTab, row, section, urlIn } from "./harness/browser.js";
 import { newCompany, until } from "./harness/index.js";
 
 /** Ada's issue waits in the backlog, so that a comment on it starts no run. */
@@ -36,7 +36,10 @@ test("a correction to one agent is approved on the page and is in another agent'
   await page.goto(`${company.pageUrl}/guidance`);
   const link = candidate(page, "use pnpm").getByRole("link", { name: issue.identifier });
   const { conventions } = await company.route("GET", "/profile");
-  assert.equal(await link.getAttribute("href"), conventions[0].sources[0].link);
+  assert.equal(
+    await link.getAttribute("href"),
+    conventions.find(({ text }) => text.includes("pnpm")).link,
+  );
   await page.getByText("More: 1 less likely candidate").waitFor();
   await button(candidate(page, "use pnpm"), "Approve").click();
   await approved(page, "use pnpm").waitFor();
@@ -71,6 +74,18 @@ test("a correction to one agent is approved on the page and is in another agent'
     },
   );
 
+  await t.test("a candidate that reverses a rule offers to replace it", async () => {
+    await company.route("POST", "/conventions/write", { text: "prefer yarn over bun" });
+    await say("The install is slow. prefer bun over yarn");
+    await company.runJob("signals");
+    await page.reload();
+    const reversal = section(page, "Conventions to review");
+    await reversal.getByText("The install is slow.").waitFor();
+    await button(reversal, "Replace it").click();
+    await approved(page, "prefer bun over yarn").waitFor();
+    await section(page, "Set aside").getByText("prefer yarn over bun").waitFor();
+  });
+
   await t.test("a rule written by hand is delivered, and its near twin pointed out", async () => {
     await button(page, "Write a rule…").click();
     await page.getByRole("textbox", { name: "What agents are told" }).fill("Never use pnpm.");
@@ -83,6 +98,47 @@ test("a correction to one agent is approved on the page and is in another agent'
     assert.match(shown, /- Never use pnpm\./);
     await bob.getByText(`${shown.length} characters`).waitFor();
   });
+});
+
+test("a comment that no heuristic takes becomes a rule, and a real agent's model is told", async (t) => {
+  const [{ company, issue, say }, page] = [await teamWith(t), await newTab(t)];
+  const quinn = await company.realAgent("Quinn", "Claude Code");
+  const comments = section(page, "Comments to agents");
+  const text = page.getByRole("textbox", { name: "What agents are told" });
+  await say("why is this in javascript?? we're typescript only");
+  const { id } = await say("wrong branch, PRs go against develop");
+  for (const body of ["Thanks, <b>looks</b> good", "Merged it"]) await say(body);
+  await company.runJob("signals");
+  assert.deepEqual((await company.route("GET", "/profile")).conventions, []);
+
+  await page.goto(`${company.pageUrl}/guidance`);
+  const likeliest = comments.getByRole("listitem").first();
+  await button(likeliest, "Make this a rule").click();
+  assert.equal(await text.inputValue(), "why is this in javascript?? we're typescript only");
+  await text.fill("Write TypeScript, never JavaScript.");
+  await button(likeliest, "Approve").click();
+  await approved(page, "Write TypeScript")
+    .getByText(`Comment on ${issue.identifier}`)
+    .first()
+    .waitFor();
+
+  await page.goto(urlIn(company, `/issues/${issue.identifier}`));
+  await page.getByText("3 comments can be made a rule").click();
+  await button(row(comments, "wrong branch"), "Make this a rule").click();
+  await text.fill("Open PRs against develop.");
+  await button(comments, "Approve").click();
+  await page.getByText("2 comments can be made a rule").waitFor();
+  await comments.getByText("Thanks, <b>looks</b> good").waitFor();
+  await button(comments, "Put this page away").click();
+  await comments.getByText("Merged it").waitFor({ state: "detached" });
+  assert.equal((await company.route("GET", "/comments")).total, 0);
+  const { conventions } = await company.route("GET", "/profile");
+  assert.ok(conventions.some(({ link }) => link.endsWith(`#comment-${id}`)));
+
+  await company.issue("Bump the linter", { status: "todo", assigneeAgentId: quinn.id });
+  const { transcript } = await until("Quinn has run", () => quinn.model.questions[0]);
+  assert.match(transcript, /Write TypeScript, never JavaScript\.[^]*Open PRs against develop\./);
+  assert.doesNotMatch(transcript, /Merged it/);
 });
 
 test("a scripted editor's rule reaches another agent once approved, and its invented quote is refused", async (t) => {
@@ -124,5 +180,5 @@ test("a scripted editor's rule reaches another agent once approved, and its inve
   assert.equal(eddie.prompts().length, 1);
   const { checks } = await company.status();
   const { detail } = checks.find(({ name }) => name === "Editor");
-  assert.match(detail, /made 1 suggestion .* Waiting for it: 1 new source/);
+  assert.match(detail, /made 1 suggestion .* Waiting for it: 1 new source.* 1 run of at most 30/);
 });

@@ -7,7 +7,11 @@ import { analysedCompany, WORKSPACE } from "./harness/proposals.js";
 
 const INDEX = { title: "Index orders by customer", rationale: "It scans.", paths: ["src/db.rs"] };
 const CACHE = { title: "Drop <b>the</b> cache", rationale: MARKUP, paths: ["src/cache.rs"] };
-const README = { title: "Rewrite the README", rationale: "It is stale.", paths: ["README.md"] };
+const README = {
+  title: "Rewrite the README",
+  rationale: "It is **stale**: [see](also-this).",
+  paths: ["README.md"],
+};
 
 test("the page approves only the text that it showed, and never over a rejection", async (t) => {
   const [slack, page] = [await newSlack(t, WORKSPACE), await newTab(t)];
@@ -49,10 +53,17 @@ test("the page approves only the text that it showed, and never over a rejection
   assert.match((await company.comments(cache)).at(-1).body, /^Rejected by Board.*\n\n.*warehouse/);
   assert.equal(await page.evaluate(() => window.ran), undefined);
 
+  await waiting(README).getByText("It is stale: [see](also-this).").waitFor();
+  const colleague = await newTab(t);
+  await colleague.goto(`${company.pageUrl}/proposals`);
+  await button(colleague, "Reject…").click();
+  await colleague.getByRole("textbox", { name: "Reason" }).fill("Not now");
   await slack.react("alice", "proposals", (await postOf(README)).ts, "x");
   await button(waiting(README), "Approve").click();
   await page.getByText("was rejected by alice, and that rejection stands").waitFor();
   await settled(README).getByText("Decided by alice in Slack").waitFor();
+  await colleague.getByText("This was decided while you were typing").waitFor();
+  assert.equal(await colleague.getByRole("textbox", { name: "Reason" }).inputValue(), "Not now");
   const readme = await issueOf(README);
   assert.deepEqual([readme.status, await company.runs(readme)], ["cancelled", []]);
 

@@ -238,8 +238,19 @@ test("private work, inherited or in doubt, is in no answer", async (t) => {
       ...[company.id, id, ada.id],
     );
   }
-  const commented = async () =>
-    (await importsOf(company).comments.byPeople({ at: 0n, id: "" }, 99)).map(({ issue }) => issue);
+  const { comments } = importsOf(company);
+  const commentIds = (await comments.latest(0n, undefined, 99)).map(({ id }) => id);
+  async function commented() {
+    const all = await comments.byPeople({ at: 0n, id: "" }, 99);
+    assert.deepEqual(await comments.latest(0n, undefined, 99), all.toReversed());
+    assert.deepEqual(await comments.withIds(commentIds), all);
+    const answered = (await comments.exchanges(commentIds)).map(({ before }) => before);
+    assert.deepEqual(
+      answered,
+      all.map(() => "Done"),
+    );
+    return all.map(({ issue }) => issue);
+  }
   assert.equal((await commented()).length, secrets.length + 1);
 
   const set = await withPrivacy(t, paperclip);

@@ -92,6 +92,34 @@ async function fixesAtWork(t) {
   return { company, refreshed, byHand, braked, resumed };
 }
 
+/** A company with one rule that was edited and approved, one dismissed, and one candidate. */
+async function reviewedRules(t) {
+  const company = await newCompany(t, "Guided");
+  const ada = await company.agent("Ada");
+  const { id } = await company.issue("Add a date picker", { assigneeAgentId: ada.id });
+  const body = "Never deploy on Fridays. Never force-push. Always test against ci.example.com.";
+  await company.api("POST", `/issues/${id}/comments`, { body });
+  await company.configure({ guidance: { enabled: true, learnFromComments: true } });
+  await company.runJob("signals");
+  const { conventions } = await company.route("GET", "/profile");
+  for (const [word, review] of [
+    ["Fridays", { action: "approve", text: "No deploys after Thursday." }],
+    ["force-push", { action: "dismiss" }],
+  ]) {
+    const { id } = conventions.find(({ text }) => text.includes(word));
+    await company.route("POST", "/conventions/review", { id, ...review });
+  }
+  return async function reviews() {
+    await company.runJob("signals");
+    const { conventions, agents } = await company.route("GET", "/profile");
+    const states = conventions.map(({ id, state, text, count }) => [id, state, text, count].join());
+    return {
+      states: states.toSorted(),
+      told: agents.map(({ delivery, text }) => [delivery, text]),
+    };
+  };
+}
+
 test("the released Kiki upgrades with its settings and state", async (t) => {
   await paperclip.installKiki(RELEASED);
   await paperclip.stopSchedule();
@@ -133,6 +161,8 @@ test("the released Kiki upgrades with its settings and state", async (t) => {
   await company.runJob("heartbeat");
 
   const fixes = await fixesAtWork(t);
+  const reviews = await reviewedRules(t);
+  const reviewsBefore = await reviews();
 
   const config = `/plugins/kiki/config?companyId=${company.id}`;
   const saved = async () => (await company.api("GET", config)).configJson;
@@ -201,6 +231,11 @@ test("the released Kiki upgrades with its settings and state", async (t) => {
     const fresh = await quiet("Fix the search", await company.agent("Bea", { onWake: "finishes" }));
     await company.runJob("heartbeat");
     await company.becomes(fresh, "done");
+  });
+
+  await t.test("approved rules stay delivered, and reviews stay attached", async () => {
+    assert.match(reviewsBefore.told.join(), /^delivered,[^]*after Thursday/);
+    assert.deepEqual([await reviews(), reviewsBefore.states.length], [reviewsBefore, 3]);
   });
 
   await t.test("a fix that was at work is carried on", async () => {

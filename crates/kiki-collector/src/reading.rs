@@ -50,9 +50,7 @@ impl Problem {
 /// A collector that knows which of `users` are bots, and keeps their names out of topics.
 pub fn collector_knowing(users: &[User]) -> Collector {
     let mut collector = Collector::default();
-    for user in users {
-        collector.know_user(&user.id, user.is_bot, &[&user.name, &user.real_name]);
-    }
+    users.iter().for_each(|user| collector.know_user(user));
     collector
 }
 

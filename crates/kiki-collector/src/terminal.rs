@@ -3,6 +3,7 @@
 use std::io::{Result, Write};
 
 use indicatif::HumanCount;
+use kiki_signals::Finding;
 use kiki_signals::WEEKDAYS;
 
 use crate::report::{Report, Rhythm};
@@ -50,7 +51,11 @@ pub fn write_summary(out: &mut impl Write, report: &Report) -> Result<()> {
     writeln!(out, "\nPatterns")?;
     for pattern in &report.profile.patterns {
         let (count, confidence) = (HumanCount(pattern.count), pattern.confidence);
-        writeln!(out, "  {} [{count} seen, confidence {confidence:.2}]", printable(&pattern.says))?;
+        let is_of_several =
+            matches!(pattern.finding, Finding::Tools { .. } | Finding::Topics { .. });
+        let (says, each) =
+            (printable(&pattern.says), if is_of_several { "each at least " } else { "" });
+        writeln!(out, "  {says} [{each}{count} seen, confidence {confidence:.2}]")?;
     }
     if report.profile.patterns.is_empty() {
         writeln!(out, "  None: there is too little recent history to tell.")?;

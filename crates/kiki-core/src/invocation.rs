@@ -3,6 +3,11 @@
 /// Paperclip silently cuts a prompt at this many UTF-16 units.
 pub const PROMPT_LIMIT: usize = 12_000;
 
+/// The length of a text as [`PROMPT_LIMIT`] counts it.
+pub fn units(text: &str) -> usize {
+    text.encode_utf16().count()
+}
+
 /// The shell command by which an agent posts `json` to one of Kiki's routes.
 ///
 /// Paperclip redacts whatever follows `Bearer` and a space, even a variable's name and its closing

@@ -2,6 +2,7 @@
 
 pub mod alerts;
 pub mod api;
+pub mod errand;
 pub mod failure;
 pub mod guidance;
 pub mod health;

@@ -49,6 +49,7 @@ const DOCUMENTS: &[Kind] = &[
     kind::<kiki_core::slack::Memory>(kiki_core::slack::Memory::KEY),
     kind::<kiki_core::proposals::Ledger>(kiki_core::proposals::Ledger::KEY),
     kind::<kiki_signals::Profile>(kiki_signals::Profile::KEY),
+    kind::<kiki_signals::Profile>(kiki_core::guidance::PUSHED_KEY),
     kind::<kiki_core::guidance::Progress>(kiki_core::guidance::Progress::KEY),
     kind::<kiki_core::guidance::Corrections>(kiki_core::guidance::Corrections::KEY),
     kind::<kiki_core::guidance::Reviews>(kiki_core::guidance::Reviews::KEY),

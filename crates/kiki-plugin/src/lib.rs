@@ -3,6 +3,7 @@
 mod alerts;
 mod checklist;
 mod documents;
+mod errand;
 mod exchange;
 mod failure;
 mod guidance;

@@ -13,19 +13,20 @@ mod summary;
 mod text;
 mod tools;
 
-pub use gist::{Gist, same_rule_groups};
+pub use gist::Gist;
 pub use profile::{
     InvalidPatch, MAX_CANDIDATES, MAX_DAYS, MAX_WEAK_CANDIDATES, Patch, Profile, Sighting,
     convention_id, day_start, keep_candidates,
 };
 pub use reading::{ChannelKey, Collection, Collector, Counts, Kind};
 pub use rules::{
-    Found, MAX_CONVENTION_CHARS, rules_in_chat, rules_in_comment, sentences_in_comment,
+    Found, MAX_CONVENTION_CHARS, likeness_to_a_rule, rules_in_chat, rules_in_comment,
+    sentences_in_comment,
 };
 pub use summary::{Area, Convention, Finding, HeatMap, Language, Pattern, Summary, WEEKDAYS};
 pub use text::{
-    Screen, is_function_word, normalised, redact, scrub, scrub_comment, visible, without_odd_words,
-    without_secrets,
+    Screen, is_function_word, normalised, placeholder_in, redact, redact_comment, scrub,
+    scrub_comment, visible, without_odd_words, without_secrets,
 };
 
 /// A time zone: the offset from UTC, in seconds, at a Unix time in seconds.

@@ -17,6 +17,9 @@ pub struct Message {
     pub ts: Ts,
     #[serde(default, deserialize_with = "nullable")]
     pub user: String,
+    /// The author's workspace. Slack gives it in shared channels and in exports.
+    #[serde(default, deserialize_with = "nullable")]
+    pub user_team: String,
     /// Still escaped, with mentions and links in angle brackets.
     #[serde(default, deserialize_with = "typed")]
     pub text: String,

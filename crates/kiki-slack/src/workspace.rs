@@ -26,6 +26,13 @@ pub struct Identity {
     pub bot_id: String,
 }
 
+impl Identity {
+    pub fn as_user(&self) -> User {
+        let (id, team_id) = (self.user_id.clone(), self.team_id.clone());
+        User { id, team_id, is_bot: true, ..User::default() }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct Channel {
     pub id: String,

@@ -44,7 +44,10 @@ pub fn check(
             left.push((id.clone(), "the proposal was never posted".into()));
         }
         if issue.row.is_analysis {
-            let is_superseded = world.issues.all[number + 1..].iter().any(|it| it.row.is_analysis);
+            let purpose = |mark: &str| mark.split(':').next().map(str::to_owned);
+            let mut later = world.issues.all[number + 1..].iter().filter(|it| it.row.is_analysis);
+            let is_superseded =
+                later.any(|it| purpose(&it.analysis_mark) == purpose(&issue.analysis_mark));
             if is_superseded && issue.is_open() {
                 left.push((id.clone(), "an earlier analysis was left open".into()));
             }

@@ -19,7 +19,7 @@ impl Host for World {
 
     fn create_analysis(&mut self, draft: AnalysisDraft) -> Answer<AnalysisIssue> {
         self.serve(Call::IssueCreate, "", |world| {
-            world.require_project(&draft.project)?;
+            draft.project.iter().try_for_each(|project| world.require_project(project))?;
             world.check_assignable(&draft.agent)?;
             let id = world.issues.unused_id(ANALYSIS, 1);
             let mut issue = Issue::new(&id, Status::Todo, world.clock.wall());
@@ -27,7 +27,7 @@ impl Host for World {
             (issue.row.title, issue.row.is_analysis) = (draft.title, true);
             issue.row.assignee = Some(Party::Agent(draft.agent));
             issue.description = draft.description.clone();
-            (issue.project, issue.analysis_mark) = (Some(draft.project), draft.mark);
+            (issue.project, issue.analysis_mark) = (draft.project, draft.mark);
             let number = world.issues.add(issue);
             world.record(
                 KIKI,
@@ -40,9 +40,23 @@ impl Host for World {
         })
     }
 
-    fn analysis_issues(&mut self) -> Answer<Vec<AnalysisIssue>> {
+    fn describe(&mut self, id: String, description: String) -> Answer<()> {
+        self.serve(Call::IssueUpdate, &id, |world| {
+            let number = world.visible_issue(&id)?;
+            world.issues[number].description.clone_from(&description);
+            world.record(KIKI, Some(number), format!("describes it: {description}"), Fact::Note);
+            Ok(())
+        })
+    }
+
+    fn analysis_issues(&mut self, mark_start: String) -> Answer<Vec<AnalysisIssue>> {
         self.serve(Call::IssueFiled, "", |world| {
-            let newest_first = world.issues.all.iter().rev().filter(|it| it.row.is_analysis);
+            let newest_first = world
+                .issues
+                .all
+                .iter()
+                .rev()
+                .filter(|it| it.row.is_analysis && it.analysis_mark.starts_with(&mark_start));
             let visible = newest_first.filter(|it| world.visible_issue(&it.row.id).is_ok());
             let is_closed = |it: &Issue| matches!(it.row.status, Status::Done | Status::Cancelled);
             let listed = visible.enumerate().filter(|(age, it)| *age == 0 || !is_closed(it));

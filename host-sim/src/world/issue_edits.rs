@@ -128,11 +128,14 @@ impl World {
             self.issues[number].comments_by.entry(id.clone()).or_default().push(body.into());
             self.store_comment(number, id, body, false);
         }
+        let before = self.issues[number].last_comment.replace(body.into());
         if matches!(by, Actor::Person(_)) {
+            let id = format!("comment-{}", self.people_comments.len() + 1);
+            self.said_before.extend(before.map(|before| (id.clone(), before)));
             let issue = &self.issues[number];
             let last = issue.agents_commented_at.iter().max_by_key(|(_, at)| **at);
             self.people_comments.push(crate::bindings::comments::Comment {
-                id: format!("comment-{}", self.people_comments.len() + 1),
+                id,
                 at: self.clock.wall(),
                 issue: issue.row.id.clone(),
                 identifier: issue.row.identifier.clone(),

@@ -26,6 +26,7 @@ pub struct Issue {
     pub has_unread_text: bool,
     /// What each agent wrote, but for what failed runs left.
     pub comments_by: BTreeMap<String, Vec<String>>,
+    pub last_comment: Option<String>,
     pub origin_run: Option<usize>,
     /// Done ones included.
     pub blockers: Vec<String>,
@@ -112,6 +113,7 @@ impl Issue {
             analysis_mark: String::new(),
             has_unread_text: false,
             comments_by: BTreeMap::new(),
+            last_comment: None,
             origin_run: None,
             blockers: Vec::new(),
             done_at: (status == Status::Done).then_some(created_at),

@@ -52,6 +52,8 @@ pub struct World {
     pub runs: Vec<Run>,
     /// Each with the agent that commented last before it, if one did.
     pub people_comments: Vec<crate::bindings::comments::Comment>,
+    /// By the id of each of those, the comment before it on its issue.
+    pub said_before: BTreeMap<String, String>,
     holds: Holds,
     secrets: Vec<String>,
     pub files: Files,

@@ -3,4 +3,8 @@
 /**
  * `POST /conventions/write`
  */
-export type NewConvention = { text: string, roles?: Array<string>, };
+export type NewConvention = { text: string, roles?: Array<string>, 
+/**
+ * The id of the comment that it is made from.
+ */
+sourceId?: string, };

@@ -6,7 +6,7 @@ import type { Habit } from "./Habit.ts";
 import type { HeatMap } from "./HeatMap.ts";
 
 /**
- * `GET /profile`
+ * `GET /profile`. With `brief=true` it has no conventions, and no agent's text.
  */
 export type Profile = { timeZone: string, messages: number, channels: number, oldestDay: string | null, newestDay: string | null, 
 /**

@@ -9,6 +9,10 @@ export type Proposal = {
  */
 pathsUnchecked: boolean, 
 /**
+ * It is pending, and no rejection of it is known.
+ */
+mayBeApproved: boolean, 
+/**
  * The issue's description goes on past `rationale`.
  */
 isCut: boolean, 

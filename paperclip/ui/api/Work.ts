@@ -3,7 +3,7 @@ import type { WorkStage } from "./WorkStage.ts";
 
 export type Work = { stage: WorkStage, 
 /**
- * Why it is stuck, if recovery knows.
+ * Why it is not moving.
  */
 detail: string | null, 
 /**

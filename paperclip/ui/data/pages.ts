@@ -17,13 +17,14 @@ export function usePages<Item>(
   path: string,
   limit: number,
   filter: Record<string, string> = {},
+  everyMs = OFTEN,
 ): Pages<Item> {
   const list = JSON.stringify(filter);
   const [trail, setTrail] = useState({ list, cursors: [] as string[] });
   const cursors = trail.list === list ? trail.cursors : [];
   const query = { ...filter, limit: String(limit), cursor: cursors.at(-1) ?? "" };
   const given = Object.entries(query).filter(([, value]) => value !== "");
-  const { data, error } = useRoute<Page<Item>>(path, OFTEN, Object.fromEntries(given));
+  const { data, error } = useRoute<Page<Item>>(path, everyMs, Object.fromEntries(given));
   const [shown, setShown] = useState<{ data?: Page<Item>; skipped: number }>({ skipped: 0 });
 
   const previous = () => setTrail({ list, cursors: cursors.slice(0, -1) });

@@ -2,7 +2,6 @@
 
 import type { Convention } from "../api/Convention.ts";
 import type { ConventionReview } from "../api/ConventionReview.ts";
-import type { Profile } from "../api/Profile.ts";
 import type { ReviewAction } from "../api/ReviewAction.ts";
 import type { Ask } from "../data/ask.ts";
 import { WithNames } from "../data/people.tsx";
@@ -21,15 +20,12 @@ const DONE: Record<ReviewAction, string> = {
   withdraw: "Withdrew the convention",
 };
 
-interface Props {
-  convention: Convention;
-  profile: Profile;
-}
+type Review = (action: ReviewAction, fields?: Partial<ConventionReview>) => Ask;
 
-export function ConventionRow({ convention, profile }: Props) {
-  const { id, state, text, roles, revision } = convention;
+export function ConventionRow({ convention }: { convention: Convention }) {
+  const { id, state, text, roles, revision, placeholder } = convention;
   const editor = useInlineForm();
-  const review = (action: ReviewAction, fields?: Partial<ConventionReview>): Ask => ({
+  const review: Review = (action, fields) => ({
     path: "/conventions/review",
     body: { id, action, revision, ...fields } satisfies ConventionReview,
     done: DONE[action],
@@ -42,18 +38,19 @@ export function ConventionRow({ convention, profile }: Props) {
           {convention.suggested && <Badge tone="info">Worded by the editor</Badge>}
         </p>
         <Facts convention={convention} />
-        <Warnings convention={convention} profile={profile} />
+        <Warnings convention={convention} />
+        <Neighbours convention={convention} review={review} />
       </div>
       <div className="kiki-actions">
-        {state !== "approved" && (
+        {state !== "approved" && !placeholder && (
           // With the text and roles, so that what is approved is what this person read.
           <AskButton inactive={editor.isOpen} ask={review("approve", { text, roles })}>
             Approve
           </AskButton>
         )}
         <IfMayAct>
-          <Button look="quiet" {...editor.opener}>
-            Edit…
+          <Button look={placeholder ? "outline" : "quiet"} {...editor.opener}>
+            {placeholder ? "Fill in…" : "Edit…"}
           </Button>
         </IfMayAct>
         {state === "candidate" && (
@@ -69,8 +66,7 @@ export function ConventionRow({ convention, profile }: Props) {
       </div>
       {editor.isOpen && (
         <RuleForm
-          convention={convention}
-          roles={profile.roles}
+          rule={convention}
           submit="Save"
           close={editor.close}
           toAsk={(typed, revision) => review("edit", { ...typed, revision })}
@@ -81,12 +77,17 @@ export function ConventionRow({ convention, profile }: Props) {
 }
 
 function Facts({ convention }: { convention: Convention }) {
-  const { text, state, sources, agentCount, reviewedBy, reviewedAt } = convention;
+  const { text, state, sources, context, agentCount, reviewedBy, reviewedAt } = convention;
   const [newest] = sources;
-  const saysMore = sources.length > 1 || (newest && newest.text !== text);
+  const saysMore = sources.length > 1 || (newest && newest.text !== text && !context);
   const times = count(convention.count, "time");
   return (
     <>
+      {context && (
+        <p className="kiki-muted kiki-context">
+          <q dir="auto">{context}</q>
+        </p>
+      )}
       <p className="kiki-facts">
         {newest && (
           <span>
@@ -114,11 +115,18 @@ function Facts({ convention }: { convention: Convention }) {
   );
 }
 
-function Warnings({ convention, profile }: Props) {
-  const { repeatedSinceApproval, sources, similarTo } = convention;
-  const alike = profile.conventions.filter(({ id }) => similarTo.includes(id));
+function Warnings({ convention }: { convention: Convention }) {
+  const { repeatedSinceApproval, sources, placeholder, state } = convention;
   return (
     <>
+      {placeholder && (
+        <p className="kiki-aside" data-tone="warning">
+          Kiki left something out at {placeholder}. What belongs there?{" "}
+          {state === "approved"
+            ? "Until you fill it in, agents get the rule as it stands."
+            : "Fill it in, and then you can approve the rule."}
+        </p>
+      )}
       {repeatedSinceApproval > 0 && (
         <div className="kiki-aside" data-tone="warning">
           <p>
@@ -128,11 +136,40 @@ function Warnings({ convention, profile }: Props) {
           <SourceList sources={sources.filter(({ isRepeat }) => isRepeat)} />
         </div>
       )}
-      {alike.map(({ id, text }) => (
-        <p key={id} className="kiki-aside" data-tone="info">
-          Nearly the same as <q dir="auto">{text}</q>, which is approved too. Check that they agree.
-        </p>
-      ))}
     </>
   );
+}
+
+function Neighbours({ convention, review }: { convention: Convention; review: Review }) {
+  const { text, roles, state, placeholder, neighbours } = convention;
+  return neighbours.map((other) => {
+    const words = <q dir="auto">{other.text}</q>;
+    const replaces = { id: other.id, revision: other.revision };
+    const isRival = state !== "approved" && other.state === "approved";
+    return (
+      <div
+        key={other.id}
+        className="kiki-aside kiki-neighbour"
+        data-tone={isRival ? "warning" : "info"}
+      >
+        <p>
+          {isRival && <>This may repeat, change or reverse the approved rule {words}</>}
+          {state === "approved" && (
+            <>Nearly the same as {words}, which is approved too. Check that they agree.</>
+          )}
+          {other.state !== "approved" && <>Another candidate says {words}</>}
+        </p>
+        {isRival && !placeholder && (
+          <AskButton
+            ask={{
+              ...review("approve", { text, roles, replaces }),
+              done: "Replaced the convention",
+            }}
+          >
+            Replace it
+          </AskButton>
+        )}
+      </div>
+    );
+  });
 }

@@ -1,34 +1,45 @@
 /** The Guidance view: conventions to review, what each agent is told, and the profile behind it. */
 
 import type { Convention } from "../api/Convention.ts";
+import type { ConventionList } from "../api/ConventionList.ts";
 import type { Profile } from "../api/Profile.ts";
-import { SELDOM, useRoute } from "../data/resource.ts";
+import { usePages } from "../data/pages.ts";
+import type { Pages } from "../data/pages.ts";
+import { SELDOM } from "../data/resource.ts";
 import { count } from "../format.ts";
 import { Button, IfMayAct } from "../kit/button.tsx";
 import { useInlineForm } from "../kit/inline-form.tsx";
 import { Await, Empty, Notice, Section } from "../kit/layout.tsx";
 import { SettingsLink } from "../kit/links.tsx";
-import { PagedList } from "../kit/paged-list.tsx";
+import { RouteList } from "../kit/paged-list.tsx";
 import { Agents } from "./agents.tsx";
+import { Comments, useComments } from "./comments.tsx";
 import { ConventionRow } from "./convention.tsx";
+import { useOverview } from "./overview.ts";
 import { Channels, CompanyProfile } from "./profile.tsx";
 import { RuleForm } from "./rule-form.tsx";
 
+type Conventions = Pages<Convention>;
+
+const useList = (list: ConventionList) => usePages<Convention>("/conventions", 8, { list }, SELDOM);
+const totalOf = ({ data }: Pages<unknown>) => data?.total ?? 0;
+
 export function Guidance() {
-  const loaded = useRoute<Profile>("/profile", SELDOM);
-  return <Await loaded={loaded}>{(profile) => <Loaded profile={profile} />}</Await>;
+  return <Await loaded={useOverview()}>{(profile) => <Loaded profile={profile} />}</Await>;
 }
 
 function Loaded({ profile }: { profile: Profile }) {
-  const { messages, conventions, collection, guidanceEnabled, agents } = profile;
-  const hasProfile = messages > 0 || conventions.length > 0;
-  const isLearning = collection.enabled || profile.learnsFromComments;
-  const setAside = conventions.filter(({ state }) => ["dismissed", "withdrawn"].includes(state));
+  const { messages, collection, guidanceEnabled, learnsFromComments, agents } = profile;
+  const [strong, weak] = [useList("review"), useList("more")];
+  const [approved, setAside] = [useList("approved"), useList("set-aside")];
+  const lists = [strong, weak, approved, setAside];
+  const hasProfile = messages > 0 || lists.some((list) => totalOf(list) > 0);
+  const hasNothing = !hasProfile && !learnsFromComments && lists.every(({ data }) => data);
   return (
     <>
-      {!hasProfile && (
-        <Empty title="Kiki has learnt nothing yet" action={!isLearning && <SettingsLink />}>
-          {isLearning
+      {hasNothing && (
+        <Empty title="Kiki has learnt nothing yet" action={!collection.enabled && <SettingsLink />}>
+          {collection.enabled
             ? "When a person states a rule, it appears here for review."
             : "Switch on “Learn from comments”, which needs no Slack, or “Read Slack history”. You can also write a rule yourself."}
         </Empty>
@@ -38,58 +49,61 @@ function Loaded({ profile }: { profile: Profile }) {
           <p>You can review conventions and read each text, but no agent gets any of it.</p>
         </Notice>
       )}
-      <ToReview profile={profile} />
-      <Approved profile={profile} />
+      <ToReview strong={strong} weak={weak} />
+      {learnsFromComments && <LatestComments />}
+      <Approved pages={approved} />
       {(hasProfile || guidanceEnabled) && agents.length > 0 && <Agents agents={agents} />}
       {messages > 0 && <CompanyProfile profile={profile} />}
       {collection.enabled && <Channels collection={collection} />}
-      {setAside.length > 0 && (
-        <Section title="Set aside" amount={setAside.length} hint="No agent is told these.">
-          <List conventions={setAside} profile={profile} />
+      {totalOf(setAside) > 0 && (
+        <Section title="Set aside" amount={totalOf(setAside)} hint="No agent is told these.">
+          <List pages={setAside} />
         </Section>
       )}
     </>
   );
 }
 
-function List({ conventions, profile }: { conventions: Convention[]; profile: Profile }) {
+function LatestComments() {
+  return <Comments pages={useComments()} />;
+}
+
+function List({ pages }: { pages: Conventions }) {
   return (
-    conventions.length > 0 && (
-      <PagedList items={conventions} pageSize={8}>
-        {(each) => <ConventionRow key={each.id} convention={each} profile={profile} />}
-      </PagedList>
-    )
+    <Await loaded={pages}>
+      {({ total }) =>
+        total > 0 && (
+          <RouteList pages={pages}>
+            {(each) => <ConventionRow key={each.id} convention={each} />}
+          </RouteList>
+        )
+      }
+    </Await>
   );
 }
 
-function ToReview({ profile }: { profile: Profile }) {
-  const candidates = profile.conventions.filter(({ state }) => state === "candidate");
-  const strong = candidates.filter(({ weak }) => !weak);
-  const weak = candidates.filter(({ weak }) => weak);
+function ToReview({ strong, weak }: { strong: Conventions; weak: Conventions }) {
   const hint = "People stated these as rules. No agent is told one until you approve it.";
+  if (totalOf(strong) + totalOf(weak) === 0 && !strong.error) return null;
   return (
-    candidates.length > 0 && (
-      <Section
-        title="Conventions to review"
-        amount={strong.length}
-        hint={strong.length > 0 ? hint : "Nothing awaits review."}
-      >
-        <List conventions={strong} profile={profile} />
-        {weak.length > 0 && (
-          <details className="kiki-fold kiki-more">
-            <summary>More: {count(weak.length, "less likely candidate")}</summary>
-            <List conventions={weak} profile={profile} />
-          </details>
-        )}
-      </Section>
-    )
+    <Section
+      title="Conventions to review"
+      amount={totalOf(strong)}
+      hint={totalOf(strong) > 0 ? hint : "Nothing awaits review."}
+    >
+      <List pages={strong} />
+      {totalOf(weak) > 0 && (
+        <details className="kiki-fold kiki-more">
+          <summary>More: {count(totalOf(weak), "less likely candidate")}</summary>
+          <List pages={weak} />
+        </details>
+      )}
+    </Section>
   );
 }
 
-function Approved({ profile }: { profile: Profile }) {
+function Approved({ pages }: { pages: Conventions }) {
   const form = useInlineForm();
-  const approved = profile.conventions.filter(({ state }) => state === "approved");
-  const needsALook = (each: Convention) => each.repeatedSinceApproval + each.similarTo.length;
   const write = (
     <IfMayAct>
       <Button {...form.opener}>Write a rule…</Button>
@@ -98,24 +112,22 @@ function Approved({ profile }: { profile: Profile }) {
   return (
     <Section
       title="Approved conventions"
-      amount={approved.length}
-      hint={approved.length > 0 ? "Each goes to every agent of its roles." : "There are none yet."}
+      amount={totalOf(pages)}
+      hint={
+        pages.data?.total === 0 ? "There are none yet." : "Each goes to every agent of its roles."
+      }
       action={write}
     >
       {form.isOpen && (
         <div className="kiki-card">
           <RuleForm
-            roles={profile.roles}
             submit="Add and approve"
             close={form.close}
             toAsk={(body) => ({ path: "/conventions/write", body, done: "Added the convention" })}
           />
         </div>
       )}
-      <List
-        conventions={approved.toSorted((a, b) => needsALook(b) - needsALook(a))}
-        profile={profile}
-      />
+      <List pages={pages} />
     </Section>
   );
 }

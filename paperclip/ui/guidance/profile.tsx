@@ -47,6 +47,7 @@ export function CompanyProfile({ profile }: { profile: Profile }) {
 function HabitLine({ habit }: { habit: Habit }) {
   const { id, says, dismissed } = habit;
   const body: HabitReview = { id, dismissed: !dismissed };
+  const isOfSeveral = ["tools", "topics"].includes(habit.finding.kind);
   const done = dismissed ? "Restored the habit" : "Dismissed the habit";
   return (
     <div className="kiki-habit">
@@ -55,7 +56,8 @@ function HabitLine({ habit }: { habit: Habit }) {
         <p className="kiki-facts">
           {dismissed && <span>No agent is told this</span>}
           <span>
-            Seen {number(habit.count)} times in {number(habit.of)}
+            {isOfSeveral ? "Each seen at least" : "Seen"} {number(habit.count)} times in{" "}
+            {number(habit.of)}
           </span>
           <span>{Math.round(habit.confidence * 100)}% confidence</span>
         </p>

@@ -5,20 +5,21 @@ import type { Convention } from "../api/Convention.ts";
 import type { NewConvention } from "../api/NewConvention.ts";
 import type { Ask } from "../data/ask.ts";
 import { InlineForm } from "../kit/inline-form.tsx";
+import { useOverview } from "./overview.ts";
 
 interface Props {
   /** None for a new rule. */
-  convention?: Convention;
-  /** The roles that it can be limited to. */
-  roles: string[];
+  rule?: Pick<Convention, "text" | "roles"> & { revision?: number };
   submit: string;
   /** `revision` is that of the convention when the form was opened. */
   toAsk: (typed: NewConvention, revision?: number) => Ask;
   close: () => void;
 }
 
-export function RuleForm({ convention, roles, submit, toAsk, close }: Props) {
-  const [opened, setOpened] = useState(convention);
+export function RuleForm({ rule, submit, toAsk, close }: Props) {
+  const [opened, setOpened] = useState(rule);
+  // Until all roles are known, a form that is sent must still keep its own.
+  const roles = useOverview().data?.roles ?? rule?.roles ?? [];
   const typed = (fields: FormData) => ({
     text: fields.get("text") as string,
     roles: fields.getAll("role") as string[],
@@ -29,19 +30,19 @@ export function RuleForm({ convention, roles, submit, toAsk, close }: Props) {
       close={close}
       toAsk={(fields) => toAsk(typed(fields), opened?.revision)}
     >
-      {opened?.revision !== convention?.revision && (
+      {opened?.revision !== rule?.revision && (
         <label>
           <span role="alert">
             Someone changed this convention while you were editing. Their version is above.
           </span>
           <span>
-            <input type="checkbox" onChange={() => setOpened(convention)} /> Replace it with mine
+            <input type="checkbox" onChange={() => setOpened(rule)} /> Replace it with mine
           </span>
         </label>
       )}
       <label>
         What agents are told
-        <textarea name="text" defaultValue={opened?.text} rows={2} dir="auto" autoFocus />
+        <textarea name="text" defaultValue={opened?.text} rows={3} dir="auto" autoFocus />
       </label>
       <fieldset>
         <legend>Only for these roles. With none ticked, it is for every role.</legend>

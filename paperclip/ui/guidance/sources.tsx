@@ -20,11 +20,14 @@ export function Place({ source: { kind, place, link } }: { source: ConventionSou
       </SlackLink>
     );
   }
-  return (
-    <Link to={`/issues/${place}`}>
-      {kind === "rejection" ? "Rejection of" : "Comment on"} {place}
-    </Link>
-  );
+  if (kind === "comment") return <CommentLink identifier={place} link={link} />;
+  return <Link to={`/issues/${place}`}>Rejection of {place}</Link>;
+}
+
+/** It stays on this Paperclip, whatever address `link` has. */
+export function CommentLink({ identifier, link }: { identifier: string; link: string | null }) {
+  const { hash } = new URL(link ?? "", location.href);
+  return <Link to={`/issues/${identifier}${hash}`}>Comment on {identifier}</Link>;
 }
 
 /** Each with the person's own words. */

@@ -13,7 +13,7 @@ interface Props {
 }
 
 export function AnalysisSection({ analysis, problem }: Props) {
-  const { state, detail, lastAt, nextAt, room, notAdopted, issue } = analysis;
+  const { state, detail, lastAt, nextAt, room, refused, issue } = analysis;
   const canStart = !problem && room > 0 && state !== "running";
   return (
     <Section title="Analysis">
@@ -26,9 +26,10 @@ export function AnalysisSection({ analysis, problem }: Props) {
                 {problem}
               </p>
             )}
-            {notAdopted.map((why, index) => (
+            {refused.map(({ line, issueId }, index) => (
               <p key={index} className="kiki-aside" data-tone="neutral">
-                Not taken as a proposal: {why}
+                Not taken as a proposal: <bdi>{line}</bdi>{" "}
+                {issueId && <Link to={`/issues/${issueId}`}>Open the issue</Link>}
               </p>
             ))}
             <p className="kiki-facts">

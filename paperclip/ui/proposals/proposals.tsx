@@ -1,5 +1,7 @@
 /** The Proposals view: what waits for a decision, the PO agent's analysis, and what was decided. */
 
+import { useCallback, useState } from "react";
+import type { Proposal } from "../api/Proposal.ts";
 import type { Proposals as Listing } from "../api/Proposals.ts";
 import type { Shares } from "../api/Shares.ts";
 import { OFTEN, useRoute } from "../data/resource.ts";
@@ -17,8 +19,16 @@ export function Proposals() {
 
 function Sections({ listing }: { listing: Listing }) {
   const { proposals, analysis, problem, shares, assignees, defaultAssignee } = listing;
-  const waiting = proposals.filter(({ state }) => state === "pending");
-  const settled = proposals.filter(({ state }) => state !== "pending");
+  const [typing, setTyping] = useState<Record<string, boolean>>({});
+  const onTyping = useCallback((issueId: string, isTyping: boolean) => {
+    setTyping((before) => ({ ...before, [issueId]: isTyping }));
+  }, []);
+  // One that somebody else decides stays in its place for as long as a form is open in it.
+  const stays = ({ state, issueId }: Proposal) => state === "pending" || typing[issueId] === true;
+  const waiting = proposals
+    .filter(stays)
+    .toSorted((a, b) => a.proposedAt.localeCompare(b.proposedAt));
+  const settled = proposals.filter((proposal) => !stays(proposal));
   return (
     <>
       {!analysis && (
@@ -38,7 +48,7 @@ function Sections({ listing }: { listing: Listing }) {
             <PagedList items={waiting}>
               {(proposal) => (
                 <ProposalRow key={proposal.issueId} proposal={proposal}>
-                  {analysis && <Decision {...{ proposal, assignees, defaultAssignee }} />}
+                  {analysis && <Decision {...{ proposal, assignees, defaultAssignee, onTyping }} />}
                 </ProposalRow>
               )}
             </PagedList>

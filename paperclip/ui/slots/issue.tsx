@@ -5,6 +5,8 @@ import { useState } from "react";
 import type { History } from "../api/History.ts";
 import { PeopleProvider } from "../data/people.tsx";
 import { OFTEN, SELDOM, useRoute } from "../data/resource.ts";
+import { count } from "../format.ts";
+import { Comments, useComments } from "../guidance/comments.tsx";
 import { IncidentCard } from "../incidents/card.tsx";
 import { ProgressBadge } from "../incidents/progress.tsx";
 import { Badge } from "../kit/badge.tsx";
@@ -18,9 +20,10 @@ import { ExemptButton, ExemptionRow, StallRow } from "../stalls/stall.tsx";
 
 export function KikiIssueTab({ context: { entityId: issueId } }: PluginDetailTabProps) {
   const loaded = useRoute<History>("/history", OFTEN, { issueId });
+  const comments = useComments(issueId);
   return (
     <Root className="kiki-stack">
-      <Await loaded={loaded}>{(history) => <Story history={history} issueId={issueId} />}</Await>
+      <Await loaded={loaded}>{(history) => <Story {...{ history, issueId, comments }} />}</Await>
     </Root>
   );
 }
@@ -34,13 +37,17 @@ function Panel({ issueId }: { issueId: string }) {
   const [isOpen, setOpen] = useState(false);
   const loaded = useRoute<History>("/history", isOpen ? OFTEN : SELDOM, { issueId });
   const { stalls = [], incidents = [], exempt = [], journal = [] } = loaded.data ?? {};
+  const comments = useComments(issueId, isOpen ? OFTEN : SELDOM);
+  const toReview = comments.data?.total ?? 0;
   const finding = stalls[0] ?? incidents[0];
   const mend = incidents[0]?.mend;
   const failure = loaded.error && `Kiki could not check this issue. ${loaded.error}`;
-  if (!finding && !failure && exempt.length + journal.length === 0) {
+  if (!finding && !failure && !isOpen && exempt.length + journal.length + toReview === 0) {
     return <Root className="kiki-absent" />;
   }
 
+  const quiet =
+    toReview > 0 ? `${count(toReview, "comment")} can be made a rule` : "This issue's history";
   return (
     <Root>
       <details
@@ -50,13 +57,13 @@ function Panel({ issueId }: { issueId: string }) {
       >
         <summary>
           <strong>Kiki</strong>
-          <bdi className="kiki-muted">{failure ?? finding?.evidence ?? "This issue's history"}</bdi>
+          <bdi className="kiki-muted">{failure ?? finding?.evidence ?? quiet}</bdi>
           {finding && (mend ? <ProgressBadge mend={mend} /> : <CauseBadge of={finding} />)}
           {exempt.length > 0 && <Badge tone="neutral">Exempt</Badge>}
         </summary>
         <div>
           <Await loaded={loaded}>
-            {(history) => <Story history={history} issueId={issueId} />}
+            {(history) => <Story {...{ history, issueId, comments }} />}
           </Await>
         </div>
       </details>
@@ -64,11 +71,18 @@ function Panel({ issueId }: { issueId: string }) {
   );
 }
 
-function Story({ history, issueId }: { history: History; issueId: string }) {
+interface StoryProps {
+  history: History;
+  issueId: string;
+  comments: ReturnType<typeof useComments>;
+}
+
+function Story({ history, issueId, comments }: StoryProps) {
   return (
     <Now value={history.now}>
       <PeopleProvider>
         <Present history={history} issueId={issueId} />
+        {Boolean(comments.data?.total) && <Comments pages={comments} issueId={issueId} />}
         {history.journal.length > 0 && <Journal entries={history.journal} oneIssue />}
       </PeopleProvider>
     </Now>

@@ -10,7 +10,7 @@ type Names = { [From in keyof All]?: (keyof All[From])[] };
 /** The imports that change nothing and never wait for Slack. Any other counts as a write. */
 const READS: Names = {
   agents: ["all", "spendingWithoutIssue", "runsOnServer"],
-  comments: ["byPeople"],
+  comments: ["byPeople", "latest", "withIds", "exchanges"],
   context: ["companyId", "now", "settings", "zoneSpans", "log"],
   instructions: ["locate", "read"],
   people: ["mayAssign"],

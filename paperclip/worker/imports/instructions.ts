@@ -41,8 +41,8 @@ interface Row extends InstructionsRow {
   root: string | null;
 }
 
-/** Paperclip gives the first three no file, and the Runner a copy on another disk. */
-const NOT_READERS = ["process", "http", "openclaw_gateway", "paperclip_runner"];
+/** Paperclip gives these no file. */
+const NOT_READERS = ["process", "http", "openclaw_gateway"];
 
 /** Beside an agent's folder where Paperclip keeps its files in object storage and restores them. */
 const MARKS_OF_A_COPY = ["durable-generation", "durable-adoption.json"];

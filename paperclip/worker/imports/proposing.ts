@@ -39,7 +39,8 @@ const ANALYSES = `
     select i.id, i.identifier, i.status, i.origin_id as "originId",
       row_number() over (order by i.created_at desc) as age
     from public.issues i
-    where i.company_id = $1 and i.origin_kind = '${ANALYSIS_ORIGIN}' and ${IS_VISIBLE}) analyses
+    where i.company_id = $1 and i.origin_kind = '${ANALYSIS_ORIGIN}' and ${IS_VISIBLE}
+      and starts_with(i.origin_id, $2::text)) analyses
   where age = 1 or status not in ('done', 'cancelled')`;
 
 const SUB_ISSUES = `${FILED} and (i.parent_id = $2::uuid or i.created_by_agent_id is not null
@@ -61,13 +62,18 @@ export function proposing(company: Company): Served<typeof Proposing> {
     async createAnalysis({ title, description, project, agent, mark }) {
       const created = company.paperclip.issues.create({
         ...{ companyId: company.id, title, description, status: "todo" },
-        ...{ projectId: uuid(project), assigneeAgentId: uuid(agent) },
+        ...{ projectId: project && uuid(project), assigneeAgentId: uuid(agent) },
         ...{ originKind: ANALYSIS_ORIGIN, originId: mark },
       });
       return toAnalysis(await written(created));
     },
 
-    analysisIssues: async () => (await company.query<Issue>(ANALYSES)).map(toAnalysis),
+    async describe(id, description) {
+      await written(company.paperclip.issues.update(uuid(id), { description }, company.id));
+    },
+
+    analysisIssues: async (markStart) =>
+      (await company.query<Issue>(ANALYSES, markStart)).map(toAnalysis),
 
     async subIssues(id) {
       const issues = await company.query<Issue>(SUB_ISSUES, uuid(id));

@@ -37,6 +37,7 @@ impl Slack<'_> {
         for (done, channel) in channels.iter().enumerate() {
             self.progress.advance(done as u64, channels.len() as u64);
             let key = collector.channel(&channel.id, &channel.name);
+            collector.expect_outsiders(channel.is_ext_shared);
             let mut reader =
                 Reader { slack: self, channel, key, start, collector: &mut collector, gone: 0 };
             let outcome = match &outage {

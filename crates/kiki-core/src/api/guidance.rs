@@ -4,7 +4,7 @@ use kiki_signals::{HeatMap, Pattern};
 use serde::{Deserialize, Serialize};
 use ts_rs::{Config, ExportError, TS};
 
-/// `GET /profile`
+/// `GET /profile`. With `brief=true` it has no conventions, and no agent's text.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
@@ -52,7 +52,7 @@ pub struct Convention {
     /// Goes up with each review. Send it back, so that a stale review is refused.
     pub revision: u32,
     pub text: String,
-    /// Its text before any edit.
+    /// Its text before any edit, while a source says that.
     pub original: String,
     /// Empty for every role.
     pub roles: Vec<String>,
@@ -68,8 +68,14 @@ pub struct Convention {
     pub agent_count: usize,
     /// How often people said it to an agent that already had it.
     pub repeated_since_approval: usize,
-    /// The ids of other approved conventions that say nearly the same, or the opposite.
+    /// The ids of its approved neighbours.
     pub similar_to: Vec<String>,
+    /// Others that say nearly the same, or the opposite. An approved rule has only approved ones.
+    pub neighbours: Vec<Neighbour>,
+    /// A mark such as `[address]` in its text. It cannot be approved until that is filled in.
+    pub placeholder: Option<String>,
+    /// The comment around its words. Only `GET /conventions` gives it, and not for an approved rule.
+    pub context: Option<String>,
     /// Of its newest source in Slack.
     pub channel_name: Option<String>,
     /// Of its newest source.
@@ -79,6 +85,47 @@ pub struct Convention {
     pub confidence: Option<f64>,
     pub reviewed_by: Option<String>,
     pub reviewed_at: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Neighbour {
+    pub id: String,
+    pub text: String,
+    pub state: ReviewState,
+    pub revision: u32,
+}
+
+/// The `list` of `GET /conventions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum ConventionList {
+    Review,
+    /// The weak candidates.
+    More,
+    Approved,
+    /// Dismissed or withdrawn.
+    SetAside,
+}
+
+/// An item of `GET /comments`.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct WrittenComment {
+    pub id: String,
+    /// On one line, and scrubbed.
+    pub text: String,
+    pub link: Option<String>,
+    /// Its issue's.
+    pub identifier: String,
+    pub at: String,
+    /// The agent that it was said to.
+    pub agent_id: String,
+}
+
+/// `POST /comments/dismiss`. Its answer has those that exist.
+#[derive(Serialize, Deserialize, TS)]
+pub struct CommentsPutAway {
+    pub ids: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -202,14 +249,27 @@ pub struct ConventionReview {
     pub roles: Option<Vec<String>>,
     /// The revision that the reviewer saw.
     pub revision: Option<u32>,
+    /// With `approve`: an approved rule to withdraw in the same step.
+    pub replaces: Option<Replaced>,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Replaced {
+    pub id: String,
+    /// The revision that the reviewer saw.
+    pub revision: Option<u32>,
 }
 
 /// `POST /conventions/write`
 #[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct NewConvention {
     pub text: String,
     pub roles: Option<Vec<String>>,
+    /// The id of the comment that it is made from.
+    pub source_id: Option<String>,
 }
 
 /// `POST /habits/review`, and its answer.
@@ -222,7 +282,13 @@ pub struct HabitReview {
 /// `POST /conventions/suggest`
 #[derive(Debug, Deserialize)]
 pub struct Suggestion {
+    /// It is not needed with `repeats`.
+    #[serde(default)]
     pub text: String,
+    /// The id of the approved rule that the quotes say again.
+    pub repeats: Option<String>,
+    /// The id of the approved rule that this one changes or reverses.
+    pub replaces: Option<String>,
     pub roles: Option<Vec<String>>,
     pub quotes: Vec<Quote>,
 }
@@ -245,6 +311,10 @@ pub struct SuggestionsTaken {
 
 pub(super) fn export(config: &Config) -> Result<(), ExportError> {
     Profile::export_all(config)?;
+    ConventionList::export_all(config)?;
+    WrittenComment::export_all(config)?;
+    GuidanceText::export_all(config)?;
+    CommentsPutAway::export_all(config)?;
     ConventionReview::export_all(config)?;
     NewConvention::export_all(config)?;
     HabitReview::export_all(config)

@@ -73,6 +73,8 @@ pub struct Proposal {
     pub facts: ProposalFacts,
     /// The workspace was not on the server, so the paths may not exist.
     pub paths_unchecked: bool,
+    /// It is pending, and no rejection of it is known.
+    pub may_be_approved: bool,
     /// The issue's description goes on past `rationale`.
     pub is_cut: bool,
     /// Changes with the issue's title and description. Send it with an approval.
@@ -104,7 +106,7 @@ pub enum DecidedVia {
 #[derive(Debug, Serialize, TS)]
 pub struct Work {
     pub stage: WorkStage,
-    /// Why it is stuck, if recovery knows.
+    /// Why it is not moving.
     pub detail: Option<String>,
     /// Of every run on the issue.
     pub tokens: u64,
@@ -141,6 +143,16 @@ pub struct Analysis {
     pub facts: AnalysisFacts,
     /// The identifier of the issue through which Kiki asked.
     pub issue: Option<String>,
+    /// The lines of `notAdopted`, each with its issue.
+    pub refused: Vec<RefusedOffer>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RefusedOffer {
+    /// The issue that holds the offer.
+    pub issue_id: Option<String>,
+    pub line: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]

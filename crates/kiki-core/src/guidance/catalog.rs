@@ -1,30 +1,19 @@
-//! Every convention: the statements that say one rule, in whatever words, and its review.
+//! Every rule and candidate: the statements that say the same, and its review.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use kiki_signals::{Gist, Profile, convention_id, same_rule_groups};
+use kiki_signals::{Gist, Profile, convention_id, placeholder_in};
 
 use super::{
-    reviews::{Review, Reviews},
+    entry::Entry,
+    neighbours,
+    reviews::{Review, Reviews, free_id},
     statement::{Origin, Statement},
 };
-use crate::api::guidance::ReviewState;
+use crate::api::guidance::{ConventionList, ReviewState};
 
 /// Strong before weak, then those said most often and to most agents, then the newest.
 pub struct Catalog(pub Vec<Entry>);
-
-pub struct Entry {
-    pub id: String,
-    /// Its sources are all that are known now, newest first, each message once.
-    pub review: Review,
-    pub weak: bool,
-    pub suggested: bool,
-    /// The ids of its other wordings. A candidate's own changes when a better wording arrives.
-    aliases: BTreeSet<String>,
-}
 
 impl Catalog {
     /// A statement whose origin is not `shown` does not exist here.
@@ -40,17 +29,18 @@ impl Catalog {
         // The first of a group gives its words: the editor's, or else the first strong ones.
         statements.sort_by_key(|it| (it.suggested.is_none(), it.weak, it.at));
 
-        let mut entries = Vec::from_iter(reviews.conventions.iter().map(Entry::reviewed));
-        entries.sort_by_key(|entry| !entry.review.is_approved());
-        group(statements, &mut entries);
-        for Entry { review, .. } in &mut entries {
-            let mut seen = BTreeSet::new();
-            review.sources.reverse();
-            review
-                .sources
-                .retain(|it| shown(&it.origin) && seen.insert(it.origin.key().to_owned()));
-            review.sources.sort_by_key(|statement| Reverse(statement.at));
+        let mut groups = Groups::of(reviews);
+        statements.into_iter().for_each(|statement| groups.add(statement));
+        let Groups { mut entries, mut gists, .. } = groups;
+        let confidences =
+            BTreeMap::from_iter(profile.candidates().into_iter().map(|it| (it.id, it.confidence)));
+        for (entry, gist) in entries.iter_mut().zip(&mut gists) {
+            entry.confidence = confidences.get(&entry.id).copied();
+            entry.settle_sources(&shown);
+            gist.take_if(|_| matches!(entry.list(), None | Some(ConventionList::SetAside)));
         }
+        neighbours::introduce(&mut entries, &gists);
+        entries.retain(|it| it.review.state != ReviewState::Candidate || it.list().is_some());
         entries.sort_by_cached_key(|entry| {
             let sources = &entry.review.sources;
             let newest = sources.first().map(|statement| statement.at);
@@ -64,64 +54,108 @@ impl Catalog {
         self.0.iter().find(|entry| entry.id == id).or_else(by_alias)
     }
 
-    /// All but those that were dismissed and are no longer found anywhere.
     pub fn listed(&self) -> impl Iterator<Item = &Entry> {
-        self.0
-            .iter()
-            .filter(|it| it.review.state != ReviewState::Dismissed || !it.aliases.is_empty())
+        self.0.iter().filter(|entry| entry.list().is_some())
     }
 
-    pub fn awaiting_review(&self) -> impl Iterator<Item = &Entry> {
-        self.0.iter().filter(|entry| !entry.weak && entry.review.state == ReviewState::Candidate)
+    /// Approved rules that need a look come first.
+    pub fn list(&self, list: ConventionList) -> Vec<&Entry> {
+        let mut entries = Vec::from_iter(self.0.iter().filter(|it| it.list() == Some(list)));
+        entries.sort_by_cached_key(|entry| {
+            let Review { text, sources, approved_at, .. } = &entry.review;
+            let is_repeated = sources.first().is_some_and(|it| Some(it.at) > *approved_at);
+            let needs =
+                (placeholder_in(text).is_some(), is_repeated || !entry.neighbours.is_empty());
+            Reverse(entry.review.is_approved().then_some(needs))
+        });
+        entries
     }
 }
 
-/// Adds each statement to the entry whose rule it says, or to a new one.
-fn group(statements: Vec<Statement>, entries: &mut Vec<Entry>) {
-    let reviewed = entries.iter().flat_map(|entry| [&entry.review.text, &entry.review.original]);
-    let texts = reviewed.chain(statements.iter().map(|statement| &statement.text));
-    let firsts = same_rule_groups(&Vec::from_iter(texts.map(|text| Gist::of(text))));
-    // The entry of each of those texts.
-    let mut owners = Vec::from_iter((0..entries.len() * 2).map(|index| index / 2));
-    let mut by_id = BTreeMap::from_iter(entries.iter().map(|entry| entry.id.clone()).zip(0..));
-    let mut quotes = BTreeMap::<String, Vec<(String, usize)>>::new();
-    for statement in statements {
-        let (id, key) = (convention_id(&statement.text), statement.origin.key().to_owned());
+/// Entries, and the ways from a statement to the one whose rule it says.
+#[derive(Default)]
+struct Groups {
+    entries: Vec<Entry>,
+    /// Of each entry's text.
+    gists: Vec<Option<Gist>>,
+    by_id: BTreeMap<String, usize>,
+    by_gist: BTreeMap<Gist, usize>,
+    by_choice: BTreeMap<Gist, usize>,
+    by_words_before_edit: BTreeMap<Gist, usize>,
+    /// By the key of an origin, what the editor quoted of it.
+    by_quote: BTreeMap<String, Vec<(String, usize)>>,
+}
+
+impl Groups {
+    fn of(reviews: &Reviews) -> Self {
+        let mut reviewed = Vec::from_iter(&reviews.conventions);
+        reviewed.sort_by_key(|(_, review)| !review.is_approved());
+        let mut groups = Self::default();
+        for (id, review) in reviewed {
+            let is_editors = |it: &Statement| it.suggested.is_some() && it.text == review.original;
+            let suggested = review.sources.iter().any(is_editors);
+            let entry = Entry { suggested, ..Entry::new(id.clone(), review.clone()) };
+            let place = groups.open(entry, Gist::of(&review.text));
+            if review.original != review.text {
+                groups.by_words_before_edit.entry(Gist::of(&review.original)).or_insert(place);
+            }
+        }
+        groups
+    }
+
+    fn open(&mut self, entry: Entry, gist: Gist) -> usize {
+        let place = self.entries.len();
+        if let Some(choice) = gist.choice() {
+            self.by_choice.entry(choice).or_insert(place);
+        }
+        self.by_gist.entry(gist.clone()).or_insert(place);
+        self.by_id.insert(entry.id.clone(), place);
+        self.entries.push(entry);
+        self.gists.push(Some(gist));
+        place
+    }
+
+    fn add(&mut self, statement: Statement) {
+        let (id, gist) = (convention_id(&statement.text), Gist::of(&statement.text));
+        let key = statement.origin.key().to_owned();
+        let edited = self.edited_away_from(&id, &gist);
+        // Said after the edit, the old words may well ask for the old rule back.
+        let was_reviewed = |place: &usize| {
+            let review = &self.entries[*place].review;
+            review.state == ReviewState::Dismissed || !review.is_older_than(&statement)
+        };
         // What the editor quoted is the editor's rule, in the person's words.
         let is_quoted = |(quote, _): &&(String, usize)| {
             statement.suggested.is_none()
                 && (quote.contains(&statement.text) || statement.text.contains(quote))
         };
-        let known = by_id.get(&id).or_else(|| owners.get(firsts[owners.len()]));
-        let quoted = || quotes.get(&key)?.iter().find(is_quoted).map(|(_, owner)| owner);
-        let owner = known.or_else(quoted).copied().unwrap_or_else(|| {
-            entries.push(Entry::new(id.clone(), &statement));
-            entries.len() - 1
+        let quoted = || self.by_quote.get(&key)?.iter().find(is_quoted).map(|(_, place)| *place);
+        let known = self.same_as(&gist).or(edited.filter(was_reviewed)).or_else(quoted);
+        let place = known.unwrap_or_else(|| {
+            let id = free_id(&statement.text, |id| !self.by_id.contains_key(id));
+            let (weak, suggested) = (statement.weak, statement.suggested.is_some());
+            self.open(Entry { weak, suggested, ..Entry::new(id, Review::of(&statement)) }, gist)
         });
-        owners.push(owner);
-        by_id.insert(id.clone(), owner);
+        let mut rivals = Vec::from_iter(edited.map(|other| self.entries[other].id.clone()));
         if let Some(suggested) = &statement.suggested {
-            quotes.entry(key).or_default().push((suggested.quote.clone(), owner));
+            self.by_quote.entry(key).or_default().push((suggested.quote.clone(), place));
+            rivals.extend(suggested.replaces.clone());
         }
-        entries[owner].aliases.insert(id);
-        entries[owner].review.sources.push(statement);
-    }
-}
-
-impl Entry {
-    fn new(id: String, first: &Statement) -> Self {
-        let (review, suggested) = (Review::of(first), first.suggested.is_some());
-        Self { id, review, weak: first.weak, suggested, aliases: BTreeSet::new() }
+        let entry = &mut self.entries[place];
+        entry.rivals.extend(rivals);
+        entry.aliases.insert(id);
+        entry.review.sources.push(statement);
     }
 
-    fn reviewed((id, review): (&String, &Review)) -> Self {
-        let is_editors = |it: &Statement| it.suggested.is_some() && it.text == review.original;
-        let (id, suggested) = (id.clone(), review.sources.iter().any(is_editors));
-        Self { id, review: review.clone(), weak: false, suggested, aliases: BTreeSet::new() }
+    fn same_as(&self, gist: &Gist) -> Option<usize> {
+        let without_alternative = || self.by_gist.get(&gist.choice()?);
+        self.by_gist.get(gist).or_else(without_alternative).or(self.by_choice.get(gist)).copied()
     }
 
-    /// To how many agents it was said.
-    pub fn agent_count(&self) -> usize {
-        BTreeSet::from_iter(self.review.sources.iter().filter_map(|it| it.origin.agent())).len()
+    /// The entry that had these words before an edit. Its id tells, once those are forgotten.
+    fn edited_away_from(&self, id: &String, gist: &Gist) -> Option<usize> {
+        let is_edited = |place: &&usize| convention_id(&self.entries[**place].review.text) != *id;
+        let by_id = || self.by_id.get(id).filter(is_edited);
+        self.by_words_before_edit.get(gist).or_else(by_id).copied()
     }
 }

@@ -1,23 +1,19 @@
 //! The checklist's lines about signals and guidance.
 
 use kiki_signals::MAX_CANDIDATES;
-use kiki_wit::agents::Agent;
 
 use super::{
     collection::{MAX_CHANNELS, Progress},
     corrections::Corrections,
-    editor::{Batch, Stage},
+    view::Ways,
 };
 use crate::{
     api::guidance::{AgentGuidance, DeliveryState},
     health::{Check, Feature, Health},
-    recovery::can_be_woken,
     settings::{Guidance, Signals, about, label},
     text::{count, one_line},
     time::readable,
 };
-
-pub const EDITOR: &str = "guidance.editorAgentId";
 
 fn is_off(key: &str) -> String {
     format!("\"{}\" is off.", label(key))
@@ -84,7 +80,7 @@ pub fn signals(settings: &Signals, has_token: bool, progress: &Progress) -> Vec<
     checks
 }
 
-pub fn guidance(enabled: bool, agents: &[AgentGuidance]) -> Vec<Check> {
+pub fn guidance(Ways { enabled, wakes }: Ways, agents: &[AgentGuidance]) -> Vec<Check> {
     use DeliveryState::*;
     let with =
         |states: &[_]| agents.iter().filter(|agent| states.contains(&agent.delivery)).count();
@@ -94,9 +90,17 @@ pub fn guidance(enabled: bool, agents: &[AgentGuidance]) -> Vec<Check> {
             Health::Working,
             "There is nothing to deliver until a convention is approved or Slack is read.".into(),
         ),
-        (files, wakes) => {
-            let (files, wakes) = (count(files, "instructions file"), count(wakes, "agent"));
-            (Health::Working, format!("In {files}, and in Kiki's wakes of {wakes}."))
+        (files, 0) => (Health::Working, format!("In {}.", count(files, "instructions file"))),
+        (files, others) => {
+            let state = if wakes || files > 0 { Health::Working } else { Health::Warning };
+            let (files, others) = (count(files, "instructions file"), count(others, "agent"));
+            let rest = match wakes {
+                true => format!(", and in Kiki's wakes of {others}"),
+                false => format!(
+                    ". It is not known to reach {others}, because Kiki wakes agents only in act mode"
+                ),
+            };
+            (state, format!("In {files}{rest}."))
         }
     };
     let troubled = agents.iter().filter(|agent| matches!(agent.delivery, Failed | Shared));
@@ -124,68 +128,4 @@ pub fn comments(settings: &Guidance, corrections: &Corrections) -> Check {
         (true, true) => (Health::Working, "New comments are read every minute.".into()),
     };
     Feature::Guidance.check("Comments", state, detail)
-}
-
-/// `found` is the agent that the setting names, or a sentence about why there is none. `obstacle` is
-/// why it cannot call a route.
-pub fn editor(
-    found: Result<&Agent, String>,
-    obstacle: Option<&str>,
-    settings: &Guidance,
-    corrections: &Corrections,
-) -> Check {
-    let check = |state, detail| Feature::Guidance.check("Editor", state, detail);
-    let agent = match found {
-        Ok(agent) => agent,
-        Err(why) => return check(Health::Broken, why),
-    };
-    let (name, editor) = (one_line(&agent.name, 80), corrections.editor.as_ref());
-    let batch = editor.and_then(|it| it.batch.as_ref()).filter(|batch| batch.agent == agent.id);
-    if let Some(obstacle) = obstacle {
-        let complaint = format!(
-            "{name} {obstacle}. An editor answers through Kiki's route, so choose an agent that \
-             runs on Paperclip's server."
-        );
-        return check(Health::Broken, about(EDITOR, complaint));
-    }
-    if !can_be_woken(agent) {
-        let complaint = format!(
-            "{name} cannot be started now. Resume it and let it wake on demand, or choose another."
-        );
-        return check(Health::Broken, about(EDITOR, complaint));
-    }
-    if let Some(trouble) = batch.and_then(|batch| trouble(batch, &name)) {
-        return check(Health::Warning, about(EDITOR, trouble));
-    }
-    let last = batch.map_or(format!("{name} has not run yet."), |batch| {
-        format!(
-            "{name} made {} from the batch of {}.",
-            count(batch.taken().suggestions, "suggestion"),
-            readable(batch.at)
-        )
-    });
-    let waiting = count(editor.map_or(0, |editor| editor.waiting()), "new source");
-    let without = if settings.learn_from_comments {
-        ""
-    } else {
-        " It gets only candidates from Slack, and no comments."
-    };
-    check(Health::Working, format!("{last} Waiting for it: {waiting}.{without}"))
-}
-
-fn trouble(batch: &Batch, name: &str) -> Option<String> {
-    match &batch.stage {
-        _ if batch.is_answered => None,
-        Stage::NotStarted(why) => {
-            Some(format!("Kiki could not start {name}: {why}. It tries again in 15 minutes."))
-        }
-        Stage::Failed(why) => Some(format!(
-            "{name}'s run failed ({why}). It gets the batch again a day after the last."
-        )),
-        Stage::Finished => Some(format!(
-            "{name}'s run ended without an answer through Kiki's route. It needs a shell with \
-             curl, and must be able to reach Paperclip's API."
-        )),
-        Stage::Unconfirmed | Stage::Running(_) => None,
-    }
 }

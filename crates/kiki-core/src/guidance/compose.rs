@@ -1,5 +1,7 @@
 //! One agent's text: every approved convention for its role, then the habits that concern it.
 
+use std::collections::BTreeSet;
+
 use kiki_signals::Gist;
 use kiki_wit::agents::Agent;
 
@@ -26,7 +28,11 @@ pub struct Composed {
 }
 
 pub fn compose(agent: &Agent, lines: &[Line], reviews: &Reviews) -> Composed {
-    let rules = Vec::from_iter(reviews.approved_for(agent).into_iter().map(|it| it.text.as_str()));
+    let mut rules =
+        Vec::from_iter(reviews.approved_for(agent).into_iter().map(|it| it.text.as_str()));
+    // An earlier Kiki let one rule be edited into another's words.
+    let mut told = BTreeSet::new();
+    rules.retain(|rule| told.insert(*rule));
     let gists = Vec::from_iter(rules.iter().map(|rule| Gist::of(rule)));
     let is_told = |line: &&Line| {
         let is_banned =

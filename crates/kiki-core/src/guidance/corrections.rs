@@ -8,18 +8,20 @@ use kiki_signals::{
 };
 use kiki_wit::comments::{Comment, Position};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{
-    editor::Editor,
+    editor::{Editor, Material},
     reviews::Reviews,
     statement::{Origin, Statement},
 };
 use crate::{
     stored::Document,
+    text::fingerprint,
     time::{DAY, Instant, MINUTE},
 };
 
-const FIRST_READING: i64 = 90 * DAY;
+pub const FIRST_READING: i64 = 90 * DAY;
 /// A comment is dated before it is saved, so it can turn up behind one that was read already.
 const SETTLES_WITHIN: i64 = 2 * MINUTE;
 /// Proposals' ledger holds fewer.
@@ -34,7 +36,7 @@ pub struct Corrections {
     read_ahead: BTreeSet<String>,
     /// The last reading came to the newest comment.
     pub is_caught_up: bool,
-    /// The issues of the proposals whose reasons are read, oldest first.
+    /// For each reason that is read, its proposal's issue and a digest of it. Oldest first.
     rejections: Vec<String>,
     /// Newest first.
     pub statements: Vec<Statement>,
@@ -44,6 +46,19 @@ pub struct Corrections {
 
 impl Document for Corrections {
     const KEY: &'static str = "corrections";
+    const VERSION: u32 = 2;
+
+    /// In version 1 the editor could only be invoked, and its batch had a stage of its own.
+    fn migrate(_: u32, mut data: Value) -> serde_json::Result<Value> {
+        if let Some(batch) = data.pointer_mut("/editor/batch").filter(|batch| batch.is_object()) {
+            let phase = match batch["stage"].get("notStarted") {
+                Some(why) => json!({ "not-started": why }),
+                None => batch["stage"].clone(),
+            };
+            batch["errand"] = json!({ "at": batch["at"], "phase": phase, "notAdopted": [] });
+        }
+        Ok(data)
+    }
 }
 
 /// Something that a person wrote, in Markdown.
@@ -55,12 +70,11 @@ pub struct Written {
 
 impl Corrections {
     /// A new editor gets the comments that were read before it came.
-    pub fn want_editor(&mut self, is_wanted: bool) {
-        if is_wanted && self.editor.is_none() {
-            let statements = std::mem::take(&mut self.statements);
-            *self = Self { statements, editor: Some(Editor::default()), ..Self::default() };
+    pub fn welcome_editor(&mut self) -> &mut Editor {
+        if self.editor.is_none() {
+            *self = Self { statements: std::mem::take(&mut self.statements), ..Self::default() };
         }
-        self.editor.take_if(|_| !is_wanted);
+        self.editor.get_or_insert_default()
     }
 
     /// Where reading goes on. After the clock is set back, that is from the new time.
@@ -78,30 +92,37 @@ impl Corrections {
     /// Moves on past a page of comments, and gives those that were not read before.
     pub fn pass(&mut self, page: Vec<Comment>, now: Instant) -> Vec<Written> {
         let mut new = Vec::new();
-        for Comment { id, at, issue, identifier, agent, body } in page {
+        for comment in page {
+            let (origin, Comment { id, at, body, .. }) = (Origin::from(&comment), comment);
             let is_new = if at <= now - SETTLES_WITHIN {
                 self.read_to = Some((at, id.clone()));
                 !self.read_ahead.remove(&id)
             } else {
                 self.read_ahead.insert(id.clone())
             };
-            let origin = Origin::Comment { id, issue, identifier, agent };
             new.extend(is_new.then_some(Written { text: body, at, origin }));
         }
         new
     }
 
-    /// Whether a reason for rejecting this proposal is new. It is not the next time.
-    pub fn pass_rejection(&mut self, issue: &String, at: Instant, now: Instant) -> bool {
-        let is_new = at >= now - FIRST_READING && !self.rejections.contains(issue);
-        self.rejections.extend(is_new.then(|| issue.clone()));
+    /// Whether this reason is new, or has grown by another reply. It is not the next time.
+    pub fn pass_rejection(&mut self, reason: &Written, now: Instant) -> bool {
+        let mark = format!("{} {:08x}", reason.origin.key(), fingerprint(&reason.text));
+        let is_new = reason.at >= now - FIRST_READING && !self.rejections.contains(&mark);
+        self.rejections.extend(is_new.then_some(mark));
         self.rejections.drain(..self.rejections.len().saturating_sub(REJECTIONS_KEPT));
         is_new
     }
 
-    /// Keeps the rules that were stated, and whatever says an approved rule again in any form.
-    pub fn learn(&mut self, all: Vec<Written>, reviews: &Reviews) {
-        let approved = reviews.approved().flat_map(|(_, review)| [&review.text, &review.original]);
+    /// Keeps the rules that were stated, and whatever says a rule again that is or was approved.
+    pub fn learn(&mut self, all: Vec<Written>, reviews: &Reviews, now: Instant) {
+        if let Some(editor) = &mut self.editor {
+            let materials =
+                all.iter().filter_map(|it| Material::written(&it.text, it.at, &it.origin));
+            editor.receive(materials.collect(), now);
+        }
+        let approved = reviews.conventions.values().filter(|review| review.approved_at.is_some());
+        let approved = approved.flat_map(|review| [&review.text, &review.original]);
         let approved = Vec::from_iter(approved.map(|text| Gist::of(text)));
         let is_approved = |text: &String| {
             let gist = Gist::of(text);
@@ -110,9 +131,6 @@ impl Corrections {
         let mut new = Vec::new();
         for Written { text, at, origin } in all {
             let mut found = rules_in_comment(&text);
-            if let Some(editor) = &mut self.editor {
-                editor.receive(&text, at, &origin, !found.is_empty());
-            }
             if !approved.is_empty() {
                 let again = sentences_in_comment(&text).into_iter().filter(is_approved);
                 found.extend(again.map(|text| Found { text, weak: true }));
@@ -145,7 +163,7 @@ impl Corrections {
     pub fn retain(&mut self, keep: impl Fn(&Origin) -> bool) {
         self.statements.retain(|statement| keep(&statement.origin));
         if let Some(editor) = &mut self.editor {
-            editor.retain(keep);
+            editor.retain(|material| keep(&material.origin));
         }
     }
 

@@ -3,22 +3,21 @@
 use std::collections::BTreeMap;
 
 use kiki_signals::Summary;
-use kiki_wit::agents::{Agent, Availability};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
     catalog::Catalog,
-    compose::compose,
     lines::{Line, lines},
-    reviews::Reviews,
+    listing::Listing,
 };
 use crate::{
+    api::guidance::ConventionList,
     stored::Document,
     time::{Instant, MINUTE},
 };
 
-/// Agents' files are looked at on every fifth minute. Keeping no time of the last look saves a write.
+/// What seldom changes is looked at on every fifth minute. Keeping no time of the last look saves a write.
 const RECHECK_MINUTES: i64 = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,13 +33,20 @@ pub struct Issued {
     /// save a block back at any time.
     pub blocks_written: bool,
     pub agents: BTreeMap<String, Given>,
+    /// It rests on what the basis rests on.
+    #[serde(default)]
+    pub listing: Listing,
+    /// The issues that reviews cite, and that were private when the basis was made.
+    #[serde(default)]
+    pub concealed: Vec<String>,
 }
 
 impl Document for Issued {
     const KEY: &'static str = "guidance";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     /// Version 1 worded habits otherwise, and forgot that it had written blocks once they were gone.
+    /// Version 2 had no listing.
     fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
         let mut issued: Self = serde_json::from_value(data)?;
         issued.sources_changed = true;
@@ -97,7 +103,11 @@ impl Basis {
         Self {
             time_zone: time_zone.to_owned(),
             lines: summary.patterns.iter().flat_map(|pattern| lines(pattern, zone)).collect(),
-            candidates: catalog.awaiting_review().map(|entry| entry.id.clone()).collect(),
+            candidates: catalog
+                .list(ConventionList::Review)
+                .iter()
+                .map(|entry| entry.id.clone())
+                .collect(),
         }
     }
 }
@@ -118,21 +128,11 @@ impl Issued {
         self.sources_changed || has_basis && self.basis.time_zone != time_zone
     }
 
-    /// Whether the job should make and deliver every agent's text now, whoever the agents are.
+    /// Whether the job should make and deliver every agent's text now. Paperclip sends no event for
+    /// a hire, or for a file that an open editor saves back, so that is every minute.
     pub fn is_due(&self, time_zone: &str, enabled: bool, now: Instant) -> bool {
         self.is_stale(time_zone)
             || self.enabled != enabled
-            || self.blocks_written && is_time_to_recheck(now)
-    }
-
-    /// Whether an agent is new, has got its file or needs another text. Paperclip sends no event
-    /// for a hire, so the job asks this every minute.
-    pub fn lags_behind(&self, agents: &[Agent], reviews: &Reviews) -> bool {
-        agents.iter().filter(|agent| agent.availability != Availability::Terminated).any(|agent| {
-            self.agents.get(&agent.id).is_none_or(|given| {
-                given.delivery == Delivery::NoFile && agent.has_instructions
-                    || given.text != compose(agent, &self.basis.lines, reviews).text
-            })
-        })
+            || self.blocks_written && (enabled || is_time_to_recheck(now))
     }
 }

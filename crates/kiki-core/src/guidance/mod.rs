@@ -10,17 +10,22 @@ pub mod collection;
 mod compose;
 pub mod corrections;
 pub mod editor;
+mod entry;
+pub mod inbox;
 mod issued;
 mod lines;
+mod listing;
+mod neighbours;
 mod reviews;
 pub mod statement;
 pub mod view;
 mod wording;
 
-pub use catalog::{Catalog, Entry};
+pub use catalog::Catalog;
 pub use collection::Progress;
 pub use compose::{Composed, MAX_HABIT_CHARS, compose};
 pub use corrections::Corrections;
+pub use entry::Entry;
 pub use issued::{Basis, Delivery, Given, Issued, is_time_to_recheck};
 pub use lines::{Line, audience};
 pub use reviews::{Review, Reviews};
@@ -31,11 +36,14 @@ use serde_json::Value;
 
 use crate::stored::Document;
 
+/// The key of a second profile, of what was pushed alone. It stays when Slack is no longer read.
+pub const PUSHED_KEY: &str = "profile-pushed";
+
 impl Document for Profile {
     const KEY: &'static str = "profile";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
-    /// Version 1 called every candidate strong.
+    /// Version 1 called every candidate strong, and version 2 those that were said in passing.
     fn migrate(_: u32, data: Value) -> serde_json::Result<Value> {
         let mut profile: Self = serde_json::from_value(data)?;
         profile.judge_again();

@@ -1,9 +1,10 @@
 //! One time that somebody stated a rule, and where.
 
 use kiki_signals::Sighting;
+use kiki_wit::comments::Comment;
 use serde::{Deserialize, Serialize};
 
-use crate::time::Instant;
+use crate::{settings::Settings, time::Instant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statement {
@@ -22,6 +23,9 @@ pub struct Suggested {
     /// The person's words that the editor made the rule from.
     pub quote: String,
     pub roles: Vec<String>,
+    /// The id of the approved rule that it changes or reverses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,12 +61,32 @@ impl Origin {
         }
     }
 
+    pub fn comment(&self) -> Option<&String> {
+        if let Self::Comment { id, .. } = self { Some(id) } else { None }
+    }
+
     pub fn agent(&self) -> Option<&String> {
         if let Self::Comment { agent, .. } = self { Some(agent) } else { None }
     }
 
     pub fn channel(&self) -> Option<&String> {
         if let Self::Slack { channel, .. } = self { Some(channel) } else { None }
+    }
+
+    /// A link into Paperclip is relative unless the settings give its address.
+    pub fn link(&self, settings: &Settings) -> Option<String> {
+        let issue = |identifier: &str| {
+            let (prefix, _) = identifier.rsplit_once('-')?;
+            settings.issue_url(identifier).or(Some(format!("/{prefix}/issues/{identifier}")))
+        };
+        match self {
+            Self::Slack { link, .. } => Some(link.clone()),
+            Self::Comment { id, identifier, .. } => {
+                Some(format!("{}#comment-{id}", issue(identifier)?))
+            }
+            Self::Rejection { identifier, .. } => issue(identifier),
+            Self::Person { .. } => None,
+        }
     }
 
     /// The same for one message, though its channel is renamed or its issue reassigned.
@@ -73,6 +97,14 @@ impl Origin {
             | Self::Rejection { issue: key, .. }
             | Self::Person { user: key } => key,
         }
+    }
+}
+
+impl From<&Comment> for Origin {
+    fn from(comment: &Comment) -> Self {
+        let Comment { id, issue, identifier, agent, .. } = comment;
+        let [id, issue, identifier, agent] = [id, issue, identifier, agent].map(String::clone);
+        Self::Comment { id, issue, identifier, agent }
     }
 }
 

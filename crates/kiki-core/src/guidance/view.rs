@@ -1,14 +1,12 @@
 //! What the routes show of conventions, agents and the collection.
 
-use std::collections::BTreeMap;
-
-use kiki_signals::{Gist, Summary};
+use kiki_signals::placeholder_in;
 use kiki_wit::agents::{Agent, Availability};
 
 use super::{
-    catalog::Entry,
     collection::Progress,
     compose::compose,
+    entry::Entry,
     issued::{Delivery, Issued},
     lines::audience,
     reviews::{Review, Reviews},
@@ -17,7 +15,7 @@ use super::{
 use crate::{
     api::guidance::{
         AgentGuidance, CollectedChannel, Collection, Convention, ConventionSource, DeliveryState,
-        SourceKind,
+        ReviewState, SourceKind,
     },
     settings::{Settings, Signals, label},
     time::iso,
@@ -27,32 +25,19 @@ const SOURCES_SHOWN: usize = 20;
 
 /// What a convention is shown against.
 pub struct Conventions<'a> {
-    settings: &'a Settings,
-    agents: &'a [Agent],
-    issued: &'a Issued,
-    approved: Vec<(&'a String, Gist)>,
-    confidences: BTreeMap<&'a str, f64>,
+    pub settings: &'a Settings,
+    pub agents: &'a [Agent],
+    pub issued: &'a Issued,
 }
 
-impl<'a> Conventions<'a> {
-    pub fn new(
-        settings: &'a Settings,
-        agents: &'a [Agent],
-        issued: &'a Issued,
-        reviews: &'a Reviews,
-        summary: &'a Summary,
-    ) -> Self {
-        let approved = reviews.approved().map(|(id, it)| (id, Gist::of(&it.text))).collect();
-        let confidences = summary.conventions.iter().map(|it| (&*it.id, it.confidence)).collect();
-        Self { settings, agents, issued, approved, confidences }
-    }
-
+impl Conventions<'_> {
     pub fn show(&self, entry: &Entry) -> Convention {
         let review = &entry.review;
         let mut sources = Vec::from_iter(review.sources.iter().map(|it| self.source(it, review)));
         let in_slack = sources.iter().find(|source| source.kind == SourceKind::Slack);
         let (reviewed_by, reviewed_at) =
             review.reviewed.clone().map(|(by, at)| (by, iso(at))).unzip();
+        let approved = entry.neighbours.iter().filter(|it| it.state == ReviewState::Approved);
         Convention {
             id: entry.id.clone(),
             state: review.state,
@@ -65,11 +50,14 @@ impl<'a> Conventions<'a> {
             count: sources.len(),
             agent_count: entry.agent_count(),
             repeated_since_approval: sources.iter().filter(|source| source.is_repeat).count(),
-            similar_to: self.similar_to(&entry.id),
+            similar_to: approved.map(|it| it.id.clone()).collect(),
+            neighbours: entry.neighbours.clone(),
+            placeholder: placeholder_in(&review.text).map(str::to_owned),
+            context: None,
             channel_name: in_slack.map(|source| source.place.clone()),
             link: sources.first().and_then(|source| source.link.clone()),
             said_at: sources.first().map(|source| source.at.clone()),
-            confidence: self.confidences.get(&*entry.id).copied(),
+            confidence: entry.confidence,
             reviewed_by,
             reviewed_at,
             sources: {
@@ -79,35 +67,16 @@ impl<'a> Conventions<'a> {
         }
     }
 
-    fn similar_to(&self, id: &String) -> Vec<String> {
-        let Some((_, own)) = self.approved.iter().find(|(other, _)| *other == id) else {
-            return Vec::new();
-        };
-        let alike =
-            self.approved.iter().filter(|(other, gist)| *other != id && own.is_close_to(gist));
-        alike.map(|(other, _)| (*other).clone()).collect()
-    }
-
     fn source(&self, statement: &Statement, review: &Review) -> ConventionSource {
-        let issue_link = |identifier: &str| {
-            let (prefix, _) = identifier.rsplit_once('-')?;
-            self.settings.issue_url(identifier).or(Some(format!("/{prefix}/issues/{identifier}")))
-        };
-        let (kind, place, link) = match &statement.origin {
-            Origin::Slack { channel_name, link, .. } => {
-                (SourceKind::Slack, channel_name, Some(link.clone()))
-            }
-            Origin::Comment { identifier, .. } => {
-                (SourceKind::Comment, identifier, issue_link(identifier))
-            }
-            Origin::Rejection { identifier, .. } => {
-                (SourceKind::Rejection, identifier, issue_link(identifier))
-            }
-            Origin::Person { user } => (SourceKind::Person, user, None),
+        let (kind, place) = match &statement.origin {
+            Origin::Slack { channel_name, .. } => (SourceKind::Slack, channel_name),
+            Origin::Comment { identifier, .. } => (SourceKind::Comment, identifier),
+            Origin::Rejection { identifier, .. } => (SourceKind::Rejection, identifier),
+            Origin::Person { user } => (SourceKind::Person, user),
         };
         ConventionSource {
             kind,
-            link,
+            link: statement.origin.link(self.settings),
             place: place.clone(),
             at: iso(statement.at),
             text: statement.said().to_owned(),
@@ -125,13 +94,18 @@ impl<'a> Conventions<'a> {
     }
 }
 
+/// The ways by which guidance can reach an agent now.
+#[derive(Clone, Copy)]
+pub struct Ways {
+    /// `guidance.enabled`
+    pub enabled: bool,
+    /// Recovery wakes agents.
+    pub wakes: bool,
+}
+
 /// `issued` must have a fresh basis.
-pub fn agents(
-    all: &[Agent],
-    issued: &Issued,
-    reviews: &Reviews,
-    enabled: bool,
-) -> Vec<AgentGuidance> {
+pub fn agents(all: &[Agent], issued: &Issued, reviews: &Reviews, ways: Ways) -> Vec<AgentGuidance> {
+    let enabled = ways.enabled;
     let living = all.iter().filter(|agent| agent.availability != Availability::Terminated);
     let view = |agent: &Agent| {
         let composed = compose(agent, &issued.basis.lines, reviews);
@@ -145,7 +119,7 @@ pub fn agents(
         let (mut state, mut detail) = if !enabled && is_in_file {
             (DeliveryState::Pending, "Kiki removes its block within a minute.".into())
         } else {
-            describe(delivery, enabled, composed.text.is_empty())
+            describe(delivery, ways, composed.text.is_empty())
         };
         if let Some(why) = given.and_then(|given| given.leftover.as_ref()) {
             state = DeliveryState::Failed;
@@ -172,13 +146,20 @@ pub fn agents(
     living.map(view).collect()
 }
 
-fn describe(delivery: Option<&Delivery>, enabled: bool, is_empty: bool) -> (DeliveryState, String) {
+fn describe(
+    delivery: Option<&Delivery>,
+    Ways { enabled, wakes }: Ways,
+    is_empty: bool,
+) -> (DeliveryState, String) {
     use DeliveryState::*;
-    const IN_WAKES: &str = "Kiki's wakes carry its guidance";
+    let otherwise = match wakes {
+        true => "Kiki's wakes carry its guidance",
+        false => "it may have no guidance: Kiki wakes agents only in act mode",
+    };
     match delivery {
         Some(Delivery::Failed(why)) => {
             let meanwhile = if enabled && !is_empty {
-                format!(" Until then, {IN_WAKES}.")
+                format!(" Until then, {otherwise}.")
             } else {
                 String::new()
             };
@@ -189,16 +170,16 @@ fn describe(delivery: Option<&Delivery>, enabled: bool, is_empty: bool) -> (Deli
             Shared,
             format!(
                 "Its instructions file is also {other}'s, and holds that agent's guidance. Give \
-                 each a file of its own. Until then, {IN_WAKES}."
+                 each a file of its own. Until then, {otherwise}."
             ),
         ),
         _ if is_empty => (Empty, "There is nothing to tell it yet.".into()),
         Some(Delivery::Delivered(_)) => (Delivered, "It is in its instructions file.".into()),
-        Some(Delivery::NoFile) => (NoFile, format!("It has no instructions file, so {IN_WAKES}.")),
+        Some(Delivery::NoFile) => (NoFile, format!("It has no instructions file, so {otherwise}.")),
         Some(Delivery::Unconfirmed) => (
             Unconfirmed,
             format!(
-                "Kiki cannot read back the instructions that Paperclip gives it, so {IN_WAKES}."
+                "Kiki cannot read back the instructions that Paperclip gives it, so {otherwise}."
             ),
         ),
         Some(Delivery::Nothing) | None => (Pending, "Kiki delivers it within a minute.".into()),

@@ -1,6 +1,6 @@
 //! What a rule's text and roles must be like, whoever gives them.
 
-use kiki_signals::MAX_CONVENTION_CHARS;
+use kiki_signals::{MAX_CONVENTION_CHARS, placeholder_in};
 use kiki_wit::agents::Agent;
 
 use super::block;
@@ -42,11 +42,27 @@ pub fn known_roles(typed: &[String], agents: &[Agent]) -> Result<Vec<String>, Re
     Ok(known.into_iter().filter(|role| typed.contains(role)).collect())
 }
 
+/// Refuses a text in which a word is still missing.
+pub fn complete(text: &str) -> Result<(), Refusal> {
+    placeholder_in(text).map_or(Ok(()), |mark| {
+        refuse(
+            400,
+            format!(
+                "The text holds {mark}, where Kiki left something out. Write what belongs there."
+            ),
+        )
+    })
+}
+
 /// The text on one line, which agents get exactly so.
 pub fn rule_text(typed: &str) -> Result<String, Refusal> {
     let text = one_line(typed, usize::MAX);
-    if !(1..=MAX_CONVENTION_CHARS).contains(&text.chars().count()) {
-        return refuse(400, format!("The text must have 1 to {MAX_CONVENTION_CHARS} characters."));
+    let length = text.chars().count();
+    if !(1..=MAX_CONVENTION_CHARS).contains(&length) {
+        return refuse(
+            400,
+            format!("The text must have 1 to {MAX_CONVENTION_CHARS} characters, and has {length}."),
+        );
     }
     if block::inert(&text) != text {
         return refuse(

@@ -2,9 +2,8 @@
 
 use kiki_wit::agents::Agent;
 
-use super::analysis::Addressee;
 use crate::{
-    reach,
+    errand::Addressee,
     settings::{AskBy, about},
 };
 
@@ -25,7 +24,7 @@ pub struct Choice {
 
 pub struct Circumstances<'a> {
     pub agent: &'a Agent,
-    /// From [`reach::obstacle`].
+    /// From [`crate::reach::obstacle`].
     pub obstacle: Option<&'a str>,
     pub project: &'a str,
     /// None if it is not on the server.
@@ -38,9 +37,8 @@ pub fn choose(ask_by: AskBy, known: &Circumstances) -> Result<Choice, String> {
     let name = &agent.name;
     let no_folder = format!("{project} has no workspace folder on this server");
     let by_issue = |because: &str| {
-        let answers_in_comments = agent.adapter == reach::RUNNER;
         Ok(Choice {
-            way: Way::Issue(Addressee { agent: agent.id.clone(), answers_in_comments }),
+            way: Way::Issue(Addressee::of(agent)),
             why: format!("Kiki asks through an issue in {project}, because {because}."),
             is_doubtful: false,
         })

@@ -4,11 +4,10 @@ use kiki_wit::tracker::FiledIssue;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{
-    Accepted, Outcome, Proposal, Rejection, Remark, State, analysis::Analysis, seen::Seen,
-};
+use super::{Accepted, Outcome, Proposal, Rejection, State, seen::Seen};
 use crate::{
     api::proposals::{Shares, WorkStage},
+    errand::{Errand, Remark},
     slack::Delivery,
     stored::Document,
     time::{Instant, MINUTE},
@@ -24,7 +23,7 @@ const IN_TRANSIT: i64 = 2 * MINUTE;
 pub struct Ledger {
     /// In the order in which they were filed.
     pub proposals: Vec<Proposal>,
-    pub analysis: Option<Analysis>,
+    pub analysis: Option<Errand>,
     filings: Vec<Filing>,
 }
 

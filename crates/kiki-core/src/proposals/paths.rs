@@ -37,6 +37,10 @@ pub fn inside(path: &str, real: Option<&str>, workspace: &str) -> Result<String,
     }
 }
 
+pub fn outside(path: &str) -> String {
+    problem(path, "is outside the workspace. Leave it out")
+}
+
 fn problem(path: &str, mend: &str) -> String {
     format!("The path \"{}\" {mend}.", one_line(path, 120))
 }

@@ -6,13 +6,13 @@ use serde_json::json;
 use super::{
     Ledger,
     adoption::HEADING,
-    analysis::Addressee,
     asking::Way,
     submission::{MOST_PATHS, MOST_RATIONALE, MOST_TITLE},
 };
 use crate::{
     api::proposals::Shares,
-    invocation::{PROMPT_LIMIT, post_command},
+    errand::Addressee,
+    invocation::{PROMPT_LIMIT, post_command, units},
     text::{count, one_line},
 };
 
@@ -161,8 +161,4 @@ fn entry(issue: &FiledIssue, ledger: &Ledger) -> String {
         }
     }
     entry + "\n"
-}
-
-fn units(text: &str) -> usize {
-    text.encode_utf16().count()
 }

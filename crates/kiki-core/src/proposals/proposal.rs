@@ -18,12 +18,12 @@ use kiki_wit::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Decider, Decision, Hitch, Remark, Start, Submission, Verdict,
+    Decider, Decision, Hitch, Start, Submission, Verdict,
     note::Note,
     seen::{self, Seen},
     work::Work,
 };
-use crate::{names::status_name, slack::Delivery, time::Instant};
+use crate::{errand::Remark, names::status_name, slack::Delivery, time::Instant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -138,6 +138,17 @@ impl Proposal {
         let State::Pending { attempt: Some(attempt), .. } = &self.state else { return None };
         Some(attempt.overruled_by.as_ref().unwrap_or(&attempt.decision))
             .filter(|it| it.by.is_on_page())
+    }
+
+    /// False while a rejection is known that Kiki could not yet carry out, or that is contested.
+    pub fn may_be_approved(&self) -> bool {
+        let State::Pending { attempt, hitch } = &self.state else { return false };
+        let mut decisions =
+            attempt.iter().flat_map(|it| it.overruled_by.iter().chain([&it.decision]));
+        let is_held = |it: &Decision| {
+            it.verdict == Verdict::Reject && (it.by.is_on_page() || hitch.is_some())
+        };
+        *hitch != Some(Hitch::Conflict) && !decisions.any(is_held)
     }
 
     /// Catches up with the issue as it is now; none if it no longer exists.

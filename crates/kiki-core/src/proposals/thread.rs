@@ -1,11 +1,12 @@
 //! What a proposal's thread and issue are owed, and when they are worth reading.
 
 use super::{
-    Decider, Hitch, Proposal, Remark, State,
+    Decider, Hitch, Proposal, State,
     note::{Note, Topic},
     wording,
 };
 use crate::{
+    errand::Remark,
     slack::Delivery,
     time::{DAY, HOUR, Instant, MINUTE},
 };
@@ -84,10 +85,10 @@ impl Proposal {
         }
     }
 
-    /// People often react first and explain afterwards, above all when they say no.
+    /// People often react first and explain afterwards, in several replies, above all when they say no.
     pub fn awaits_reason(&self, now: Instant) -> bool {
         let patience = if self.was_turned_down() { HOUR } else { 5 * MINUTE };
         let is_recent = self.settled().is_some_and(|(at, _)| (at..at + patience).contains(&now));
-        is_recent && self.reason.is_none() && self.decider_in_thread().is_some()
+        is_recent && self.decider_in_thread().is_some()
     }
 }

@@ -1,18 +1,20 @@
 //! Proposals and the analysis, as routes and the analysis issue tell of them.
 
 use kiki_slack::permalink;
-
-use super::{
-    Ledger, Outcome, Proposal, Start, State,
-    analysis::{Analysis, Phase},
-    wording,
-    work::Work,
+use kiki_wit::{
+    agents::Agent,
+    proposing::FollowedIssue,
+    tracker::{Party, Status},
 };
+
+use super::{Ledger, Outcome, Proposal, Start, State, why_idle, wording, work::Work};
 use crate::{
     api::{
         proposals::{self as api, AnalysisState, DecidedVia, ProposalState, WorkStage},
         recovery::Stall,
     },
+    errand::{Errand, NotAdopted, Phase},
+    names::status_name,
     settings::Proposals,
     slack::Delivery,
     text::{count, markdown, one_line},
@@ -68,10 +70,27 @@ pub fn proposal(proposal: &Proposal, slack_url: Option<&str>) -> api::Proposal {
     api::Proposal {
         facts,
         paths_unchecked: proposal.paths_unchecked,
+        may_be_approved: proposal.may_be_approved(),
         is_cut: proposal.seen.is_cut,
         text_version: proposal.seen.version.clone(),
         text_changed_at: proposal.seen.changed_at.map(iso),
         work: proposal.work.clone().map(work),
+    }
+}
+
+/// What the issue as it is now adds to a settled proposal.
+pub fn add_issue(shown: &mut api::Proposal, issue: &FollowedIssue, agents: &[Agent]) {
+    if shown.facts.state == ProposalState::Rejected && issue.status != Status::Cancelled {
+        let (identifier, status) = (&shown.facts.identifier, status_name(issue.status));
+        shown.facts.detail = Some(format!("{identifier} was reopened since, and is in {status}."));
+    }
+    if let Some(work) = shown.work.as_mut().filter(|work| !work.stage.has_ended()) {
+        let holder = agents
+            .iter()
+            .find(|it| matches!(&issue.assignee, Some(Party::Agent(id)) if *id == it.id));
+        let idle = holder.and_then(|it| Some(format!("{} {}.", it.name, why_idle(it)?)));
+        let is_blocked = issue.status == Status::Blocked;
+        work.detail = idle.or(is_blocked.then(|| "Its issue is blocked in Paperclip.".into()));
     }
 }
 
@@ -144,19 +163,27 @@ pub fn analysis(ledger: &Ledger, settings: &Proposals, visible: &[String]) -> ap
             (AnalysisState::Unconfirmed, detail.into())
         }
     };
+    let refused = last.map(|last| refusals(last, visible)).unwrap_or_default();
     let facts = api::AnalysisFacts {
         state,
         detail,
         last_at: last.map(|last| iso(last.at)),
         next_at: last.map(|last| iso(last.next_at(settings.every))),
         room: ledger.room(settings.max_open),
-        not_adopted: last.map(|last| refusals(last, visible)).unwrap_or_default(),
+        not_adopted: refused.iter().map(|it| it.line.clone()).collect(),
     };
-    api::Analysis { facts, issue: issue.filter(|_| !is_withheld).map(|it| it.identifier.clone()) }
+    let link =
+        |it: &&NotAdopted| api::RefusedOffer { issue_id: it.issue.clone(), line: it.line.clone() };
+    let refused = refused.iter().map(link).collect();
+    api::Analysis {
+        facts,
+        refused,
+        issue: issue.filter(|_| !is_withheld).map(|it| it.identifier.clone()),
+    }
 }
 
 /// Kiki's comment on the issue of an analysis that has ended, in Markdown.
-pub fn report(ledger: &Ledger, analysis: &Analysis, visible: &[String]) -> String {
+pub fn report(ledger: &Ledger, analysis: &Errand, visible: &[String]) -> String {
     let found = found(ledger);
     let mut report = match &analysis.phase {
         Phase::Failed(why) => {
@@ -168,15 +195,14 @@ pub fn report(ledger: &Ledger, analysis: &Analysis, visible: &[String]) -> Strin
     let refused = refusals(analysis, visible);
     if !refused.is_empty() {
         report += "\n\nKiki did not take these as proposals, and left them as they are:\n";
-        report.extend(refused.iter().map(|line| format!("\n- {}", markdown(line))));
+        report.extend(refused.iter().map(|it| format!("\n- {}", markdown(&it.line))));
     }
     report
 }
 
-fn refusals(analysis: &Analysis, visible: &[String]) -> Vec<String> {
+fn refusals<'a>(analysis: &'a Errand, visible: &[String]) -> Vec<&'a NotAdopted> {
     let all = analysis.not_adopted.iter();
-    let shown = all.filter(|it| it.issue.as_ref().is_none_or(|issue| visible.contains(issue)));
-    shown.map(|it| it.line.clone()).collect()
+    all.filter(|it| it.issue.as_ref().is_none_or(|issue| visible.contains(issue))).collect()
 }
 
 fn found(ledger: &Ledger) -> String {

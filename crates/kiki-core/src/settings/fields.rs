@@ -273,7 +273,10 @@ pub struct Guidance {
     /// Find candidate rules in what people write on agents' issues, and in their reasons for rejecting proposals. It needs no Slack.
     #[schemars(title = "Learn from comments")]
     pub learn_from_comments: bool,
-    /// An agent who words rules from new comments, in at most one run a day. A person still approves each rule.
+    /// An agent who reads new comments for rules, once a day and in at most 30 runs. A person still approves each rule.
     #[schemars(title = "Editor agent", extend("control" = "agent"))]
     pub editor_agent_id: Option<String>,
+    /// The editor also gets people's new messages in the channels that Kiki reads. They go to its model, and Kiki keeps them until then.
+    #[schemars(title = "Editor reads Slack")]
+    pub editor_reads_slack: bool,
 }

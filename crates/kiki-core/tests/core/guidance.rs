@@ -1,11 +1,23 @@
+use std::collections::BTreeMap;
+
 use kiki_core::{
-    api::guidance::{Audience, ConventionReview, NewConvention, ReviewAction, ReviewState},
-    guidance::{
-        Basis, Catalog, Issued, Progress, Reviews, audience,
-        block::{File, Untouchable},
-        collection::{Cursors, Round},
-        compose,
+    api::guidance::{
+        Audience, ConventionList::Review, ConventionReview, NewConvention, ReviewAction,
+        ReviewState,
     },
+    errand::Phase,
+    guidance::{
+        Basis, Catalog, Corrections, Issued, Progress, Reviews, audience,
+        block::{File, Untouchable},
+        collection::{Cursors, Found, Round},
+        compose,
+        editor::{
+            Material,
+            prompt::{self, Brief},
+        },
+        statement::{Origin, Statement},
+    },
+    invocation::{PROMPT_LIMIT, units},
     settings::Signals,
     stored::{self, Document},
     time::{DAY, HOUR},
@@ -43,8 +55,12 @@ fn agent(role: &str, title: &str, capabilities: &str) -> Agent {
 
 /// The status that a person gets who writes this rule.
 fn write(reviews: &mut Reviews, text: &str) -> u16 {
-    let new = NewConvention { text: text.into(), roles: None };
-    reviews.write(new, &[], ("lee", 0)).map_or_else(|refusal| refusal.status, |_| 201)
+    let new = NewConvention { text: text.into(), roles: None, source_id: None };
+    reviews.write(new, None, &[], ("lee", 0)).map_or_else(|refusal| refusal.status, |_| 201)
+}
+
+fn channel(id: &str) -> Found {
+    Ok(kiki_slack::Channel { id: id.into(), name: "eng".into(), ..Default::default() })
 }
 
 fn catalog(reviews: &Reviews) -> Catalog {
@@ -84,12 +100,7 @@ fn after_an_upgrade_habits_are_worded_anew_and_slack_is_read_once_more() {
     assert!(under_way.next(&mut Cursors::default()).unwrap().thread.is_some());
     progress.close(under_way, None, now);
     for days_back in [90, 0] {
-        progress.begin(
-            Round::All,
-            vec![Ok(("C024BE91L".into(), "eng".into()))],
-            &Signals::default(),
-            now,
-        );
+        progress.begin(Round::All, vec![channel("C024BE91L")], &Signals::default(), now);
         let (.., reading) = progress.take_next(now).unwrap();
         assert_eq!((now - reading.since.millis()) / DAY, days_back);
         progress.close(reading, None, now);
@@ -112,6 +123,7 @@ fn a_stale_review_is_refused_and_changes_nothing() {
             text: Some(text.into()),
             roles: None,
             revision,
+            replaces: None,
         };
         let refusal = reviews.decide((id, &current), &asked, &[], ("lee", 0)).unwrap_err();
         assert!(refusal.status == 409 && refusal.message.contains("after Thursday"));
@@ -261,11 +273,80 @@ proptest! {
 #[test]
 fn a_round_is_due_when_its_time_has_passed_or_the_clock_was_set_back() {
     let (settings, mut progress) = (Signals::default(), Progress::default());
-    progress.begin(Round::All, vec![Ok(("C1".into(), "eng".into()))], &settings, 100 * DAY);
+    progress.begin(Round::All, vec![channel("C1")], &settings, 100 * DAY);
     assert_eq!(progress.due(&settings, true, 101 * DAY), None, "one is under way");
     let (.., reading) = progress.take_next(100 * DAY).unwrap();
     progress.close(reading, None, 100 * DAY);
     assert_eq!(progress.due(&settings, false, 100 * DAY + 5 * HOUR), None);
     assert_eq!(progress.due(&settings, false, 100 * DAY + 6 * HOUR), Some(Round::All));
     assert_eq!(progress.due(&settings, false, 99 * DAY), Some(Round::All));
+}
+
+#[test]
+fn after_an_upgrade_what_only_a_guess_found_is_weak_and_a_batch_at_work_goes_on() {
+    let stored = include_str!("../../../../tests/state/profile.v2.json");
+    let guessed =
+        stored.replace("Never deploy on Fridays.", "Please post questions in the channel.");
+    let profile: Profile = opened(&guessed);
+    assert_eq!(Vec::from_iter(profile.sightings().iter().map(|it| it.weak)), [false, true]);
+
+    let stored = include_str!("../../../../tests/state/corrections.v1.json");
+    for (stage, phase) in [
+        (r#"{"running":"r1"}"#, Phase::Running("r1".into())),
+        (r#"{"notStarted":"why"}"#, Phase::NotStarted("why".into())),
+        (r#"{"failed":"why"}"#, Phase::Failed("why".into())),
+        (r#""unconfirmed""#, Phase::Unconfirmed),
+    ] {
+        let corrections: Corrections = opened(&stored.replace(r#""finished""#, stage));
+        assert_eq!(corrections.editor.unwrap().batch.unwrap().errand.phase, phase);
+    }
+}
+
+#[test]
+fn every_page_of_the_stored_listing_is_that_of_the_catalog() {
+    let said = |n: i64| {
+        let origin = Origin::Person { user: n.to_string() };
+        Statement::new(format!("Never touch module m{n}."), n, origin)
+    };
+    let catalog_of = |count| {
+        let statements = Vec::from_iter((0..count).map(said));
+        Catalog::of(&Profile::default(), &statements, &Reviews::default(), |_| true)
+    };
+    let (mut listing, mut store) = (Issued::default().listing, BTreeMap::new());
+    store.extend(listing.refill(&catalog_of(230)));
+    let one_more = listing.refill(&catalog_of(231));
+    assert_eq!(one_more.len(), 1);
+    assert!(listing.read(Review, &(0..8), |key| store.get(key).cloned()).is_none());
+    store.extend(one_more);
+    for places in [0..8, 25..140, 224..240, 300..308] {
+        let (page, total) = listing.read(Review, &places, |key| store.get(key).cloned()).unwrap();
+        let expected = Vec::from_iter(places.filter(|at| *at < 231).map(|at| 230 - at as i64));
+        assert_eq!(
+            (Vec::from_iter(page.iter().map(|it| it.review.sources[0].at)), total),
+            (expected, 231)
+        );
+    }
+    store.extend(listing.refill(&catalog_of(0)));
+    assert!(store.values().all(|chunk| chunk == "[]"));
+}
+
+#[test]
+fn with_a_hundred_long_rules_the_editors_prompt_still_holds_a_long_source_and_the_closest_rule() {
+    let mut reviews = Reviews::default();
+    (0..99).for_each(|n| {
+        assert_eq!(write(&mut reviews, &format!("Rule {n} {}", "😀".repeat(270))), 201)
+    });
+    write(&mut reviews, "Prefer yarn over bun.");
+    let origin = Origin::Rejection { issue: "1".into(), identifier: "KIK-1".into() };
+    let source =
+        Material::written(&format!("bun is fine {}", "😀".repeat(5000)), 0, &origin).unwrap();
+    for through_issue in [false, true] {
+        let brief =
+            Brief { company: "c", roles: &[], reviews: &reviews, through_issue, exchanges: &[] };
+        let (prompt, taken) = prompt::write(&brief, &[source.clone(), source.clone()]);
+        assert!(units(&prompt) <= PROMPT_LIMIT && taken == 1, "{taken}");
+        assert!(
+            prompt.contains("Of 100 approved rules") && prompt.contains("Prefer yarn over bun.")
+        );
+    }
 }

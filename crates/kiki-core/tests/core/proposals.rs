@@ -1,7 +1,6 @@
 use kiki_core::{
     proposals::{
-        Accepted, Ledger, Outcome, Refusal, State, Submission, Workspace,
-        adoption::{self, Mentions},
+        Accepted, Ledger, Mentions, Outcome, Refusal, State, Submission, Workspace, adoption,
         asking::Way,
         prompt::{self, Brief},
         wording,
@@ -81,14 +80,38 @@ fn a_refusal_names_every_mistake_at_once() {
 }
 
 #[test]
-fn prose_cites_its_paths_and_not_its_look_alikes() {
-    let description = "Node.js and/or `db.query()` fail, e.g. in **src/db.rs:12**, [this](./lib/a.ts#L3) \
-                       and `Makefile`. See https://example.com/a.html, `@scope/pkg`, `docs/old`, ../x.";
-    let mentions = Mentions::of(description);
-    let exists = |path: &String| (path == "Makefile").then(String::new);
-    let real: Vec<_> = mentions.possible.iter().map(exists).collect();
-    let cited = mentions.into_submission("T", description, Some(&real)).paths;
-    assert_eq!(cited, ["src/db.rs", "./lib/a.ts", "docs/old", "../x", "Makefile"]);
+fn prose_cites_the_paths_that_exist_whatever_else_looks_like_one() {
+    let prose = "Node.js and/or `db.query()` fail, e.g. in **src/db.rs:12**, [this](./lib/a.ts#L3), \
+        `app/(shop)/[id].tsx`, /work/shop/README.md and `Makefile`. `GET /api/orders`, GET /home/feed and \
+        `/api/orders/:id` use `lodash/get` and `@scope/pkg` on `application/json`, as \
+        https://example.com/a.html says. Add `src/orders/index.rs` and /work/shop/new.rs.";
+    let expected = ["src/db.rs", "lib/a.ts", "app/(shop)/[id].tsx", "README.md", "Makefile"];
+    assert_eq!(cited_in_shop(prose).unwrap(), expected);
+}
+
+#[test]
+fn prose_is_refused_for_a_path_outside_the_workspace_or_for_none_inside() {
+    for (prose, why) in [
+        ("See `src/db.rs` and ../other/x.rs.", "outside"),
+        ("See `src/db.rs` and `/etc/passwd`.", "outside"),
+        ("See `src/db.rs` and `~/.ssh/config`.", "outside"),
+        ("See `src/db.rs` and `docs/out`.", "leads out"),
+        ("Add `src/new.rs` for `GET /api/orders`.", "Cite a path that exists"),
+    ] {
+        assert!(cited_in_shop(prose).unwrap_err().to_string().contains(why), "{prose}");
+    }
+}
+
+fn cited_in_shop(prose: &str) -> Result<Vec<String>, Refusal> {
+    let files = ["src/db.rs", "lib/a.ts", "app/(shop)/[id].tsx", "README.md", "Makefile"];
+    let real = |word: &String| match word.trim_start_matches("./").trim_start_matches("/work/shop/")
+    {
+        "docs/out" | "/etc/passwd" => Some("/etc/passwd".into()),
+        path => files.contains(&path).then(|| format!("/work/shop/{path}")),
+    };
+    let mentions = Mentions::of(prose);
+    let real = &Vec::from_iter(mentions.words.iter().map(real));
+    Ok(mentions.into_submission("T", prose, Some(Workspace { root: "/work/shop", real }))?.paths)
 }
 
 #[test]
@@ -121,8 +144,11 @@ fn eviction_keeps_every_pending_proposal_and_the_50_latest_settled() {
 
 #[test]
 fn with_no_workspace_a_look_alike_counts_only_where_nothing_else_is_cited() {
-    let cited = |text| Mentions::of(text).into_submission("T", text, None).paths;
-    assert_eq!(cited("Node.js reads `src/db.rs` and `./Makefile`."), ["src/db.rs", "./Makefile"]);
+    let cited = |text| Mentions::of(text).into_submission("T", text, None).unwrap().paths;
+    assert_eq!(
+        cited("Node.js reads `src/db.rs`, `./Makefile` and `lodash/get` for `/api/orders`."),
+        ["src/db.rs", "Makefile"]
+    );
     assert_eq!(
         cited("README.md and/or `Makefile` are stale, e.g. here."),
         ["README.md", "Makefile"]

@@ -3,13 +3,18 @@
 use std::collections::BTreeSet;
 
 use kiki_core::{
-    guidance::{Basis, Catalog, Corrections, Issued, Reviews, statement::Origin},
+    guidance::{Basis, Catalog, Corrections, Issued, Reviews, statement::Origin, view::Ways},
+    settings::Mode,
     time::SECOND,
 };
 use kiki_signals::{Profile, Summary};
 use kiki_wit::{context, tracker};
 
-use crate::{Failure, Session, failure::CouldNot, store::Stored};
+use crate::{
+    Failure, Session,
+    failure::CouldNot,
+    store::{self, Stored},
+};
 
 /// Call it before saving a change to the profile, to statements or to reviews.
 pub fn expire() -> Result<(), Failure> {
@@ -53,6 +58,14 @@ pub fn still_visible<'a>(origins: impl Iterator<Item = &'a Origin>) -> Result<Is
     Ok(Box::new(move |origin| origin.issue().is_none_or(|issue| issues.contains(issue))))
 }
 
+/// The issues that reviews cite and that are private now. Nothing else tells when that changes.
+pub fn concealed(reviews: &Reviews) -> Result<Vec<String>, Failure> {
+    let origins = || reviews.conventions.values().flat_map(|it| &it.sources).map(|it| &it.origin);
+    let shown = still_visible(origins())?;
+    let issues = origins().filter(|origin| !shown(origin)).filter_map(Origin::issue).cloned();
+    Ok(Vec::from_iter(BTreeSet::from_iter(issues)))
+}
+
 pub fn catalog(profile: &Profile, reviews: &Reviews) -> Result<Catalog, Failure> {
     let corrections = Stored::<Corrections>::load()?;
     let reviewed = reviews.conventions.values().flat_map(|review| &review.sources);
@@ -74,6 +87,11 @@ pub fn is_enabled(session: &Session, issued: &Issued) -> bool {
     session.settings.guidance.as_ref().map_or(issued.enabled, |guidance| guidance.enabled)
 }
 
+pub fn ways(session: &Session, issued: &Issued) -> Ways {
+    let wakes = session.settings.reaper.as_ref().is_ok_and(|reaper| reaper.mode == Mode::Act);
+    Ways { enabled: is_enabled(session, issued), wakes }
+}
+
 /// The summary, and whether the zone is known. If it is not, the summary is in UTC.
 pub fn summarise(profile: &Profile, zone: &str) -> (Summary, bool) {
     let (start, end) = profile.period().unwrap_or_default();
@@ -86,21 +104,33 @@ pub fn summarise(profile: &Profile, zone: &str) -> (Summary, bool) {
     (profile.summary(&offset_at), spans.is_some())
 }
 
-/// Makes the basis anew if what it rests on has changed. It saves nothing.
-pub fn freshen(session: &Session, issued: &mut Issued) -> Result<(), Failure> {
+/// Makes the basis anew if what it rests on has changed, and then gives the catalog that it made.
+fn rebuild(session: &Session, issued: &mut Issued) -> Result<Option<Catalog>, Failure> {
     let zone = time_zone(session, issued).to_owned();
-    if issued.is_stale(&zone) {
-        let profile = Stored::<Profile>::load()?;
-        let catalog = catalog(&profile, &*Stored::load()?)?;
-        let (summary, is_known) = summarise(&profile, &zone);
-        issued.basis = Basis::of(&summary, &catalog, &zone, is_known);
-        issued.sources_changed = false;
+    if !issued.is_stale(&zone) {
+        return Ok(None);
+    }
+    let (profile, reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
+    issued.concealed = concealed(&reviews)?;
+    let catalog = catalog(&profile, &reviews)?;
+    let (summary, is_known) = summarise(&profile, &zone);
+    issued.basis = Basis::of(&summary, &catalog, &zone, is_known);
+    Ok(Some(catalog))
+}
+
+/// Also writes the listing's chunks. It does not save `issued`.
+pub fn freshen(session: &Session, issued: &mut Issued) -> Result<(), Failure> {
+    if let Some(catalog) = rebuild(session, issued)? {
+        let mut listing = issued.listing.clone();
+        listing.refill(&catalog).iter().try_for_each(|(key, text)| store::write(key, text))?;
+        (issued.listing, issued.sources_changed) = (listing, false);
     }
     Ok(())
 }
 
+/// With a fresh basis, to read and not to save.
 pub fn current(session: &Session) -> Result<Stored<Issued>, Failure> {
     let mut issued = Stored::<Issued>::load()?;
-    freshen(session, &mut issued)?;
+    rebuild(session, &mut issued)?;
     Ok(issued)
 }

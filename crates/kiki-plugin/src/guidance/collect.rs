@@ -2,14 +2,16 @@
 
 use kiki_core::{
     guidance::{
-        Corrections, Reviews,
-        collection::{Cursors, Found, Progress, Reading, is_passing},
+        Corrections, PUSHED_KEY, Reviews,
+        collection::{Cursors, Found, Progress, Reading, Source, is_passing},
+        editor::Material,
+        statement::Origin,
     },
     settings::Signals,
     time::{Instant, SECOND},
 };
-use kiki_signals::{ChannelKey, Collector, Patch, Profile};
-use kiki_slack::{Error, User};
+use kiki_signals::{ChannelKey, Collector, Kind, Patch, Profile};
+use kiki_slack::{Error, Message, User};
 use kiki_wit::context;
 
 use super::basis;
@@ -24,14 +26,17 @@ const MAX_USER_PAGES: usize = 2;
 
 pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
     let settings = session.settings.signals.as_ref()?;
-    if !settings.enabled {
-        return Ok(());
-    }
     let mut progress = Stored::<Progress>::load()?;
+    if !settings.enabled {
+        return forget_all_that_was_read(&mut progress);
+    }
     if progress.queue.is_empty() && progress.due(settings, manual, session.now).is_none() {
         return Ok(());
     }
     let Some(slack) = Gateway::open(session)? else { return Ok(()) };
+    let guidance = session.settings.guidance.as_ref();
+    let has_listener =
+        guidance.is_ok_and(|it| it.editor_reads_slack && it.editor_agent_id.is_some());
     let mut slice = Slice {
         slack: &slack,
         calls: 0,
@@ -39,19 +44,24 @@ pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
         deadline: 0,
         finished: Vec::new(),
         forgotten: Vec::new(),
+        for_editor: has_listener.then(Vec::new),
     };
     progress.held_up = slice.run(&mut progress, settings, manual).err().map(|why| why.to_string());
-    let Slice { finished, forgotten, .. } = slice;
+    let Slice { finished, forgotten, for_editor, .. } = slice;
     if !forgotten.is_empty() {
-        let is_kept = |channel: &String| !forgotten.contains(channel);
-        let forget =
-            |it: &mut Corrections| it.retain(|origin| origin.channel().is_none_or(is_kept));
-        basis::change_corrections(&mut Stored::load()?, forget)?;
+        let mut pushed = Stored::<Profile>::load_from(PUSHED_KEY)?;
+        forgotten.iter().for_each(|channel| pushed.forget_channel(channel));
+        pushed.save()?;
+        forget(&forgotten, Patch::default())?;
     }
-    if !forgotten.is_empty() || finished.iter().any(|patch| !patch.is_empty()) {
+    if let Some(messages) = for_editor.filter(|messages| !messages.is_empty()) {
+        let mut corrections = Stored::<Corrections>::load()?;
+        corrections.welcome_editor().receive(messages, session.now);
+        corrections.save()?;
+    }
+    if finished.iter().any(|patch| !patch.is_empty()) {
         let (mut stored, reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
         let mut merged = stored.clone();
-        forgotten.iter().for_each(|channel| merged.forget_channel(channel));
         for mut patch in finished {
             // Without room the oldest go, of which the checklist warns well before.
             reviews.make_room(&mut merged, &mut patch);
@@ -62,6 +72,29 @@ pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
     progress.save()
 }
 
+/// Kiki could no longer notice that a channel has become private.
+fn forget_all_that_was_read(progress: &mut Stored<Progress>) -> Result<(), Failure> {
+    if !progress.fed.is_empty() {
+        let pushed = Stored::<Profile>::load_from(PUSHED_KEY)?;
+        forget(&Vec::from_iter(progress.fed.keys().cloned()), pushed.clone())?;
+    }
+    **progress = Progress::default();
+    progress.save()
+}
+
+/// Forgets these channels everywhere, but for approved rules and what `kept` holds of them.
+fn forget(channels: &[String], kept: Patch) -> Result<(), Failure> {
+    let is_gone = |origin: &Origin| origin.channel().is_some_and(|id| channels.contains(id));
+    basis::change_corrections(&mut Stored::load()?, |it| it.retain(|origin| !is_gone(origin)))?;
+    let (mut stored, mut reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
+    basis::expire()?;
+    reviews.forget(is_gone);
+    reviews.save()?;
+    channels.iter().for_each(|channel| stored.forget_channel(channel));
+    stored.merge(kept);
+    stored.save()
+}
+
 struct Slice<'a> {
     slack: &'a Gateway,
     calls: u32,
@@ -70,6 +103,8 @@ struct Slice<'a> {
     finished: Vec<Patch>,
     /// The ids of channels that may no longer be read.
     forgotten: Vec<String>,
+    /// The new messages, if the editor gets them.
+    for_editor: Option<Vec<Material>>,
 }
 
 impl Slice<'_> {
@@ -87,18 +122,18 @@ impl Slice<'_> {
         if progress.queue.is_empty() {
             return Ok(());
         }
-        let (bot, users) = (self.slack.identity()?, self.users()?);
+        let (bot, mut users) = (self.slack.identity()?, self.users()?);
+        users.push(bot.as_user());
         self.deadline = context::now() + MAX_TIME;
         while self.has_room()
             && let Some((id, name, mut reading)) = progress.take_next(self.began)
         {
             let mut collector = Collector::default();
-            collector.know_user(&bot.user_id, true, &[]);
-            for user in &users {
-                collector.know_user(&user.id, user.is_bot, &[&user.name, &user.real_name]);
-            }
+            users.iter().for_each(|user| collector.know_user(user));
+            let source = &progress.channels[&id];
+            collector.expect_outsiders(source.is_shared);
             let channel = collector.channel(&id, &name);
-            let outcome = self.read(&id, &mut reading, (&mut collector, channel));
+            let outcome = self.read((&id, source), &mut reading, (&mut collector, channel));
             reading.draft.add_part(collector.finish().patch);
             let is_over = match &outcome {
                 Ok(is_done) => *is_done,
@@ -143,7 +178,7 @@ impl Slice<'_> {
     fn find_channels(&self, settings: &Signals) -> Result<Vec<Found>, Error> {
         if settings.channels.is_empty() {
             let joined = self.slack.channels()?.iter().filter(|it| it.is_member && !it.is_private);
-            return Ok(joined.map(|it| Ok((it.id.clone(), it.name.clone()))).collect());
+            return Ok(joined.map(|it| Ok(it.clone())).collect());
         }
         // A call for each of many ids would meet the rate limit every time, and never get through.
         let listing = (settings.channels.len() > MAX_LOOK_UPS).then(|| self.slack.channels());
@@ -151,14 +186,14 @@ impl Slice<'_> {
         let look_up =
             |typed: &str| listed(typed).map_or_else(|| self.slack.find_channel(typed), Ok);
         let find = |typed: &String| match look_up(typed) {
-            Ok(channel) => Ok(Ok((channel.id, channel.name))),
+            Ok(channel) => Ok(Ok(channel)),
             Err(error) if is_passing(&error) => Err(error),
             Err(error) => Ok(Err((typed.clone(), error))),
         };
         settings.channels.iter().map(find).collect()
     }
 
-    /// To tell bots, and to keep names out of the topics. Slack marks most bots' messages anyway,
+    /// To tell bots and outsiders, and to keep names out of the topics. Slack marks most bots' messages anyway,
     /// so reading goes on without the list.
     fn users(&self) -> Result<Vec<User>, Error> {
         let (mut users, mut cursor) = (Vec::new(), None);
@@ -181,11 +216,13 @@ impl Slice<'_> {
     /// True once the channel is done, and false when the slice is.
     fn read(
         &mut self,
-        id: &str,
+        (id, source): (&str, &Source),
         reading: &mut Reading,
         (collector, channel): (&mut Collector, ChannelKey),
     ) -> Result<bool, Error> {
         let (client, mut cursors) = (self.slack.client(), Cursors::default());
+        // A page of replies need not hold the message that they answer.
+        let mut parents = Vec::<Message>::new();
         while let Some(wanted) = reading.next(&mut cursors) {
             if !self.has_room() {
                 return Ok(false);
@@ -196,6 +233,15 @@ impl Slice<'_> {
                 Some(parent) => client.replies(id, parent, window, cursor),
                 None => client.history(id, window, cursor),
             };
+            if let (Some(for_editor), Ok(page)) = (&mut self.for_editor, &answer) {
+                let parent = parents.iter().find(|it| Some(it.ts) == wanted.thread);
+                let messages = page.items.iter().chain(parent);
+                let by_people =
+                    messages.filter(|it| collector.classify(it) == Kind::Human).collect();
+                let is_new = |at| reading.is_news(at, source.read_at);
+                for_editor.extend(Material::in_slack((id, &source.name), by_people, is_new));
+                parents.extend(page.items.iter().filter(|it| it.reply_count > 0).cloned());
+            }
             reading.take(wanted, answer, &mut cursors, (collector, channel))?;
         }
         Ok(true)

@@ -15,17 +15,18 @@ use crate::{Failure, Session, failure::CouldNot, store::Stored};
 const PAGE: u32 = 200;
 const MAX_PAGES: usize = 5;
 
-pub fn slice(session: &Session, manual: bool) -> Result<(), Failure> {
+pub fn slice(
+    session: &Session,
+    corrections: &mut Stored<Corrections>,
+    manual: bool,
+) -> Result<(), Failure> {
     let Ok(settings) = &session.settings.guidance else { return Ok(()) };
-    let (has_editor, rechecks) =
-        (settings.editor_agent_id.is_some(), manual || is_time_to_recheck(session.now));
-    if !settings.learn_from_comments && !has_editor && !rechecks {
-        return Ok(());
-    }
-    let mut corrections = Stored::<Corrections>::load()?;
+    let rechecks = manual || is_time_to_recheck(session.now);
     let shown = rechecks.then(|| still_visible(corrections.origins())).transpose()?;
-    change_corrections(&mut corrections, |corrections| {
-        corrections.want_editor(has_editor);
+    change_corrections(corrections, |corrections| {
+        if settings.editor_agent_id.is_some() {
+            corrections.welcome_editor();
+        }
         shown.into_iter().for_each(|shown| corrections.retain(shown));
         if settings.learn_from_comments { read(session, corrections) } else { Ok(()) }
     })?
@@ -36,15 +37,15 @@ fn read(session: &Session, corrections: &mut Corrections) -> Result<(), Failure>
     let (reviews, mut written) = (Stored::<Reviews>::load()?, Vec::new());
     let comments = read_comments(session, corrections, &mut written);
     let rejections = rejections().map(|all| {
-        let new =
-            all.into_iter().filter(|it| corrections.pass_rejection(&it.issue, it.at, session.now));
-        written.extend(new.map(|it| {
+        let reasons = all.into_iter().map(|it| {
             let origin = Origin::Rejection { issue: it.issue, identifier: it.identifier };
-            Written { text: it.reason, at: it.at, origin }
-        }));
+            // Each reply in Slack is a sentence of its own.
+            Written { text: it.reason.replace(" / ", "\n"), at: it.at, origin }
+        });
+        written.extend(reasons.filter(|reason| corrections.pass_rejection(reason, session.now)));
     });
     if !written.is_empty() {
-        corrections.learn(written, &reviews);
+        corrections.learn(written, &reviews, session.now);
     }
     comments.and(rejections)
 }

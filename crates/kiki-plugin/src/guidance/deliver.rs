@@ -4,7 +4,7 @@ use kiki_core::{
     guidance::{
         Delivery, Given, Issued, Reviews,
         block::{File, Untouchable},
-        compose,
+        compose, is_time_to_recheck,
     },
     text::one_line,
     time::Instant,
@@ -25,12 +25,26 @@ const FILES_KEPT: usize = 5;
 pub fn if_due(session: &Session, manual: bool) -> Result<(), Failure> {
     let mut issued = Stored::<Issued>::load()?;
     let enabled = basis::is_enabled(session, &issued);
-    let is_due = manual
-        || issued.is_due(basis::time_zone(session, &issued), enabled, session.now)
-        || enabled
-            && issued.blocks_written
-            && issued.lags_behind(session.agents()?, &*Stored::load()?);
+    if !issued.sources_changed && (manual || is_time_to_recheck(session.now)) {
+        issued.sources_changed = issued.concealed != basis::concealed(&*Stored::load()?)?;
+    }
+    let is_due = manual || issued.is_due(basis::time_zone(session, &issued), enabled, session.now);
     if is_due { refresh(session, &mut issued) } else { Ok(()) }
+}
+
+/// For a view: calls nothing delivered that its file no longer holds.
+pub fn doubt_changed_files(issued: &mut Issued) {
+    for (agent, given) in &mut issued.agents {
+        let path = given.files.last().filter(|_| given.holds(&given.text));
+        if let Some(Ok(bytes)) = path.map(|path| read(path)) {
+            let holds = |bytes: &Vec<u8>| {
+                File::parse(bytes).is_ok_and(|it| it.with(agent, &given.text) == *bytes)
+            };
+            if !bytes.as_ref().is_some_and(holds) {
+                given.delivery = Delivery::Nothing;
+            }
+        }
+    }
 }
 
 /// What a route's caller asked for is saved by now, and the status shows each delivery that is not made.

@@ -5,6 +5,7 @@ mod collect;
 mod comments;
 mod deliver;
 mod editor;
+mod lists;
 mod profile;
 mod review;
 mod status;
@@ -20,6 +21,9 @@ pub const ROUTES: &[Route] = &[
     ("profile", profile::show),
     ("patch-profile", profile::patch),
     ("guidance", profile::agent_guidance),
+    ("comments", lists::comments),
+    ("dismiss-comments", lists::put_away),
+    ("conventions", lists::conventions),
     ("review-convention", review::convention),
     ("write-convention", review::write),
     ("review-habit", review::habit),
@@ -32,14 +36,15 @@ pub fn to_review(session: &Session) -> Result<usize, Failure> {
     Ok(basis::current(session)?.basis.candidates.len())
 }
 
-/// Reads a slice of Slack and of comments, delivers, and asks the editor, each if it is due. Each
+/// Reads a slice of Slack and of comments, asks the editor, and delivers, each if it is due. Each
 /// goes on if another fails.
 pub fn job(session: &Session, manual: bool) -> Result<(), Failure> {
     let collected = collect::slice(session, manual);
-    let read = comments::slice(session, manual);
-    let delivered = deliver::if_due(session, manual);
-    let edited = editor::tend(session);
-    collected.and(read).and(delivered).and(edited)
+    let learnt = Stored::load().and_then(|mut corrections| {
+        let read = comments::slice(session, &mut corrections, manual);
+        read.and(editor::tend(session, &mut corrections))
+    });
+    collected.and(learnt).and(deliver::if_due(session, manual))
 }
 
 /// An agent was created, hired or changed.

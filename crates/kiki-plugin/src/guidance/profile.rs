@@ -2,13 +2,13 @@
 
 use kiki_core::{
     api::guidance::{self as api, GuidanceText, Habit, PatchMerged},
-    guidance::{Basis, Corrections, Issued, Progress, Reviews, compose, roles, view},
+    guidance::{Corrections, PUSHED_KEY, Progress, Reviews, compose, roles, view},
 };
 use kiki_signals::{MAX_CANDIDATES, Patch, Profile};
 use kiki_wit::hooks::{Caller, Request};
 use serde::Deserialize;
 
-use super::{basis, deliver};
+use super::{basis, deliver, lists};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, body, query, reply},
@@ -18,15 +18,22 @@ use crate::{
 /// `GET /profile`
 pub fn show(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let (mut issued, reviews) = (Stored::<Issued>::load()?, Stored::<Reviews>::load()?);
-    let (profile, agents) = (Stored::<Profile>::load()?, session.agents()?);
-    let (zone, enabled) =
-        (basis::time_zone(session, &issued).to_owned(), basis::is_enabled(session, &issued));
+    let is_brief = lists::choice(request, "brief", &["false", "true"])? == 1;
+    let (mut issued, reviews) = (basis::current(session)?, Stored::<Reviews>::load()?);
+    deliver::doubt_changed_files(&mut issued);
+    let (mut profile, agents) = (Stored::<Profile>::load()?, session.agents()?);
+    let (zone, ways) =
+        (basis::time_zone(session, &issued).to_owned(), basis::ways(session, &issued));
+    let (mut conventions, mut told) = (Vec::new(), view::agents(agents, &issued, &reviews, ways));
+    if is_brief {
+        told.iter_mut().for_each(|agent| agent.text.clear());
+    } else {
+        let shown = view::Conventions { settings: &session.settings, agents, issued: &issued };
+        conventions.extend(basis::catalog(&profile, &reviews)?.listed().map(|it| shown.show(it)));
+    }
+    // The summary would rate each of them again.
+    profile.retain_sightings(|_| false);
     let (summary, zone_is_known) = basis::summarise(&profile, &zone);
-    let catalog = basis::catalog(&profile, &reviews)?;
-    issued.basis = Basis::of(&summary, &catalog, &zone, zone_is_known);
-    let shown = view::Conventions::new(&session.settings, agents, &issued, &reviews, &summary);
-    let conventions = catalog.listed().map(|entry| shown.show(entry)).collect();
     let habits = summary.patterns.into_iter().map(|pattern| {
         let id = pattern.finding.id();
         Habit { dismissed: reviews.dismissed_habits.contains(&id), id, pattern }
@@ -41,13 +48,13 @@ pub fn show(session: &Session, request: &Request) -> Answer {
         patterns: habits.collect(),
         conventions,
         roles: roles(agents),
-        guidance_enabled: enabled,
+        guidance_enabled: ways.enabled,
         learns_from_comments: session
             .settings
             .guidance
             .as_ref()
             .is_ok_and(|it| it.learn_from_comments),
-        agents: view::agents(agents, &issued, &reviews, enabled),
+        agents: told,
         collection: view::collection(
             &*Stored::<Progress>::load()?,
             session.settings.signals.as_ref().ok(),
@@ -79,8 +86,10 @@ pub fn patch(session: &Session, request: &Request) -> Answer {
         );
         return Err(Failure::new(409, full));
     }
-    merged.merge(patch);
+    merged.merge(patch.clone());
+    let mut pushed = Stored::<Profile>::load_from(PUSHED_KEY)?;
     if replace {
+        *pushed = Profile::default();
         // Or the job would never read the forgotten days again.
         let mut progress = Stored::<Progress>::load()?;
         *progress = Progress::default();
@@ -88,6 +97,8 @@ pub fn patch(session: &Session, request: &Request) -> Answer {
         let forget = |it: &mut Corrections| it.retain(|origin| origin.channel().is_none());
         basis::change_corrections(&mut Stored::load()?, forget)?;
     }
+    pushed.merge(patch);
+    pushed.save()?;
     let changed = basis::replace_profile(&mut stored, merged)?;
     deliver::now_or_by_the_job(session);
     let (messages, conventions) = (stored.messages(), stored.candidates().len());

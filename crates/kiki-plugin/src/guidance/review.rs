@@ -1,14 +1,14 @@
 //! The routes by which the board approves, writes and dismisses what agents are told.
 
 use kiki_core::{
-    api::guidance::{ConventionReview, HabitReview, ReviewAction},
+    api::guidance::{ConventionReview, HabitReview, NewConvention, ReviewAction},
     guidance::{Issued, Reviews, view::Conventions},
     text::markdown,
 };
 use kiki_signals::Profile;
 use kiki_wit::{hooks::Request, tracker};
 
-use super::{basis, deliver};
+use super::{basis, deliver, lists};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, body, member_name, reply},
@@ -36,7 +36,9 @@ pub fn convention(session: &Session, request: &Request) -> Answer {
     } else {
         "a candidate convention.".into()
     };
-    save(session, request, &mut reviews, &format!("{did} {what}"))?;
+    let replaced = asked.replaces.map(|old| markdown(&reviews.conventions[&old.id].text));
+    let replacing = replaced.map(|text| format!(" It replaces: {text}")).unwrap_or_default();
+    save(session, request, &mut reviews, &format!("{did} {what}{replacing}"))?;
     show(session, 200, &entry.id, &profile, &reviews)
 }
 
@@ -44,7 +46,10 @@ pub fn convention(session: &Session, request: &Request) -> Answer {
 pub fn write(session: &Session, request: &Request) -> Answer {
     let by = (board_member(request)?, session.now);
     let (profile, mut reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
-    let id = reviews.write(body(request)?, session.agents()?, by)?;
+    let new: NewConvention = body(request)?;
+    let gone = || Failure::new(404, "No comment has this sourceId. GET /comments lists them.");
+    let source = new.source_id.clone().map(|id| lists::with_ids(&[id])?.pop().ok_or_else(gone));
+    let id = reviews.write(new, source.transpose()?.as_ref(), session.agents()?, by)?;
     let text = markdown(&reviews.conventions[&id].text);
     save(session, request, &mut reviews, &format!("wrote a convention: {text}"))?;
     show(session, 201, &id, &profile, &reviews)
@@ -92,7 +97,7 @@ fn save(
 
 fn show(session: &Session, status: u16, id: &str, profile: &Profile, reviews: &Reviews) -> Answer {
     let (catalog, issued) = (basis::catalog(profile, reviews)?, Stored::<Issued>::load()?);
-    let (summary, _) = basis::summarise(profile, basis::time_zone(session, &issued));
-    let shown = Conventions::new(&session.settings, session.agents()?, &issued, reviews, &summary);
+    let shown =
+        Conventions { settings: &session.settings, agents: session.agents()?, issued: &issued };
     reply(status, &shown.show(catalog.find(id).ok_or_else(unknown)?))
 }

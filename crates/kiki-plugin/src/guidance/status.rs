@@ -1,9 +1,12 @@
 //! Signals' and guidance's part of the status.
 
-use kiki_core::guidance::{Corrections, Progress, Reviews, checks, view};
+use kiki_core::{
+    guidance::{Corrections, Progress, Reviews, checks, view},
+    health::{Feature, Health},
+};
 use kiki_wit::context;
 
-use super::{basis, editor};
+use super::{basis, deliver, editor};
 use crate::{Failure, Session, reach, status::Status, store::Stored};
 
 pub fn report_signals(session: &Session, status: &mut Status) -> Result<(), Failure> {
@@ -19,18 +22,24 @@ pub fn report_signals(session: &Session, status: &mut Status) -> Result<(), Fail
 }
 
 pub fn report_guidance(session: &Session, status: &mut Status) -> Result<(), Failure> {
-    let (issued, reviews) = (basis::current(session)?, Stored::<Reviews>::load()?);
-    let (enabled, to_review) = (basis::is_enabled(session, &issued), issued.basis.candidates.len());
-    let agents = view::agents(session.agents()?, &issued, &reviews, enabled);
-    let mut checks = checks::guidance(enabled, &agents);
+    let (mut issued, reviews) = (basis::current(session)?, Stored::<Reviews>::load()?);
+    deliver::doubt_changed_files(&mut issued);
+    let (ways, to_review) = (basis::ways(session, &issued), issued.basis.candidates.len());
+    let agents = view::agents(session.agents()?, &issued, &reviews, ways);
+    let mut checks = checks::guidance(ways, &agents);
     checks.extend(checks::backlog(to_review));
     if let Ok(settings) = &session.settings.guidance {
         let corrections = Stored::<Corrections>::load()?;
         checks.push(checks::comments(settings, &corrections));
-        if let Some(found) = editor::agent(session)? {
-            let obstacle = found.as_ref().map_or(Ok(None), |agent| reach::obstacle(agent))?;
-            checks.push(checks::editor(found, obstacle, settings, &corrections));
-        }
+        let none = Default::default();
+        let editor = corrections.editor.as_ref().unwrap_or(&none);
+        checks.extend(match editor::agent(session)? {
+            Some(Ok(agent)) => {
+                Some(editor.check(agent, reach::obstacle(agent)?, settings, session.now))
+            }
+            Some(Err(why)) => Some(Feature::Guidance.check("Editor", Health::Broken, why)),
+            None => None,
+        });
     }
     checks.into_iter().for_each(|check| status.check(check));
     status.set("guidance", &agents);

@@ -1,10 +1,10 @@
 //! Taking as proposals what the PO agent wrote in Paperclip itself.
 
 use kiki_core::{
+    errand::{ErrandIssue, NotAdopted},
     proposals::{
-        Accepted, Refusal,
-        adoption::{self, Mentions, Written},
-        analysis::{AnalysisIssue, NotAdopted},
+        Accepted, Mentions, Refusal,
+        adoption::{self, Written},
     },
     text::one_line,
 };
@@ -36,7 +36,7 @@ impl Desk<'_> {
     /// Adopts what is offered on the analysis issue, and returns what it left.
     pub(super) fn adopt_from_issue(
         &mut self,
-        analysis: &AnalysisIssue,
+        analysis: &ErrandIssue,
     ) -> Result<Vec<NotAdopted>, Failure> {
         let is_settled = |offer: &String| analysis.settled_offers.contains(offer);
         let room = MOST_OFFERS.saturating_sub(analysis.settled_offers.len());
@@ -106,8 +106,8 @@ impl Desk<'_> {
     ) -> Result<Result<Accepted, Refusal>, Failure> {
         let marked = self.read_marked()?;
         let mentions = Mentions::of(description);
-        let real = target.real_paths(&mentions.possible)?;
-        match mentions.into_submission(title, description, real.as_deref()).tidy() {
+        let real = target.real_paths(&mentions.words)?;
+        match mentions.into_submission(title, description, target.seen(real.as_deref())) {
             Ok(submission) => self.check(submission, target, &marked),
             Err(refusal) => Ok(Err(refusal)),
         }
@@ -115,6 +115,6 @@ impl Desk<'_> {
 }
 
 fn left_as_is(issue: &FiledIssue, why: Refusal) -> NotAdopted {
-    let line = format!("{}: {why}", issue.identifier);
+    let line = format!("{} {:?}: {why}", issue.identifier, one_line(&issue.title, 80));
     NotAdopted { offer: issue.id.clone(), issue: Some(issue.id.clone()), line }
 }

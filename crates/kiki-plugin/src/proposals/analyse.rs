@@ -2,35 +2,30 @@
 
 use kiki_core::{
     api::proposals::AnalysisStarted,
+    errand::{Addressee, Errand, NotAdopted, Phase, Purpose::Analysis, Remark},
     proposals::{
-        Remark,
-        analysis::{Addressee, Analysis, NotAdopted, Phase},
+        Ledger,
         asking::Way,
         prompt::{self, Brief},
         view, wording,
     },
     settings::about,
+    time::Instant,
 };
-use kiki_wit::{
-    agents, context,
-    hooks::Request,
-    projects::Project,
-    proposing::{self, AnalysisDraft},
-    tracker,
-    types::HostError,
-};
+use kiki_wit::{context, hooks::Request, projects::Project, proposing::AnalysisDraft, tracker};
 
 use super::{
-    analysis_issue,
     desk::{self, Desk},
     remark,
     thread::Threads,
 };
 use crate::{
     Failure, Session,
+    errand::{self, Asked},
     exchange::{Answer, board_member, member_name, reply},
-    failure::{CouldNot, describe},
+    failure::CouldNot,
     slack::Gateway,
+    store::Stored,
 };
 
 const INVOKE_REASON: &str = "kiki: proposal: look for maintenance, as the message describes";
@@ -69,11 +64,21 @@ pub fn analyse_now(session: &Session, request: &Request) -> Answer {
     reply(200, &started)
 }
 
+/// Catches up with the latest analysis's issue, and closes every one that is not being answered.
+pub fn follow_issue(ledger: &mut Stored<Ledger>, now: Instant) -> Result<(), Failure> {
+    let Some(analysis) = ledger.analysis.as_mut().filter(|it| it.uses_an_issue()) else {
+        return Ok(());
+    };
+    let to_close = errand::follow_issue(analysis, Analysis, now)?;
+    ledger.save()?;
+    errand::close(&to_close, Analysis)
+}
+
 impl Desk<'_> {
     /// Adopts what the PO agent has offered, and sees the analysis to its end. Its state is read
     /// first, so that an issue created as it ends is not missed.
     pub(super) fn follow_analysis(&mut self) -> Result<(), Failure> {
-        let closed = analysis_issue::follow(&mut self.ledger, self.session.now);
+        let closed = follow_issue(&mut self.ledger, self.session.now);
         let Some(analysis) = self.ledger.analysis.clone() else { return closed };
         if let Phase::Running(id) = &analysis.phase {
             let runs = tracker::runs(std::slice::from_ref(id));
@@ -105,7 +110,7 @@ impl Desk<'_> {
     }
 
     fn report_on_issue(&mut self) -> Result<(), Failure> {
-        let Some(analysis @ Analysis { issue: Some(issue), .. }) = &self.ledger.analysis else {
+        let Some(analysis @ Errand { issue: Some(issue), .. }) = &self.ledger.analysis else {
             return Ok(());
         };
         if issue.ended_at.is_none() || issue.report == Remark::Made {
@@ -124,7 +129,7 @@ impl Desk<'_> {
 
     fn analyse(&mut self) -> Result<AnalysisStarted, Failure> {
         self.follow_analysis()?;
-        if self.ledger.analysis.as_ref().is_some_and(Analysis::is_under_way) {
+        if self.ledger.analysis.as_ref().is_some_and(Errand::is_under_way) {
             return Err(Failure::new(409, "The last analysis is still running."));
         }
         let room = self.ledger.room(self.settings.max_open);
@@ -151,59 +156,41 @@ impl Desk<'_> {
     }
 
     fn invoke(&mut self, agent: &str, request: &str) -> Result<AnalysisStarted, Failure> {
-        let mut analysis = Analysis::begin(self.session.now, Phase::Unconfirmed);
-        self.keep(&analysis)?;
-        let invoked = agents::invoke(agent, request, INVOKE_REASON);
-        analysis.phase = match &invoked {
-            Ok(run) => Phase::Running(run.clone()),
-            Err(HostError::OutcomeUnknown(_)) => Phase::Unconfirmed,
-            Err(error) => Phase::NotStarted(describe(error)),
-        };
-        self.keep(&analysis)?;
-        Ok(AnalysisStarted {
-            run_id: Some(invoked.could_not("start the PO agent")?),
-            issue_id: None,
-        })
+        let now = self.session.now;
+        let run = errand::invoke((agent, request, INVOKE_REASON), now, &mut |it| self.keep(it))?;
+        Ok(AnalysisStarted { run_id: Some(run.could_not("start the PO agent")?), issue_id: None })
     }
 
-    /// A wake that goes astray is not repeated: Paperclip starts a `todo` issue that has never run.
     fn ask_through_issue(
         &mut self,
         to: Addressee,
         project: &Project,
         request: &str,
     ) -> Result<AnalysisStarted, Failure> {
-        let (now, agent) = (self.session.now, to.agent.clone());
-        let mut analysis = Analysis::begin(now, Phase::Creating(to));
-        self.keep(&analysis)?;
-        let created = proposing::create_analysis(&AnalysisDraft {
+        let (agent, reason) = (to.agent.clone(), prompt::wake_reason(request));
+        let analysis = Errand::begin(self.session.now, Phase::Creating(to));
+        let draft = AnalysisDraft {
             title: prompt::title(&project.name),
             description: request.into(),
-            project: project.id.clone(),
+            project: Some(project.id.clone()),
             agent,
-            mark: analysis.mark(),
-        });
-        match &created {
-            Ok(issue) => analysis.find_issue(std::slice::from_ref(issue), now),
-            Err(HostError::OutcomeUnknown(_)) => {}
-            Err(error) => analysis.phase = Phase::NotStarted(describe(error)),
-        }
-        self.keep(&analysis)?;
-        let issue = created.could_not("create the analysis issue")?.id;
-        let started = |run_id| Ok(AnalysisStarted { run_id, issue_id: Some(issue.clone()) });
-        let why = match tracker::wake(&issue, &prompt::wake_reason(request)) {
-            Ok(Some(run)) => return started(Some(run)),
-            Ok(None) => "Paperclip declined the wake".into(),
-            Err(error @ (HostError::Refused(_) | HostError::NotFound)) => describe(&error),
-            Err(_) => return started(None),
+            mark: analysis.mark(Analysis),
         };
-        analysis.fail(&why, now);
-        self.keep(&analysis)?;
-        self.follow_analysis()?;
-        Err(Failure::new(503, format!("Kiki could not start the PO agent: {why}.")))
+        match errand::ask_through_issue(analysis, Analysis, &draft, &reason, &mut |it| {
+            self.keep(it)
+        })? {
+            Asked::Woken { issue, run } => {
+                Ok(AnalysisStarted { run_id: run, issue_id: Some(issue) })
+            }
+            Asked::NoIssue(error) => Err(error).could_not("create the analysis issue"),
+            Asked::NotWoken(why) => {
+                self.follow_analysis()?;
+                Err(Failure::new(503, format!("Kiki could not start the PO agent: {why}.")))
+            }
+        }
     }
 
-    fn keep(&mut self, analysis: &Analysis) -> Result<(), Failure> {
+    fn keep(&mut self, analysis: &Errand) -> Result<(), Failure> {
         self.ledger.analysis = Some(analysis.clone());
         self.ledger.save()
     }

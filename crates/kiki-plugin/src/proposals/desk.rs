@@ -6,7 +6,7 @@ use kiki_core::{
     time::Instant,
 };
 use kiki_wit::{
-    proposing,
+    proposing::{self, FollowedIssue},
     tracker::{self, FiledIssue, Origin},
 };
 
@@ -49,7 +49,7 @@ impl<'a> Desk<'a> {
             self.read_marked()?;
         }
         let now = self.session.now;
-        follow(&mut self.ledger, now, &|each| each.is_watched(now))
+        follow(&mut self.ledger, now, &|each| each.is_watched(now)).map(drop)
     }
 
     /// Every proposal ever filed. Reading them also settles filings that got no answer.
@@ -75,22 +75,22 @@ impl<'a> Desk<'a> {
     }
 }
 
-/// Brings the wanted proposals up to date with their issues, in one call.
+/// Brings the wanted proposals up to date with their issues, in one call, and gives those.
 pub fn follow(
     ledger: &mut Ledger,
     now: Instant,
     wanted: &dyn Fn(&Proposal) -> bool,
-) -> Result<(), Failure> {
+) -> Result<Vec<FollowedIssue>, Failure> {
     let proposals = Vec::from_iter(ledger.proposals.iter_mut().filter(|each| wanted(each)));
     if proposals.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let ids = Vec::from_iter(proposals.iter().map(|each| each.issue.clone()));
     let issues = proposing::followed_issues(&ids).could_not("read the proposals' issues")?;
     for proposal in proposals {
         proposal.follow(issues.iter().find(|issue| issue.id == proposal.issue), now);
     }
-    Ok(())
+    Ok(issues)
 }
 
 /// Those of the ledger's issues that are neither deleted nor private.

@@ -1,6 +1,6 @@
 //! How a proposal is checked and filed, and the route that takes one.
 
-use kiki_core::proposals::{Accepted, Refusal, Submission, Workspace};
+use kiki_core::proposals::{Accepted, Refusal, Submission};
 use kiki_wit::{
     hooks::{Caller, Request},
     tracker::{self, FiledIssue},
@@ -61,9 +61,7 @@ impl Desk<'_> {
         marked: &[FiledIssue],
     ) -> Result<Result<Accepted, Refusal>, Failure> {
         let real = target.real_paths(&submission.paths)?;
-        let seen = target.workspace.as_deref().zip(real.as_deref());
-        let workspace = seen.map(|(root, real)| Workspace { root, real });
-        Ok(submission.accept(workspace, marked).and_then(|accepted| {
+        Ok(submission.accept(target.seen(real.as_deref()), marked).and_then(|accepted| {
             // An earlier try that left no issue must not keep its own retry out.
             self.ledger.drop_filing(&accepted.mark);
             match self.ledger.room(self.settings.max_open) {

@@ -25,7 +25,7 @@ use crate::{
 pub fn answer(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
     let mut ledger = Stored::<Ledger>::load()?;
-    desk::follow(&mut ledger, session.now, &|_| true)?;
+    let issues = desk::follow(&mut ledger, session.now, &|_| true)?;
     let (visible, agents) = (&desk::visible(&ledger)?, session.agents()?);
     let slack_url = Gateway::open(session).ok().flatten().and_then(|it| it.workspace_url());
     let mut listed = Proposals {
@@ -37,6 +37,9 @@ pub fn answer(session: &Session, request: &Request) -> Answer {
         default_assignee: None,
     };
     for proposal in &mut listed.proposals {
+        if let Some(issue) = issues.iter().find(|issue| issue.id == proposal.facts.issue_id) {
+            view::add_issue(proposal, issue, agents);
+        }
         // Recovery reports its own failure, which is no reason to show nothing here.
         if let Some(work) = proposal.work.as_mut().filter(|work| !work.stage.has_ended())
             && let Ok(Some(stall)) = recovery::stall_of(session, &proposal.facts.issue_id)

@@ -2,7 +2,6 @@
 
 mod adopt;
 mod analyse;
-mod analysis_issue;
 mod checks;
 mod decide;
 mod desk;
@@ -48,9 +47,7 @@ pub fn job(session: &Session, manual: bool) -> Result<(), Failure> {
     let worked = Desk::open(session).and_then(|desk| match desk {
         Some(desk) => work(desk, usable),
         // An analysis issue that is left open would loop, even with proposals off.
-        None => {
-            Stored::load().map_or(Ok(()), |mut it| analysis_issue::follow(&mut it, session.now))
-        }
+        None => Stored::load().map_or(Ok(()), |mut it| analyse::follow_issue(&mut it, session.now)),
     });
     slack::keep_watch(session, usable, manual);
     worked.and(gateway.map(drop))

@@ -1,6 +1,6 @@
 //! Commenting on an issue once, whatever fails in between.
 
-use kiki_core::proposals::{Ledger, Remark};
+use kiki_core::{errand::Remark, proposals::Ledger};
 use kiki_wit::{context, tracker, types::HostError};
 
 use crate::{Failure, store::Stored};

@@ -3,6 +3,7 @@
 use kiki_core::{
     names,
     proposals::{
+        Workspace,
         asking::{self, Choice, Circumstances},
         why_idle,
     },
@@ -56,6 +57,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// `real` is from [`Self::real_paths`].
+    pub fn seen<'a>(&'a self, real: Option<&'a [Option<String>]>) -> Option<Workspace<'a>> {
+        Some(Workspace { root: self.workspace.as_deref()?, real: real? })
+    }
+
     /// Where each path leads, if the workspace can be seen.
     pub fn real_paths(&self, paths: &[String]) -> Result<Option<Vec<Option<String>>>, Failure> {
         let read = |_| projects::real_paths(&self.project.id, paths).could_not("check the paths");

@@ -99,7 +99,7 @@ impl Profile {
     pub fn judge_again(&mut self) {
         self.version = VERSION;
         for sighting in &mut self.conventions {
-            sighting.weak = crate::rules::rules_in_chat(&sighting.text).iter().all(|it| it.weak);
+            sighting.weak |= crate::rules::rules_in_chat(&sighting.text).iter().all(|it| it.weak);
         }
     }
 

@@ -60,10 +60,13 @@ pub(crate) fn keep_newest(sightings: &mut Vec<Sighting>) {
 }
 
 /// Bounds a list of statements, which must be newest first. Weak ones and repeats have room of
-/// their own, so that neither pushes out a strong rule that was said once.
+/// their own, so that neither pushes out a strong rule that was said once. Weak ones also get the
+/// room that strong ones leave.
 pub fn keep_candidates<T>(statements: &mut Vec<T>, said: impl Fn(&T) -> (&String, bool)) {
     let mut times_said = BTreeMap::<(String, bool), usize>::new();
-    let (mut strong, mut weak, mut repeats) = (MAX_CANDIDATES, MAX_WEAK_CANDIDATES, MAX_REPEATS);
+    let unused = MAX_CANDIDATES.saturating_sub(statements.iter().filter(|it| !said(it).1).count());
+    let (mut strong, mut weak, mut repeats) =
+        (MAX_CANDIDATES, MAX_WEAK_CANDIDATES + unused, MAX_REPEATS);
     statements.retain(|statement| {
         let (text, is_weak) = said(statement);
         let times = times_said.entry((convention_id(text), is_weak)).or_default();

@@ -4,6 +4,8 @@ use kiki_slack::Message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::roster::Author;
+
 /// What follows the mention in a join or leave notice. Slack words it in the workspace's language.
 const NOTICES: [&str; 12] = [
     "has joined the channel",
@@ -57,13 +59,14 @@ impl Counts {
     }
 }
 
-pub(super) fn classify(message: &Message, author_is_bot: bool) -> Kind {
+pub(super) fn classify(message: &Message, author: Author) -> Kind {
     // An allow-list: Slack adds subtypes without notice.
     let by_person =
         matches!(&*message.subtype, "" | "thread_broadcast" | "me_message" | "file_share");
-    if author_is_bot || message.is_from_bot() {
+    let by_team = author == Author::Colleague && !message.user.is_empty();
+    if author == Author::Bot || message.is_from_bot() {
         Kind::Bot
-    } else if message.hidden || message.user.is_empty() || !by_person || is_notice(&message.text) {
+    } else if message.hidden || !by_team || !by_person || is_notice(&message.text) {
         Kind::System
     } else if message.text.trim().is_empty() {
         Kind::Empty

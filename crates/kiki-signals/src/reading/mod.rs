@@ -4,14 +4,15 @@
 mod channel;
 mod filter;
 mod lexicon;
+mod roster;
 mod scan;
 mod threads;
 mod vocabulary;
 
 use std::collections::BTreeMap;
 
-use kiki_slack::{Message, Ts};
-use rustc_hash::{FxHashMap, FxHashSet};
+use kiki_slack::{Message, Ts, User};
+use rustc_hash::FxHashMap;
 
 use crate::{
     HeatMap, MAX_DAYS, Patch, Sighting, Zone,
@@ -24,6 +25,7 @@ use crate::{
 };
 use channel::{ChannelLog, slot};
 pub use filter::{Counts, Kind};
+use roster::Roster;
 use scan::Scan;
 use vocabulary::Vocabulary;
 
@@ -40,7 +42,7 @@ pub struct ChannelKey(usize);
 
 #[derive(Default)]
 pub struct Collector {
-    bots: FxHashSet<String>,
+    roster: Roster,
     vocabulary: Vocabulary,
     scan: Scan,
     channels: Vec<ChannelLog>,
@@ -70,11 +72,10 @@ impl Collection {
 
 impl Collector {
     /// Call it before any message. A person's names are kept out of the topics.
-    pub fn know_user(&mut self, id: &str, is_bot: bool, names: &[&str]) {
-        if is_bot {
-            self.bots.insert(id.to_owned());
-        } else {
-            names.iter().for_each(|name| self.vocabulary.ignore_name(name));
+    pub fn know_user(&mut self, user: &User) {
+        self.roster.add(user);
+        if !user.is_bot {
+            [&user.name, &user.real_name].iter().for_each(|it| self.vocabulary.ignore_name(it));
         }
     }
 
@@ -87,8 +88,13 @@ impl Collector {
         }))
     }
 
+    /// Says that it reads a channel which is shared with another organisation, until told otherwise.
+    pub fn expect_outsiders(&mut self, is_shared: bool) {
+        self.roster.expects_outsiders = is_shared;
+    }
+
     pub fn classify(&self, message: &Message) -> Kind {
-        filter::classify(message, self.bots.contains(&message.user))
+        filter::classify(message, self.roster.author_of(message))
     }
 
     /// Reads a message. None if that channel's message was read before.

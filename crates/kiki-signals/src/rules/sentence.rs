@@ -1,16 +1,12 @@
 //! Cuts plain text into sentences and clauses.
 
+use std::borrow::Cow;
+
 use crate::text::{Cues, Script, fold, list_item};
 
 /// Words that may open a clause without changing what it is.
 const FILLERS: &str = "please pls plz kindly and but so also just then ok okay hey hi folks guys \
     btw fyi oh now yeah yes nope ugh et mais donc alors aussi svp stp surtout";
-/// What opens the reason for a request.
-const REASONS: &str = ", I |, i |, it |, it's |, that is |, that's |, this is |, otherwise |\
-    , somebody |, someone | so that | so others | so we | so people | because ";
-/// What leads from a remark to its point.
-const TURNS: &str = " but |: | - |; |, just |recommend to |recommend that |suggest that |\
-    remind everyone that |remember that |note that |request is that ";
 
 static ERRORS: Cues = Cues::new(
     "^error^|^fatal^|^warning^|^warn^|^panic^|^failed^|^err^|traceback|panicked at|\
@@ -20,8 +16,8 @@ static ERRORS: Cues = Cues::new(
 /// Openings that give thanks, an apology or the occasion, and say nothing of what follows them.
 static PREAMBLES: Cues = Cues::new(
     "^thanks|^thank you|^sorry|yesterday|last week|last night|today's|this morning's|\
-     ^as discussed|^as agreed|^as i|^like i|^i'll say|^i can't stress|^i know|^i keep seeing|\
-     ^i've noticed|^i noticed|^so this doesn't|^to avoid|^to prevent|^merci à|^merci pour|\
+     ^as discussed|^as agreed|^as i|^like i|^i'll say|^i know|\
+     ^i've noticed|^i noticed|^to avoid|^to prevent|^merci à|^merci pour|\
      ^désolé*|hier|^suite à|^comme convenu|^pour éviter|감사|죄송|어제|ありがと|すみません|申し訳|\
      お疲れ|昨日|先日",
 );
@@ -31,16 +27,23 @@ static REPEATS: Cues = Cues::new(
      told you last|said this|said it|said before|said already|i said^|i mentioned|been over this|\
      been through this|talked about this|discussed this|covered this|^again^|^once again^|\
      ^once more^|^yet again^|^one more time^|second time|third time|fourth time|last time^|\
-     many times|^same as before|^same thing|^as before^|^as always^|repeat myself|\
-     repeating myself|keep saying|déjà dit|^encore une fois|je répète|je le répète|\
+     many times|^same thing|^as before^|^as always^|repeat myself|keep saying|déjà dit|^encore une fois|je répète|je le répète|\
      combien de fois|deuxième fois|troisième fois|déjà parlé|前にも|前も言|以前も|何度も|何回も|\
      繰り返しに|再度^|전에도|몇 번|지난번에도|저번에도|말했잖|말했듯|말씀드렸|다시 말하",
 );
 /// Questions that are orders.
 static RHETORICAL: Cues = Cues::new(
     "^how many times|^can you stop|^can you please stop|^could you stop|^could you please stop|\
-     ^would you stop|^can you please always|^could you please always",
+     ^would you stop|^can you please always",
 );
+static PRONOUNS: Cues = Cues::new("it|them|they|those|these|that$|this$|that one|ça|それ|그거");
+static STOP: Cues = Cues::new("stop|don't|never");
+/// What may stand before a pronoun without being the thing that it means.
+const LEADING: &str = "we you always never ever don do not must should to need have stop next time \
+    from now on every";
+/// Words for a part, with no word for the whole.
+static PARTS: Cues =
+    Cues::new("an entry$|a line$|a row$|an item$|a section$|an update$|needs one$|need one$");
 static HEADINGS: Cues = Cues::new(
     "rules|conventions|norms|agreements|règles|consignes|규칙|원칙|컨벤션|ルール|規約|決まり",
 );
@@ -125,7 +128,8 @@ impl<'a> Sentence<'a> {
             has_hangul: false,
             has_japanese: false,
         };
-        let mut rest = written;
+        let without_links = links_as_code(written);
+        let mut rest = &*without_links;
         while let Some((at, c)) = rest.char_indices().find(|(at, c)| is_break(rest, *at, *c)) {
             sentence.add_words(&rest[..at]);
             rest = &rest[at + c.len_utf8()..];
@@ -169,14 +173,19 @@ impl<'a> Sentence<'a> {
         said.map_or(self.written, |(_, said)| said.trim_start())
     }
 
-    /// What is left without its reason, or without the remarks that lead up to it. Either may speak
-    /// of the speaker or of one case, though the rest is a rule.
-    pub fn parts(&self) -> impl Iterator<Item = Self> {
-        let written = self.written;
-        let reason = REASONS.split('|').filter_map(|reason| written.find(reason)).min();
-        let turns = TURNS.split('|').filter_map(move |turn| Some(written.split_once(turn)?.1));
-        let parts = reason.map(|start| &written[..start]).into_iter().chain(turns);
-        parts.map(|part| Self::new(part, false))
+    pub fn is_only_a_reproach(&self) -> bool {
+        self.only_repeats() && self.words <= 6
+    }
+
+    /// Whether it leaves what it is about to the sentence before: "we always run them".
+    pub fn leans_back(&self) -> bool {
+        let clause = self.clauses().next().unwrap_or_default();
+        let is_content = |word: &&str| word.len() > 1 && !LEADING.split(' ').any(|it| it == *word);
+        let names_nothing =
+            |(before, _): (&str, &str)| before.split(' ').filter(is_content).count() <= 1;
+        self.words <= 2 && self.has(&STOP)
+            || PRONOUNS.splits(&clause).any(names_nothing)
+            || self.has(&PARTS)
     }
 
     /// Each clause as a folded sentence of its own.
@@ -245,13 +254,22 @@ impl<'a> Sentence<'a> {
 }
 
 /// Without whom it is said to, and without quotation marks around all of it.
-fn without_address(written: &str) -> &str {
+pub(super) fn without_address(written: &str) -> &str {
     let mut rest = written.trim();
     while let Some(after) = rest.strip_prefix("[group]").or(rest.strip_prefix("[person]")) {
         rest = after.trim_start_matches([' ', ':', ',']);
     }
     let quoted = rest.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
     quoted.filter(|inner| !inner.contains('"')).unwrap_or(rest)
+}
+
+/// So that a link is one word, and its colon ends no clause.
+fn links_as_code(text: &str) -> Cow<'_, str> {
+    if !text.contains("://") {
+        return text.into();
+    }
+    let prose = text.split(' ').map(|word| if word.contains("://") { "`link`" } else { word });
+    Vec::from_iter(prose).join(" ").into()
 }
 
 fn is_break(text: &str, at: usize, c: char) -> bool {

@@ -1,10 +1,12 @@
 //! Tells what a person wrote in a Markdown comment from what they quoted, pasted or linked.
 
-use super::{normalised, redact, scrub::shows_words};
+use std::borrow::Cow;
 
-/// A comment as one plain line, scrubbed as [`super::scrub`] does.
+use super::{normalised, redact_comment, scrub::shows_words};
+
+/// A comment as one plain line, without secrets, e-mail addresses and mentions of people.
 pub fn scrub_comment(markdown: &str) -> String {
-    redact(&plain_comment(markdown))
+    redact_comment(&plain_comment(markdown))
 }
 
 /// What a person wrote, with its line breaks and without quotes, code blocks or tables.
@@ -24,12 +26,24 @@ pub(crate) fn plain_comment(markdown: &str) -> String {
                     add_inline(heading.trim_end_matches(':'), &mut out);
                     out.push(':');
                 }
-                None => add_inline(line, &mut out),
+                None => add_inline(without_addressee(line), &mut out),
             }
         }
         out.push('\n');
     }
     out
+}
+
+/// "@Ada never force-push" is said to Ada, where "@Ada reviews every PR" is about her.
+fn without_addressee(line: &str) -> &str {
+    let opening = line.starts_with('[').then(|| link(line)).flatten();
+    let mention = opening.filter(|(_, length)| line[..*length].contains("](agent:"));
+    let rest = mention.map_or("", |(_, length)| &line[length..]);
+    let word = rest.split(' ').nth(1).unwrap_or_default();
+    let is_verb = ["must", "should", "will", "can", "may", "and"].contains(&word)
+        || word.ends_with('s') && !["always", "pls", "this"].contains(&word);
+    let is_addressed = rest.starts_with([',', ':']) || rest.starts_with(' ') && !is_verb;
+    if is_addressed { rest.trim_start_matches([',', ':', ' ']) } else { line }
 }
 
 fn add_inline(mut rest: &str, out: &mut String) {
@@ -39,29 +53,31 @@ fn add_inline(mut rest: &str, out: &mut String) {
         let (shown, length) = match rest.as_bytes() {
             [b'`', ..] => {
                 let length = rest[1..].find('`').map_or(1, |end| end + 2);
-                (&rest[..length], length)
+                (rest[..length].into(), length)
             }
-            [b'*', b'*', ..] => ("", 2),
-            [b'\\', next, ..] if next.is_ascii_punctuation() => (&rest[1..2], 2),
-            [b'[', ..] => link(rest).unwrap_or(("[", 1)),
-            _ => (&rest[..1], 1),
+            [b'*', b'*', ..] => ("".into(), 2),
+            [b'\\', next, ..] if next.is_ascii_punctuation() => (rest[1..2].into(), 2),
+            [b'[', ..] => link(rest).unwrap_or(("[".into(), 1)),
+            _ => (rest[..1].into(), 1),
         };
-        out.push_str(shown);
+        out.push_str(&shown);
         rest = &rest[length..];
     }
     out.push_str(rest);
 }
 
 /// What `[label](url)` shows, and its length. Each search ends at the next opening, to stay linear.
-fn link(text: &str) -> Option<(&str, usize)> {
+fn link(text: &str) -> Option<(Cow<'_, str>, usize)> {
     let end = 1 + text[1..].find(['[', ']'])?;
     let target = text[end..].strip_prefix("](")?;
     let url = &target[..target.find([')', '['])?];
     target[url.len()..].starts_with(')').then_some(())?;
     let shown = match &text[1..end] {
-        label if label.starts_with('@') => "[person]",
-        label if shows_words(url, label) => label,
-        _ => "[address]",
+        label if url.starts_with("agent:") => label.trim_start_matches('@').into(),
+        label if label.starts_with('@') && !url.starts_with("project:") => "[person]".into(),
+        label if !url.starts_with("http") => label.into(),
+        label if shows_words(url, label) => format!("{label} ({url})").into(),
+        _ => url.into(),
     };
     Some((shown, end + url.len() + 3))
 }

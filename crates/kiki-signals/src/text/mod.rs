@@ -15,6 +15,6 @@ pub(crate) use markdown::plain_comment;
 pub use markdown::scrub_comment;
 pub(crate) use markup::{Piece, list_item, pieces};
 pub(crate) use matcher::Matcher;
-pub(crate) use scrub::{label, plain};
-pub use scrub::{redact, scrub, visible};
+pub(crate) use scrub::{CUT, label, plain};
+pub use scrub::{placeholder_in, redact, redact_comment, scrub, visible};
 pub use secrets::{Screen, is_function_word, without_odd_words, without_secrets};

@@ -6,6 +6,11 @@ use super::{
     secrets::without_secrets,
 };
 
+/// Ends a rule that was too long to keep whole.
+pub(crate) const CUT: &str = "[…]";
+/// What stands where something was taken out.
+const PLACEHOLDERS: [&str; 7] =
+    ["[address]", "[person]", "[group]", "[channel]", "[number]", "[secret]", CUT];
 const NOT_HOSTS: &str = "env.local env.dev asp.net vb.net socket.io system.io java.io java.net";
 const DOMAINS: &str =
     "com org net io dev app co ai fr kr jp uk de eu internal local corp lan cloud";
@@ -56,6 +61,23 @@ pub(super) fn shows_words(url: &str, label: &str) -> bool {
 
 /// The same as [`scrub`], for text that is already plain. A second pass changes nothing.
 pub fn redact(text: &str) -> String {
+    redact_unless(text, |_| false)
+}
+
+/// The same for a comment, which agents can read anyway. Its hosts and links stay.
+pub fn redact_comment(text: &str) -> String {
+    let has_login = |token: &str| token.split('/').take(3).any(|part| part.contains('@'));
+    redact_unless(text, |token| {
+        is_address(token) && (!has_login(token) || token.starts_with("git@"))
+    })
+}
+
+/// The first mark of something that was taken out.
+pub fn placeholder_in(text: &str) -> Option<&'static str> {
+    PLACEHOLDERS.into_iter().filter_map(|it| Some((text.find(it)?, it))).min().map(|(_, it)| it)
+}
+
+fn redact_unless(text: &str, stays: impl Fn(&str) -> bool) -> String {
     let line = visible(text).split_whitespace().collect::<Vec<_>>().join(" ");
     let line = without_long_numbers(&without_secrets(&line));
     let is_gap = |c: char| c == ' ' || is_cjk(c) || matches!(c, '\u{3000}'..='\u{303f}' | '：');
@@ -66,7 +88,7 @@ pub fn redact(text: &str) -> String {
         let start = token.find(core).unwrap_or(0);
         out.push_str(&token[..start]);
         let replacement = match core {
-            "" | "[address]" | "[secret]" | "[person]" | "[number]" => core,
+            _ if core.is_empty() || PLACEHOLDERS.contains(&core) || stays(core) => core,
             _ if is_address(core) => "[address]",
             _ if is_id(core) => "[secret]",
             _ => core,

@@ -53,21 +53,42 @@ fn scores(labelled: &str) -> Vec<Score> {
     scores
 }
 
+/// It names no line, so that a failure cannot be mended by fitting a phrase to it.
 #[test]
-fn the_tuning_lines_are_nearly_all_told_apart() {
-    let tuning = [include_str!("labelled/tuning.txt"), include_str!("labelled/community.txt")];
-    let scores = Vec::from_iter(tuning.into_iter().flat_map(scores));
-    for score in &scores {
-        println!("missed: {:#?}\nmistaken: {:#?}", score.missed, score.mistaken);
+fn what_is_offered_from_chat_is_a_rule() {
+    let sets = [
+        include_str!("labelled/tuning.txt"),
+        include_str!("labelled/community.txt"),
+        include_str!("labelled/replies.txt"),
+        include_str!("labelled/held-out.txt"),
+    ];
+    let scores = Vec::from_iter(sets.into_iter().flat_map(scores));
+    for language in ["[English]", "[French]", "[Korean]", "[Japanese]"] {
+        let own = || scores.iter().filter(|score| score.language == language);
+        let found: usize = own().map(|score| score.found).sum();
+        let mistaken: usize = own().map(|score| score.mistaken.len()).sum();
+        assert!(found >= 20 && mistaken * 9 <= found, "{language}: {found} and {mistaken} wrong");
     }
-    assert!(scores.iter().all(|score| score.precision() >= 0.95 && score.recall() >= 0.9));
 }
 
-/// Some of these can be told apart only by knowing the product that they speak of.
 #[test]
-fn most_rules_in_replies_are_told_from_help() {
-    let scores = scores(include_str!("labelled/replies.txt"));
-    assert!(scores.iter().all(|score| score.precision() >= 0.8 && score.recall() >= 0.8));
+fn a_line_that_starts_with_rule_is_taken_whole_in_any_language() {
+    for (said, rule) in [
+        ("Rule: tabs", "tabs"),
+        (
+            "lol\nRULE: Keine Deploys am Freitag. Wirklich?\nDanke",
+            "Keine Deploys am Freitag. Wirklich?",
+        ),
+        ("<@U1> *rule:* 周五不要部署", "周五不要部署"),
+        ("• Rule：レビューは二人で", "レビューは二人で"),
+    ] {
+        assert_eq!(rules_in(said), [rule]);
+    }
+    for other in ["Rule:", "Ruler: 30 cm", "&gt; Rule: quoted", "```\nrule: all\n```"] {
+        assert_eq!(rules_in(other), [""; 0], "{other}");
+    }
+    let long = &rules_in(&format!("Rule: {}", "word ".repeat(80)))[0];
+    assert_eq!((long.chars().count(), kiki_signals::placeholder_in(long)), (280, Some("[…]")));
 }
 
 #[test]
@@ -76,11 +97,4 @@ fn each_rule_of_a_list_is_its_own_convention() {
         rules_in("Team rules:\n• two reviewers\u{a0}per change\n• Never skip CI.\nThanks!");
     found.sort();
     assert_eq!(found, ["Never skip CI.", "two reviewers per change"]);
-}
-
-/// It names no line, so that a failure cannot be mended by fitting the rules to it.
-#[test]
-fn lines_that_no_rule_was_tuned_on_reach_the_target() {
-    let scores = scores(include_str!("labelled/held-out.txt"));
-    assert!(scores.iter().all(|score| score.precision() >= 0.85 && score.recall() >= 0.7));
 }

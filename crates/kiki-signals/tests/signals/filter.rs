@@ -1,12 +1,13 @@
 use kiki_signals::{Collector, Counts, Kind};
 use kiki_slack::Message;
+use serde_json::json;
 
-use crate::{collect, said};
+use crate::{collect, said, user};
 
 fn kind_of(fields: &str) -> Kind {
     let message: Message = serde_json::from_str(&format!(r#"{{"ts":"1.0",{fields}}}"#)).unwrap();
     let mut collector = Collector::default();
-    collector.know_user("UBOT", true, &[]);
+    collector.know_user(&user(json!({ "id": "UBOT", "is_bot": true })));
     collector.classify(&message)
 }
 
@@ -53,4 +54,23 @@ fn a_message_counts_once_in_each_channel() {
     let message = said(0, "U1", "hi");
     let counts = collect([("a", &message), ("a", &message), ("b", &message)]).counts;
     assert_eq!(counts, Counts { messages: 2, human: 2, ..Counts::default() });
+}
+
+#[test]
+fn people_of_another_organisation_are_not_the_team() {
+    let mut collector = Collector::default();
+    collector.know_user(&user(json!({ "id": "U1", "team_id": "T1" })));
+    collector.know_user(&user(json!({ "id": "U2", "team_id": "T2", "is_stranger": true })));
+    for (author, team, is_shared, expected) in [
+        ("U1", "", true, Kind::Human),
+        ("U2", "", false, Kind::System),
+        ("UNLISTED", "T2", false, Kind::System),
+        ("UNLISTED", "T1", true, Kind::Human),
+        ("UNLISTED", "", true, Kind::System),
+        ("UNLISTED", "", false, Kind::Human),
+    ] {
+        collector.expect_outsiders(is_shared);
+        let message = Message { user_team: team.into(), ..said(0, author, "Never push.") };
+        assert_eq!(collector.classify(&message), expected, "{author} {team} {is_shared}");
+    }
 }

@@ -9,7 +9,7 @@ mod secrets;
 mod validation;
 
 use kiki_signals::{Collection, Collector};
-use kiki_slack::{Message, Ts};
+use kiki_slack::{Message, Ts, User};
 
 /// Monday 2024-01-01, 00:00 UTC.
 const START: i64 = 1_704_067_200;
@@ -22,6 +22,10 @@ fn ts(seconds: i64) -> Ts {
 
 fn said(seconds: i64, user: &str, text: &str) -> Message {
     Message { ts: ts(seconds), user: user.into(), text: text.into(), ..Message::default() }
+}
+
+fn user(fields: serde_json::Value) -> User {
+    serde_json::from_value(fields).unwrap()
 }
 
 fn collect<'a>(messages: impl IntoIterator<Item = (&'a str, &'a Message)>) -> Collection {

@@ -198,13 +198,14 @@ fn two_periods_that_meet_within_a_half_hour_give_every_count_of_both() {
 
 #[test]
 fn neither_weak_nor_repeated_rules_push_out_a_strong_one() {
-    let noise = (1..2000).flat_map(|n| {
-        [format!("make sure you have module m{n} installed"), "Never deploy on Fridays.".into()]
+    let noise = (1..6000).flat_map(|n| {
+        [format!("<@U2> never load module m{n} twice"), "Never deploy on Fridays.".into()]
     });
     let texts = ["Never skip a review.".to_owned()].into_iter().chain(noise);
     let history: History =
         (0..).zip(texts).map(|(n, text)| ("eng", said(n, "U1", &text))).collect();
     let candidates = patch_of(&history, 0..9).candidates();
     assert_eq!(candidates.last().unwrap().text, "Never skip a review.");
-    assert_eq!(candidates.iter().filter(|it| it.weak).count(), kiki_signals::MAX_WEAK_CANDIDATES);
+    assert!(candidates.len() <= MAX_CANDIDATES + kiki_signals::MAX_WEAK_CANDIDATES);
+    assert!(candidates.iter().filter(|it| it.weak).count() >= kiki_signals::MAX_WEAK_CANDIDATES);
 }

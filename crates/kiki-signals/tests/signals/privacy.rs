@@ -1,7 +1,7 @@
 use kiki_signals::{Collector, scrub};
 use proptest::prelude::*;
 
-use crate::{in_general, json, said};
+use crate::{in_general, json, said, user};
 
 #[test]
 fn addresses_and_secrets_are_removed() {
@@ -57,7 +57,9 @@ proptest! {
 #[test]
 fn a_patch_holds_no_person_and_no_passing_remark() {
     let mut collector = Collector::default();
-    collector.know_user("U0ALICE", false, &["alice", "Alice Martin"]);
+    collector.know_user(&user(
+        serde_json::json!({ "id": "U0ALICE", "name": "alice", "real_name": "Alice Martin" }),
+    ));
     let channel = collector.channel("C1", "general");
     for n in 0..9 {
         let text =

@@ -67,14 +67,7 @@ pub fn sweep(sandbox: &Sandbox) -> Result<Vec<Figure>> {
         Figure::new("Kiki sweeps 10,000 stalls", large_ms, "ms"),
         Figure::new("  against 1,000", large_ms / small_ms, "times").at_most(12.0),
     ];
-    for (few, many) in measured.few_reads.iter().zip(&measured.many_reads) {
-        let ms = many.ms.median();
-        figures.extend([
-            Figure::new(format!("GET {} at 10,000", many.path), ms, "ms"),
-            Figure::new("  against 100", ms / few.ms.median(), "times").at_most(3.0),
-            Figure::new("  its answer", many.bytes.max(few.bytes) / 1e3, "KB").under(100.0),
-        ]);
-    }
+    figures.extend(reads(("100", &measured.few_reads), ("10,000", &measured.many_reads)));
     figures.extend([
         Figure::new("A new stall's reminder behind 10,000", measured.sweeps_to_remind, "sweeps")
             .at_most(2.0),
@@ -86,6 +79,36 @@ pub fn sweep(sandbox: &Sandbox) -> Result<Vec<Figure>> {
             .at_most(60.0),
     ]);
     Ok(figures)
+}
+
+pub fn guidance(sandbox: &Sandbox) -> Result<Vec<Figure>> {
+    #[derive(Deserialize)]
+    struct Tab {
+        reads: Vec<Read>,
+        approval: f64,
+    }
+    #[derive(Deserialize)]
+    struct Tabs {
+        few: Tab,
+        many: Tab,
+    }
+    let Tabs { few, many } = measure(sandbox, "guidance")?;
+    let mut figures = reads(("5,000", &few.reads), ("50,000", &many.reads));
+    figures.push(Figure::new("An approval among 5,000 candidates", many.approval, "ms"));
+    Ok(figures)
+}
+
+/// The same GETs in a small company and in a large one, each with its size.
+fn reads((small, few): (&str, &[Read]), (large, many): (&str, &[Read])) -> Vec<Figure> {
+    let figures = few.iter().zip(many).flat_map(|(few, many)| {
+        let ms = many.ms.median();
+        [
+            Figure::new(format!("GET {} at {large}", many.path), ms, "ms"),
+            Figure::new(format!("  against {small}"), ms / few.ms.median(), "times").at_most(3.0),
+            Figure::new("  its answer", many.bytes.max(few.bytes) / 1e3, "KB").under(100.0),
+        ]
+    });
+    figures.collect()
 }
 
 pub fn latency(sandbox: &Sandbox) -> Result<Vec<Figure>> {

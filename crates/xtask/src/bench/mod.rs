@@ -39,6 +39,8 @@ enum Benchmark {
     BadDay,
     /// The time to a queued run in the real Paperclip
     Latency,
+    /// The Guidance tab with 5,000 candidates and 50,000 comments in the real Paperclip
+    Guidance,
     /// The collector on a million messages
     Export,
 }
@@ -69,6 +71,7 @@ impl Benchmark {
             Self::Sweep => live::sweep(sandbox)?,
             Self::BadDay => bad_day::run(sandbox)?,
             Self::Latency => live::latency(sandbox)?,
+            Self::Guidance => live::guidance(sandbox)?,
             Self::Export => return export::run(),
         };
         figures.iter().for_each(|figure| println!("  {figure}"));

@@ -11,7 +11,7 @@ mod unread;
 use std::collections::BTreeMap;
 
 use kiki_signals::Patch;
-use kiki_slack::{Error, Ts};
+use kiki_slack::{Channel, Error, Ts};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -59,11 +59,14 @@ pub struct Fed {
 
 impl Document for Progress {
     const KEY: &'static str = "signals";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     /// Version 1 took Slack's pages to run from new to old, and could drop messages, replies and
     /// candidates. So every channel is read once more.
-    fn migrate(_: u32, mut data: Value) -> serde_json::Result<Value> {
+    fn migrate(from: u32, mut data: Value) -> serde_json::Result<Value> {
+        if from > 1 {
+            return Ok(data);
+        }
         if let Some(reading) = data.get_mut("reading").filter(|reading| reading.is_object()) {
             let oldest = Ts::deserialize(&reading["oldest"])?;
             let end = reading::end_of(Instant::deserialize(&reading["beganAt"])?);
@@ -92,6 +95,9 @@ pub struct Source {
     /// Some of what was written since then was not read, so the next reading starts there.
     #[serde(default)]
     pub owed_since: Option<Instant>,
+    /// With another organisation.
+    #[serde(default)]
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +107,7 @@ pub enum Round {
 }
 
 /// A channel that the settings lead to, or the text that leads to none and why.
-pub type Found = Result<(String, String), (String, Error)>;
+pub type Found = Result<Channel, (String, Error)>;
 
 impl Progress {
     pub fn has_trouble(&self) -> bool {
@@ -129,8 +135,9 @@ impl Progress {
         (self.queue, self.reading) = (Vec::new(), None);
         for channel in found.into_iter().take(MAX_CHANNELS) {
             let (key, source) = match channel {
-                Ok((id, name)) => {
-                    let source = Source { name, ..known.get(&id).cloned().unwrap_or_default() };
+                Ok(Channel { id, name, is_ext_shared: is_shared, .. }) => {
+                    let source =
+                        Source { name, is_shared, ..known.get(&id).cloned().unwrap_or_default() };
                     let failed = source.problem.is_some() || source.read_at.is_none();
                     if (round == Round::All || failed) && !self.queue.contains(&id) {
                         self.queue.insert(0, id.clone());

@@ -82,6 +82,12 @@ impl Reading {
         Some(Wanted { thread, paging: paging? })
     }
 
+    /// Whether a message of that time is new since the reading that began at `last`. Of a first
+    /// reading, only the last day is.
+    pub fn is_news(&self, at: Instant, last: Option<Instant>) -> bool {
+        last.unwrap_or(self.began_at - DAY) < at && at <= self.began_at
+    }
+
     fn unread_of(&self, parent: Ts) -> Unread {
         self.replies.clone().unwrap_or_else(|| Unread::between(parent, end_of(self.began_at)))
     }

@@ -11,18 +11,19 @@ use crate::{text::Cues, tools};
 
 static THIS_TASK: Cues = Cues::new(
     "for this|on this one|in this pr|in this case|in this ticket|this one|this time|this once|\
-     for now|right now|yet|today|tonight|tomorrow|this week|for the demo|for the moment|until i|\
-     until we|until monday|until friday|any more|by friday|by monday|on friday|on monday|temporar*|and see",
+     for now|right now|yet|today|tonight|tomorrow|this week|for the moment|until i|\
+     until we|until monday|until friday|any more|by friday|by monday|on friday|on monday|temporar*",
 );
 static FOR_ALL_TASKS: Cues = Cues::new(
     "from now on|from here on|going forward|moving forward|in future|in the future|for future|\
      future reference|next time|any time|anytime|every time|each time|whenever|by default|\
      as a rule|general rule|in general|in this repo*|in this project|in this codebase|on this project|\
      on this team|in our code*|in our repo*|around here|new code|off limits|house style|\
-     our convention|our standard|the convention|no exceptions|for agents|ever$|^always$|standing rule|before every|before each|\
+     our convention|our standard|the convention|no exceptions|ever$|^always$|before every|before each|\
      ^if a|^if an|^when a|^when an|if you ever|in doubt|you're unsure|you're not sure|\
      after every|after each|on every|with every|in every|for every",
 );
+static THIS_ONCE: Cues = Cues::new("you're done|you get stuck");
 static ON_CHANGE: Cues =
     Cues::new("you change a|you change an|you add a|you add an|you touch|you change any");
 static AFTERTHOUGHT: Cues = Cues::new("here$|too$|as well$");
@@ -41,20 +42,17 @@ static LEAD_INS: Cues = Cues::new(
      ^make sure you|^be sure to|^next time|^going forward|^from now on|^in future|^only",
 );
 static FORBIDS: Cues = Cues::new(
-    "^don't|^dont|^do not|^avoid|^stop|you stop|you please stop|you please not|you don't get to|^quit|^no more|you not to|you shouldn't|you should not|\
-     you must not|you may not|not allowed to|not supposed to|i don't want you|rather you didn't|\
-     don't want to see|never want to see|never want you",
+    "^don't|^dont|^do not|^avoid|^stop|you stop|you please stop|you please not|^quit|^no more|you not to|you shouldn't|you should not|\
+     you must not|you may not|not allowed to|not supposed to|i don't want you",
 );
 
 pub fn to_agent(s: &Sentence, follows_reproach: bool) -> Strength {
     static UNSURE: Cues = Cues::new(
         "maybe|probably|perhaps|might|not sure|wonder*|i guess|used to|apparently|seems|i always|\
-         i never|docs say|it says",
+         i never",
     );
     let is_for_all = s.has(&FOR_ALL_TASKS);
-    let is_unsure =
-        s.has(&UNSURE) && !s.folded.contains(" never want ") && !s.folded.contains(" re not sure ");
-    if s.words < 2 || is_unsure || s.has(&THIS_TASK) && !is_for_all {
+    if s.words < 2 || s.has(&UNSURE) || s.has(&THIS_TASK) && !is_for_all {
         return Strength::None;
     }
     let is_repeat = follows_reproach
@@ -79,7 +77,7 @@ pub fn to_agent(s: &Sentence, follows_reproach: bool) -> Strength {
 
 /// "Why do you keep reformatting files?" What follows it says what to do, but not about what.
 pub fn complains(s: &Sentence) -> bool {
-    static HABIT: Cues = Cues::new("you keep|you always|you still keep|do you insist");
+    static HABIT: Cues = Cues::new("you keep|you always");
     s.has(&HABIT)
 }
 
@@ -102,8 +100,7 @@ fn judge_clause(s: &Sentence, clause: &str, is_for_all: bool, is_repeat: bool) -
         return judge_order(s, order, is_for_all, is_repeat || prefers);
     }
     let is_rule = is_our_way(clause) || is_about_a_kind(clause) || excludes(s, clause, is_repeat);
-    let is_limit = is_repeat && (clause.contains(" read only ") || clause.contains(" not yours "));
-    Strength::of(is_rule || is_limit || is_for_all && directs(clause), false)
+    Strength::of(is_rule || is_for_all && directs(clause), false)
 }
 
 /// "Test coverage is fine": the first word is a noun after all.
@@ -118,12 +115,6 @@ fn is_statement(order: &str) -> bool {
 /// `act` follows "don't", "stop" or "avoid".
 fn judge_ban(s: &Sentence, act: &str, is_standing: bool) -> Strength {
     let act = act.strip_prefix(" to").filter(|it| it.starts_with(' ')).unwrap_or(act);
-    static FAULTS: Cues = Cues::new("guess|assume|speculate|improvise|apologi*|make things up");
-    if FAULTS.opens(act) && !THIS.is_in(act)
-        || s.folded.contains(" want to see ") && !DEFINITE.opens(act) && !THIS.is_in(act)
-    {
-        return Strength::Strong;
-    }
     let is_habit = first_word(act).ends_with("ing");
     if CHAT.opens(act) || !(is_habit || may_be_act(act) || opens_with_act(act) || s.has(&AVOID)) {
         return Strength::None;
@@ -150,7 +141,7 @@ fn judge_order(s: &Sentence, order: &str, is_for_all: bool, is_insistent: bool) 
     let permitted = || Some(PERMISSION.splits(order).next()?.0);
     let order = before_any(order).or_else(permitted).unwrap_or(order);
     // "Let me know when you're done" is about the end of this task.
-    let is_this_once = s.folded.contains(" re done ") || s.folded.contains(" get stuck ");
+    let is_this_once = s.has(&THIS_ONCE);
     if THIS.is_in(order) && !HERE.is_in(order) && !(has_occasion && order.contains(" here "))
         || is_this_once && !is_insistent
     {
@@ -183,7 +174,7 @@ fn before_any(text: &str) -> Option<&str> {
 /// What is done on every task.
 fn is_routine(order: &str) -> bool {
     static ROUTINES: Cues = Cues::new(
-        "run|check with|update the changelog|update the docs|add a test|add tests|add a changelog|\
+        "run|check with|add a test|add tests|\
          test|lint|read|tell|let me know|open a|get|attach|pull|wait for|say|document",
     );
     ROUTINES.opens(order)

@@ -7,9 +7,7 @@ use crate::text::Cues;
 /// What makes an order apply to every occasion.
 pub static OCCASIONS: Cues = Cues::new(
     "before you push|before you commit|before you open|before you merge|before you mark|\
-     before you close|before you start|before you hand|before you add|before you delete|before you ask|before you say|before pushing|before committing|before merging|before opening|before marking|\
-     before closing|before adding|before deleting|before changing|before starting|before asking|\
-     before running|before touching|before making|before installing|before handing|before every|\
+     before you close|before you start|before you add|before you delete|before every|\
      before each|before any|after every|after each|when you|if you|in every|on every|with every|\
      for every|to every|in each|unless|without asking|without checking|without my|\
      without approval|without a|without running|without telling|by hand|manually|directly|\
@@ -40,8 +38,7 @@ pub fn is_our_way(clause: &str) -> bool {
         "^we|^here we|repo we|project we|team we|^we don't|^we do not|^we never|^we always|\
          ^we only|^we no longer|^we dont|^this repo uses|^this project uses|^our",
     );
-    static TASTE: Cues =
-        Cues::new("^i prefer|^we prefer|^this repo uses|^this project uses|^we're a|^we are a");
+    static TASTE: Cues = Cues::new("^i prefer|^we prefer|^this repo uses|^this project uses");
     static AT_HAND: Cues =
         Cues::new("this|these|those|it|them|that$|use that|use those|option|the first|the second");
     let acts = |(_, after): (&str, &str)| {
@@ -49,8 +46,6 @@ pub fn is_our_way(clause: &str) -> bool {
         opens_with_act(after)
             && !is_news.contains(&first_word(after))
             && !clause.starts_with(" , our")
-            || after.starts_with(" do ") && clause.contains(" don t ")
-            || after.starts_with(" put ") && !after.starts_with(" put the ")
     };
     let rest = clause.replace(" this repo ", " ").replace(" this project ", " ");
     (WE.splits(clause).any(acts) || TASTE.is_in(clause)) && !AT_HAND.is_in(&rest)
@@ -62,9 +57,8 @@ pub fn is_about_a_kind(clause: &str) -> bool {
         "go in|go at|go on|go next|go first|come first|go into|go to|go under|go through|goes in|goes through|live in|live next|\
          live under|lives in|belong|belongs|stay|come from|start with|end with|use|follow|get a|\
          get their|need|needs|must|should|have to|has to|are always|are never|are not|aren't|\
-         are written|are stored|are kept|are named|are in|are for|are read only|are append only|\
-         are generated|is always|is never|always|never|don't|do not|\
-         shouldn't|can't|may not|are off|explain|are reviewed|are squashed",
+         are written|are stored|are kept|are named|are in|are for|is always|is never|always|never|don't|do not|\
+         shouldn't|can't|may not",
     );
     // These say where a thing is kept, so "business logic" is a kind too.
     static PLACES: Cues = Cues::new(
@@ -74,7 +68,7 @@ pub fn is_about_a_kind(clause: &str) -> bool {
         Cues::new("i|we|you|some|two|three|both|other|my|only|your|if|when|still|thanks|looks");
     static STATES: Cues = Cues::new(
         "work*|pass*|fail*|run|running|load*|show*|match*|look*|seem*|be able|compile|exist|\
-         updating|a rerun|be green|green|finish*|got|ran|arrived|progress",
+         updating|green|finish*|got|ran|progress",
     );
     PREDICATES.splits(clause).any(|(before, after)| {
         let subject = last_clause(before);
@@ -82,9 +76,8 @@ pub fn is_about_a_kind(clause: &str) -> bool {
         let is_kind =
             (is_generic(subject) || is_mass) && !PARTICULAR.is_in(subject) && !SOME.is_in(subject);
         let is_short = subject.split(' ').count() <= 10;
-        let is_product = PRODUCT.is_in(clause)
-            && !subject.contains(" facing ")
-            && (PRODUCT.is_in(subject) || after.contains(" the "));
+        let is_product =
+            PRODUCT.is_in(clause) && (PRODUCT.is_in(subject) || after.contains(" the "));
         let is_news = STATES.opens(after) && !OCCASIONS.is_in(after) && !after.contains(" before ")
             || first_word(after).ends_with("ing") && clause.contains(" need")
             || ["too", "again", "now"].iter().any(|last| after.ends_with(&format!(" {last} . ")));
@@ -100,7 +93,7 @@ pub fn is_about_a_kind(clause: &str) -> bool {
 /// "No `any` in TypeScript files", "no emojis in commit messages".
 pub fn excludes(s: &Sentence, clause: &str, is_repeat: bool) -> bool {
     static NO_RULE: Cues = Cues::new(
-        "^no one|^no that|^no the|^no not|^no way|^no thanks|^no go|further|comments from|\
+        "^no one|^no that|^no the|^no not|^no way|^no thanks|^no go|further|\
          objection*|concerns|blockers",
     );
     let Some(thing) = clause.strip_prefix(" , no").filter(|it| it.starts_with(' ')) else {
@@ -116,7 +109,7 @@ pub fn directs(clause: &str) -> bool {
     static HOW: Cues = Cues::new("is|are|has to|have to|must|should|need*|go|goes|use*|want|we");
     static NOT_HOW: Cues = Cues::new(
         "i'll|we'll|will|fail*|crash*|break*|broken|error*|get a|get an|i get|there is|there's|\
-         there are|is fine|is ok*|slow|happen*|i click|i open|i run|i try",
+         there are|is fine|is ok*|slow|happen*",
     );
     HOW.is_in(clause) && !NOT_HOW.is_in(clause)
 }
@@ -128,11 +121,5 @@ pub fn is_maxim(s: &Sentence) -> bool {
     let ones = s.folded.matches(" , one ").count();
     let is_choice = s.words <= 6 && s.folded.matches(',').count() == 2 && s.has(&CONTRAST);
     let is_one_each = ones == 2 || ones == 1 && s.folded.contains(" per ");
-    let is_for_later =
-        s.folded.contains(" for next time , ") || s.folded.contains(" for the future , ");
-    is_for_later
-        || s.words <= 8 && (is_one_each || is_choice) && !s.has(&SPECIFIC)
-        || s.words <= 8 && s.folded.contains(" here , not ")
-        || s.words <= 6 && s.folded.ends_with(" , always . ")
-        || s.folded.contains(" everywhere ") && s.folded.contains(" our ")
+    s.words <= 8 && (is_one_each || is_choice) && !s.has(&SPECIFIC)
 }

@@ -7,18 +7,15 @@ pub static LABELS: Cues = Cues::new(
      ^process$|^best practice$|new policy|new rule|new process|new convention|team rule|\
      team policy|team norm|team convention|team agreement|team decision|working agreement|\
      house rule|ground rule|golden rule|hard rule|general rule|company policy|rule of thumb|\
-     policy change|policy reminder|process change|our rule|our policy|our convention|\
-     rule going forward|the rule$|*ing policy$|review policy$|deploy policy$|release policy$",
+     policy change|process change|our rule|our policy|our convention|the rule$|*ing policy$",
 );
 pub static DECLARES: Cues = Cues::new(
     "our policy is|our rule is|our convention is|our standard is|our practice is|our norm is|\
      the rule is|the rule here|the policy is|the convention is|the convention here|team policy is|\
-     company policy|house style|our rule of thumb|as a rule|as a general rule|by convention|\
-     as a matter of policy|standard practice|the expectation is|we agreed that|\
-     we agreed to always|we've agreed|we have agreed|let's agree|make it a rule|make it a habit|\
+     company policy|house style|as a rule|as a general rule|by convention|standard practice|the expectation is|we agreed that|we've agreed|we have agreed|let's agree|make it a rule|make it a habit|\
      we require|we enforce|we standardi*|let's standardi*|we're standardi*|no exceptions|\
-     without exception|under no circumstances|at all times|non negotiable|definition of done is|\
-     ^rule of thumb^|a norm of|the norm is|our process is|^new rule^|hard requirement|^default to",
+     without exception|under no circumstances|at all times|non negotiable|\
+     ^rule of thumb^|the norm is|our process is|^new rule^",
 );
 pub static FROM_NOW: Cues = Cues::new(
     "from now on|from here on|from this point|from today|going forward|moving forward|henceforth|\
@@ -28,20 +25,17 @@ pub static FROM_NOW: Cues = Cues::new(
 );
 /// What makes a sentence with "from now on" news, and no rule.
 pub static NEWS: Cues = Cues::new(
-    "is moving forward|are moving forward|re moving forward|is going forward|be moving forward|\
-     keep moving forward|forward with|forward nicely|the plan|a plan|hope*|excited|will be able|\
-     should be fine|should be faster|will be out|on leave|on vacation|be easier|be better|we can|\
-     we could|we may|you can|he|she|be smooth*|less|faster|this should|won't happen|\
+    "is moving forward|are moving forward|re moving forward|is going forward|be moving forward|forward with|the plan|a plan|hope*|excited|will be able|\
+     should be fine|will be out|on leave|on vacation|be easier|be better|we can|\
+     we could|we may|you can|he|she|less|faster|this should|won't happen|\
      shouldn't happen",
 );
 
 pub static HEDGES: Cues = Cues::new(
     "maybe|probably|perhaps|might|not sure|wish|would be|it'd be|wonder*|ideally|hopefully|imo|\
      apparently|seems|guess|what if|in theory|supposedly|said|says|saying|told|according to|\
-     used to|last job|old job|previous company|thanks for|thank you for|thanks to|kudos|congrat*|\
-     sorry|as always|like always|keeps|getting x|as they say|love how|funny|docs say|complain*|\
-     note to self|their rule|their policy|many projects|other projects|\
-     vendor's|never change^|isn't mandatory|not mandatory",
+     used to|thanks for|thank you for|thanks to|kudos|congrat*|\
+     sorry|as always|like always|keeps|docs say|complain*|not mandatory",
 );
 pub static QUESTIONS: Cues = Cues::new(
     "^should we|^should i|^do we|^do you|^does|^did|^can we|^could we|^shall we|^is it|^is there|\
@@ -50,14 +44,14 @@ pub static QUESTIONS: Cues = Cues::new(
 pub static SPEAKER: Cues = Cues::new("i|im|ive|my|myself|personally");
 pub static SPEAKER_ASKS: Cues = Cues::new(
     "i'd like us|i'd like every*|i want us|i want every*|i need every*|i expect|i'm asking|\
-     i ask that|i want all|i'll say it again|i can't stress",
+     i ask that|i want all",
 );
 pub static ONE_OFF: Cues = Cues::new(
     "today|tonight|tomorrow|right now|for now|just now|yet|asap|at the moment|this week*|\
      this morning|this afternoon|this evening|this time|this one|this pr|this ticket|this branch|\
      that pr|this friday|next week|by eod|by friday|by monday|by thursday|for the next|for a bit|\
      for an hour|for a few|for a while|get a chance|have a sec*|have a minute|have time|\
-     when you can|now$|still|lunch|overnight|rsvp|the demo|by now|shortly|soon|until further",
+     when you can|now$|still|by now|shortly|soon|until further",
 );
 pub static PAST: Cues = Cues::new(
     "again|yesterday|last week|last night|was|were|had|did|didn't|wasn't|got|went|came|have been|\
@@ -89,14 +83,14 @@ pub static PARTICULAR: Cues = Cues::new(
 pub static ALWAYS: Cues = Cues::new("^always|^never|^never ever|^don't ever|^do not ever");
 pub static WE_ALWAYS: Cues = Cues::new(
     "we always|we never|we only|let's always|let's never|us to always|remember to always|\
-     sure to always|please always|please never|sure you always|sure you never|reminder to always|\
-     important to always|important to never|need you to always|everyone to always",
+     sure to always|please always|please never|sure you always|sure you never|\
+     important to always|important to never",
 );
 pub static DUTY_ALWAYS: Cues = Cues::new(
     "should always|should never|must always|must never|need to always|have to always|should only|\
      must only|may only|may never|always need*|always require*|always go through|\
      always goes through|never go|never goes|always have to|always has to|never allowed|never ok|\
-     never acceptable|always get reviewed|shouldn't ever|should not ever",
+     never acceptable|shouldn't ever|should not ever",
 );
 pub static MUST: Cues =
     Cues::new("must|mustn't|shall|are to be|is to be|required to|expected to|are expected");
@@ -107,18 +101,18 @@ pub static SHOULD: Cues = Cues::new(
 );
 /// After a modal, these make it a guess or a tip: "must have missed it", "should be fine".
 pub static GUESSES: Cues = Cues::new(
-    "have shipped|have done|be faster|be slower|be between|fixing|more time|a rerun|have been|\
+    "have done|be faster|be slower|fixing|have been|\
      have missed|have received|have gotten|have forgotten|have changed|have broken|have access|\
      have seen|ve|be a|be an|be the|be some*|be so|be really|be very|be nice|be fine|be good|\
      be ok*|be back|be done|be fixed|be ready|be able|be up|be down|be working|be running|\
-     be broken|be tired|be confused|be exhausted|be happy|be wrong|be live|be green now|be having|\
-     be getting|be flaky|be there|be visible|be enough|work|see|try|read$|watch|admit|say|\
+     be broken|be happy|be wrong|be live|be having|\
+     be getting|be there|be visible|be enough|work|see|try|read$|watch|admit|say|\
      check out|look|now|help|love|disappear|go away|go back|show up|appear",
 );
 pub static BANS: Cues = Cues::new(
     "not allowed|isn't allowed|aren't allowed|no longer allowed|not permitted|is forbidden|\
      are forbidden|strictly forbidden|prohibited|is banned|are banned|off limits|mandatory|\
-     compulsory|not acceptable|not optional|a no go|is a must|are a must|discouraged",
+     compulsory|not acceptable|not optional|is a must|are a must|discouraged",
 );
 pub static DONT: Cues = Cues::new(
     "^don't|^dont|^do not|^no one should|^let's not|^try not to|please don't|please do not|\
@@ -149,11 +143,10 @@ pub static ONLY: Cues = Cues::new("can|may|allowed|should|gets to|get to");
 pub static CHAT: Cues = Cues::new(
     "mind|know|think|worry|care|miss|hesitate|panic|see|seem|feel|want|like|love|hate|have fun|\
      have a|have the|have any|have time|have enough|have to|have access|understand|remember|\
-     recall|believe|bother|get me|get around|get to|get it|forget|end|need|quote me|tell me|\
-     ask me|judge|sweat|stress|give up|say never|trust a|hear|learn|look|enjoy|appreciate|welcome|\
-     run into|run out|manage|struggle|talk|joke|be shy|be afraid|be sorry|be late|stop|mention it|\
-     really|even|usually|currently|take my|do that|do it|wait for me|wait up|hold your|\
-     underestimate|keep an eye|trust the",
+     recall|believe|bother|get me|get around|get to|get it|forget|end|need|tell me|\
+     ask me|judge|sweat|stress|give up|hear|learn|look|enjoy|appreciate|welcome|\
+     run into|run out|manage|struggle|talk|joke|be afraid|be sorry|stop|\
+     really|even|usually|currently|do that|do it|wait for me",
 );
 /// What follows "always" or "never" and is no bare verb, though its ending does not show it.
 pub static NOT_VERBS: Cues = Cues::new(
@@ -163,7 +156,7 @@ pub static NOT_VERBS: Cues = Cues::new(
      something|someone|gonna|gotta|been|seen|saw|heard|thought|knew|known|got|gotten|had|did|done|\
      made|went|gone|felt|found|met|meant|took|taken|came|was|were|will|would|could|can|forgot|\
      understood|built|sent|wrote|written|ran|broke|broken|left|lost|paid|spoke|x|get this|\
-     get that|get an error|get the same|eat|drink|grab|order|play|win|lose|laugh|hang",
+     get that|eat|drink|grab|order|play|win|lose|laugh|hang",
 );
 pub static VERBS: Cues = Cues::new(
     "accept|add|address|agree|aim|allow|announce|anonymi*|answer|apply|approve|archive|ask|assign|\
@@ -193,8 +186,8 @@ pub static WORK: Cues = Cues::new(
      alert*|on call|oncall|hotfix*|rollback*|runbook*|postmortem*|changelog*|docs|document*|\
      readme|spec|specs|design*|customer*|client*|user data|personal data|pii|invoice*|expense*|\
      contract*|vendor*|approv*|sign off|estimate*|sprint*|standup*|meeting*|agenda*|thread*|\
-     channel*|dm|dms|here outside|generated|function*|variable*|class*|component*|module*|\
+     channel*|dm|dms|generated|function*|variable*|class*|component*|module*|\
      exception*|errors|timestamp*|utc|naming|tabs|comments|todo*|script*|server*|cluster*|\
      pipeline*|infra*|security|template*|feature*|changes|files|screenshot*|decision*|requests|\
-     tasks|pto|legal|hire*|training|visitor*|pric*|x",
+     tasks|pto|legal|hire*|training|x",
 );

@@ -1,4 +1,4 @@
-//! The latest time that the PO agent was asked for proposals.
+//! One time that Kiki asks an agent for something: the PO agent for proposals, or the editor for rules.
 //!
 //! | From | When | To |
 //! |---|---|---|
@@ -9,15 +9,21 @@
 //! | unconfirmed, creating | the host shows that nothing started | not started, which is retried sooner |
 //! | running, asked | its run ends, vanishes, never starts or outlasts Kiki's patience | finished or failed |
 
+mod remark;
+
 use kiki_wit::{
+    agents::Agent,
     proposing,
     tracker::{Issue, Status},
     types::{Run, RunState},
 };
 use serde::{Deserialize, Serialize};
 
-use super::Remark;
-use crate::time::{DAY, HOUR, Instant, MINUTE, Span};
+use crate::{
+    reach,
+    time::{DAY, HOUR, Instant, MINUTE, Span},
+};
+pub use remark::Remark;
 
 const RETRY_AFTER: i64 = 15 * MINUTE;
 const PATIENCE: i64 = DAY;
@@ -26,19 +32,35 @@ const IN_TRANSIT: i64 = 2 * MINUTE;
 /// Paperclip itself starts a `todo` issue within a minute, if it can.
 const STARTS_WITHIN: i64 = 15 * MINUTE;
 /// An agent behind a webhook works on after its run has ended.
-const LATE_ANSWERS: i64 = HOUR;
+pub const LATE_ANSWERS: i64 = HOUR;
 /// Paperclip retries a failed run twice.
 const MOST_FAILED_RUNS: u32 = 3;
 
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Analysis,
+    Editor,
+}
+
+impl Purpose {
+    /// It starts the marks of its issues, so it never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Analysis => "analysis",
+            Self::Editor => "editor",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Analysis {
+pub struct Errand {
     pub at: Instant,
     pub phase: Phase,
     pub not_adopted: Vec<NotAdopted>,
     /// Set once the issue through which Kiki asks exists.
     #[serde(default)]
-    pub issue: Option<AnalysisIssue>,
+    pub issue: Option<ErrandIssue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,9 +84,15 @@ pub struct Addressee {
     pub answers_in_comments: bool,
 }
 
+impl Addressee {
+    pub fn of(agent: &Agent) -> Self {
+        Self { agent: agent.id.clone(), answers_in_comments: agent.adapter == reach::RUNNER }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct AnalysisIssue {
+pub struct ErrandIssue {
     pub id: String,
     pub identifier: String,
     pub to: Addressee,
@@ -85,14 +113,14 @@ pub struct NotAdopted {
     pub line: String,
 }
 
-impl Analysis {
+impl Errand {
     pub fn begin(at: Instant, phase: Phase) -> Self {
         Self { at, phase, not_adopted: Vec::new(), issue: None }
     }
 
-    /// Tells this analysis's issue from every other.
-    pub fn mark(&self) -> String {
-        format!("analysis:{}", self.at)
+    /// Tells this errand's issue from every other.
+    pub fn mark(&self, purpose: Purpose) -> String {
+        format!("{}:{}", purpose.name(), self.at)
     }
 
     pub fn next_at(&self, every: Span) -> Instant {
@@ -125,11 +153,16 @@ impl Analysis {
     }
 
     /// Takes the issue that was being made, if it is among these.
-    pub fn find_issue(&mut self, issues: &[proposing::AnalysisIssue], now: Instant) {
+    pub fn find_issue(
+        &mut self,
+        purpose: Purpose,
+        issues: &[proposing::AnalysisIssue],
+        now: Instant,
+    ) {
         let Phase::Creating(to) = self.phase.clone() else { return };
-        if let Some(found) = issues.iter().find(|issue| issue.mark == self.mark()) {
+        if let Some(found) = issues.iter().find(|issue| issue.mark == self.mark(purpose)) {
             self.phase = Phase::Asked;
-            self.issue = Some(AnalysisIssue {
+            self.issue = Some(ErrandIssue {
                 id: found.id.clone(),
                 identifier: found.identifier.clone(),
                 to,
@@ -170,7 +203,7 @@ impl Analysis {
         }
     }
 
-    /// The status to give an analysis issue that is open and should not be.
+    /// The status to give an errand's issue that is open and should not be.
     pub fn closing_status(&self, issue: &proposing::AnalysisIssue) -> Option<Status> {
         let is_this = self.issue.as_ref().is_some_and(|own| own.id == issue.id);
         match (issue.status, &self.phase) {
