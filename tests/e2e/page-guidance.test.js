@@ -127,7 +127,7 @@ test("a comment that no heuristic takes becomes a rule, and a real agent's model
   await button(row(comments, "wrong branch"), "Make this a rule").click();
   await text.fill("Open PRs against develop.");
   await button(comments, "Approve").click();
-  await page.getByText("2 comments can be made a rule").waitFor();
+  await text.waitFor({ state: "detached" });
   await comments.getByText("Thanks, <b>looks</b> good").waitFor();
   await button(comments, "Put this page away").click();
   await comments.getByText("Merged it").waitFor({ state: "detached" });

@@ -16,7 +16,8 @@ import { Ago } from "../kit/time.tsx";
 import { RuleForm } from "./rule-form.tsx";
 import { CommentLink } from "./sources.tsx";
 
-const PAGE = 10;
+/** An issue's panel shares the screen with its thread. */
+const pageSize = (issueId: string) => (issueId ? 5 : 10);
 
 function putAway(comments: WrittenComment[]): Ask {
   const body: CommentsPutAway = { ids: comments.map(({ id }) => id) };
@@ -25,7 +26,12 @@ function putAway(comments: WrittenComment[]): Ask {
 
 /** Those that nobody has reviewed: of all issues, or of one. */
 export function useComments(issueId = "", everyMs = SELDOM) {
-  return usePages<WrittenComment>("/comments", PAGE, { order: "likeliest", issueId }, everyMs);
+  return usePages<WrittenComment>(
+    "/comments",
+    pageSize(issueId),
+    { order: "likeliest", issueId },
+    everyMs,
+  );
 }
 
 export function Comments({
@@ -57,7 +63,10 @@ export function Comments({
 }
 
 function Reviewed({ issueId }: { issueId: string }) {
-  const pages = usePages<WrittenComment>("/comments", PAGE, { reviewed: "true", issueId });
+  const pages = usePages<WrittenComment>("/comments", pageSize(issueId), {
+    reviewed: "true",
+    issueId,
+  });
   if (pages.data?.total === 0) return <p className="kiki-muted">There are none.</p>;
   return <List pages={pages} isReviewed />;
 }

@@ -35,6 +35,10 @@ function Loaded({ profile }: { profile: Profile }) {
   const lists = [strong, weak, approved, setAside];
   const hasProfile = messages > 0 || lists.some((list) => totalOf(list) > 0);
   const hasNothing = !hasProfile && !learnsFromComments && lists.every(({ data }) => data);
+  const comments = useComments();
+  // A list that came late would move the buttons below it.
+  const awaited = [...lists, comments].find(({ data, error }) => !data && !error);
+  if (awaited) return <Await<unknown> loaded={awaited}>{() => null}</Await>;
   return (
     <>
       {hasNothing && (
@@ -50,7 +54,7 @@ function Loaded({ profile }: { profile: Profile }) {
         </Notice>
       )}
       <ToReview strong={strong} weak={weak} />
-      {learnsFromComments && <LatestComments />}
+      {learnsFromComments && <Comments pages={comments} />}
       <Approved pages={approved} />
       {(hasProfile || guidanceEnabled) && agents.length > 0 && <Agents agents={agents} />}
       {messages > 0 && <CompanyProfile profile={profile} />}
@@ -62,10 +66,6 @@ function Loaded({ profile }: { profile: Profile }) {
       )}
     </>
   );
-}
-
-function LatestComments() {
-  return <Comments pages={useComments()} />;
 }
 
 function List({ pages }: { pages: Conventions }) {
@@ -89,7 +89,7 @@ function ToReview({ strong, weak }: { strong: Conventions; weak: Conventions }) 
     <Section
       title="Conventions to review"
       amount={totalOf(strong)}
-      hint={totalOf(strong) > 0 ? hint : "Nothing awaits review."}
+      hint={strong.data?.total === 0 ? "Nothing awaits review." : hint}
     >
       <List pages={strong} />
       {totalOf(weak) > 0 && (

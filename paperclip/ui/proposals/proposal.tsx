@@ -1,6 +1,5 @@
 /** One proposal: its text, its decision, and what became of it. */
 
-import { MarkdownBlock } from "@paperclipai/plugin-sdk/ui";
 import type { ReactNode } from "react";
 import type { DecidedVia } from "../api/DecidedVia.ts";
 import type { Proposal } from "../api/Proposal.ts";
@@ -12,6 +11,7 @@ import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
 import { IssueLink, SlackLink } from "../kit/links.tsx";
 import { Ago } from "../kit/time.tsx";
+import { Prose } from "./prose.tsx";
 
 const BADGES: Record<Exclude<ProposalState, "pending"> | WorkStage, [Tone, string]> = {
   approved: ["good", "Approved"],
@@ -83,20 +83,11 @@ function StateBadge({ of }: { of: keyof typeof BADGES }) {
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-/** A link, an image or a tag would hide from the approver words that the assignee reads. */
-function withNothingHidden(markdown: string) {
-  return markdown.replaceAll(/```[^]*?```|`[^`\n]*`|\\.|[[<]/g, (it) =>
-    it.length > 1 ? it : `\\${it}`,
-  );
-}
-
 function Text({ proposal }: { proposal: Proposal }) {
   const { rationale, paths, pathsUnchecked, isCut, state } = proposal;
   return (
     <>
-      <div className="kiki-markdown" dir="auto">
-        <MarkdownBlock content={withNothingHidden(rationale)} />
-      </div>
+      <Prose markdown={rationale} />
       {isCut && <p className="kiki-muted">The text goes on in the issue.</p>}
       <p className="kiki-paths">
         {paths.map((file) => (

@@ -118,14 +118,13 @@ fn rebuild(session: &Session, issued: &mut Issued) -> Result<Option<Catalog>, Fa
     Ok(Some(catalog))
 }
 
-/// Also writes the listing's chunks. It does not save `issued`.
-pub fn freshen(session: &Session, issued: &mut Issued) -> Result<(), Failure> {
-    if let Some(catalog) = rebuild(session, issued)? {
-        let mut listing = issued.listing.clone();
-        listing.refill(&catalog).iter().try_for_each(|(key, text)| store::write(key, text))?;
-        (issued.listing, issued.sources_changed) = (listing, false);
-    }
-    Ok(())
+/// The same, and it writes the listing's chunks. It does not save `issued`.
+pub fn freshen(session: &Session, issued: &mut Issued) -> Result<Option<Catalog>, Failure> {
+    let Some(catalog) = rebuild(session, issued)? else { return Ok(None) };
+    let mut listing = issued.listing.clone();
+    listing.refill(&catalog).iter().try_for_each(|(key, text)| store::write(key, text))?;
+    (issued.listing, issued.sources_changed) = (listing, false);
+    Ok(Some(catalog))
 }
 
 /// With a fresh basis, to read and not to save.

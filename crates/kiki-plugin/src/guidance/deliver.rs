@@ -2,7 +2,7 @@
 
 use kiki_core::{
     guidance::{
-        Delivery, Given, Issued, Reviews,
+        Catalog, Delivery, Given, Issued, Reviews,
         block::{File, Untouchable},
         compose, is_time_to_recheck,
     },
@@ -29,7 +29,7 @@ pub fn if_due(session: &Session, manual: bool) -> Result<(), Failure> {
         issued.sources_changed = issued.concealed != basis::concealed(&*Stored::load()?)?;
     }
     let is_due = manual || issued.is_due(basis::time_zone(session, &issued), enabled, session.now);
-    if is_due { refresh(session, &mut issued) } else { Ok(()) }
+    if is_due { refresh(session, &mut issued).map(drop) } else { Ok(()) }
 }
 
 /// For a view: calls nothing delivered that its file no longer holds.
@@ -48,14 +48,14 @@ pub fn doubt_changed_files(issued: &mut Issued) {
 }
 
 /// What a route's caller asked for is saved by now, and the status shows each delivery that is not made.
-pub fn now_or_by_the_job(session: &Session) {
-    if let Err(failure) = Stored::load().and_then(|mut issued| refresh(session, &mut issued)) {
-        context::log(&failure.message);
-    }
+pub fn now_or_by_the_job(session: &Session) -> Option<Catalog> {
+    let refreshed = Stored::load().and_then(|mut issued| refresh(session, &mut issued));
+    refreshed.inspect_err(|failure| context::log(&failure.message)).ok().flatten()
 }
 
-/// Approved rules are delivered even while what they were learnt from cannot be read.
-pub fn refresh(session: &Session, issued: &mut Stored<Issued>) -> Result<(), Failure> {
+/// Approved rules are delivered even while what they were learnt from cannot be read. Gives the
+/// catalog if it had to make one.
+pub fn refresh(session: &Session, issued: &mut Stored<Issued>) -> Result<Option<Catalog>, Failure> {
     let freshened = basis::freshen(session, issued);
     let (reviews, enabled) = (Stored::<Reviews>::load()?, basis::is_enabled(session, issued));
     let has_content = !issued.basis.lines.is_empty() || reviews.approved().next().is_some();

@@ -45,8 +45,8 @@ pub fn agent(session: &Session) -> Result<Option<Result<&Agent, String>>, Failur
 }
 
 pub fn tend(session: &Session, corrections: &mut Stored<Corrections>) -> Result<(), Failure> {
+    follow(session, corrections)?;
     let Ok(settings) = &session.settings.guidance else { return Ok(()) };
-    follow(session, settings, corrections)?;
     if settings.editor_agent_id.is_none() {
         corrections.editor = None;
     }
@@ -65,7 +65,8 @@ pub fn tend(session: &Session, corrections: &mut Stored<Corrections>) -> Result<
     match is_due.then(|| agent(session)).transpose()?.flatten() {
         Some(Ok(agent)) if can_be_woken(agent) => {
             hand_over(session, agent, corrections)?;
-            follow_one_that_did_not_start(session, settings, corrections)
+            let did_not_start = batch(corrections).is_some_and(|it| it.is_over(session.now));
+            if did_not_start { follow(session, corrections) } else { Ok(()) }
         }
         _ => Ok(()),
     }
@@ -81,21 +82,8 @@ fn batch(corrections: &mut Corrections) -> Option<&mut Batch> {
     corrections.editor.as_mut()?.batch.as_mut()
 }
 
-fn follow_one_that_did_not_start(
-    session: &Session,
-    settings: &Guidance,
-    corrections: &mut Stored<Corrections>,
-) -> Result<(), Failure> {
-    let is_over = batch(corrections).is_some_and(|batch| batch.is_over(session.now));
-    if is_over { follow(session, settings, corrections) } else { Ok(()) }
-}
-
 /// Catches up with the batch's run or issue, and settles it once it is over.
-fn follow(
-    session: &Session,
-    settings: &Guidance,
-    corrections: &mut Stored<Corrections>,
-) -> Result<(), Failure> {
+fn follow(session: &Session, corrections: &mut Stored<Corrections>) -> Result<(), Failure> {
     let Some(Batch { errand, is_settled: false, .. }) = batch(corrections) else { return Ok(()) };
     let (now, mut tokens) = (session.now, 0);
     if let Phase::Running(id) = &errand.phase {
@@ -103,7 +91,8 @@ fn follow(
         errand.follow_run(runs.first().map(|billed| &billed.run), now);
         tokens = runs.first().map_or(0, |billed| billed.run.tokens);
     }
-    let is_dismissed = settings.editor_agent_id.is_none();
+    let is_dismissed =
+        session.settings.guidance.as_ref().is_ok_and(|it| it.editor_agent_id.is_none());
     if errand.uses_an_issue() {
         let mut to_close = errand::follow_issue(errand, Purpose::Editor, now)?;
         if is_dismissed && errand.is_under_way() {

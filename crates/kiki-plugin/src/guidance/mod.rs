@@ -49,7 +49,7 @@ pub fn job(session: &Session, manual: bool) -> Result<(), Failure> {
 
 /// An agent was created, hired or changed.
 pub fn on_new_agent(session: &Session) -> Result<(), Failure> {
-    deliver::refresh(session, &mut Stored::<Issued>::load()?)
+    deliver::refresh(session, &mut Stored::<Issued>::load()?).map(drop)
 }
 
 /// The guidance of an agent that is not known to have it in its instructions. A wake is worth

@@ -2,7 +2,7 @@
 
 use kiki_core::{
     api::guidance::{ConventionReview, HabitReview, NewConvention, ReviewAction},
-    guidance::{Issued, Reviews, view::Conventions},
+    guidance::{Catalog, Issued, Reviews, view::Conventions},
     text::markdown,
 };
 use kiki_signals::Profile;
@@ -38,21 +38,21 @@ pub fn convention(session: &Session, request: &Request) -> Answer {
     };
     let replaced = asked.replaces.map(|old| markdown(&reviews.conventions[&old.id].text));
     let replacing = replaced.map(|text| format!(" It replaces: {text}")).unwrap_or_default();
-    save(session, request, &mut reviews, &format!("{did} {what}{replacing}"))?;
-    show(session, 200, &entry.id, &profile, &reviews)
+    let changed = save(session, request, &mut reviews, &format!("{did} {what}{replacing}"))?;
+    show(session, 200, &entry.id, changed)
 }
 
 /// `POST /conventions/write`
 pub fn write(session: &Session, request: &Request) -> Answer {
     let by = (board_member(request)?, session.now);
-    let (profile, mut reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
+    let mut reviews = Stored::<Reviews>::load()?;
     let new: NewConvention = body(request)?;
     let gone = || Failure::new(404, "No comment has this sourceId. GET /comments lists them.");
     let source = new.source_id.clone().map(|id| lists::with_ids(&[id])?.pop().ok_or_else(gone));
     let id = reviews.write(new, source.transpose()?.as_ref(), session.agents()?, by)?;
     let text = markdown(&reviews.conventions[&id].text);
-    save(session, request, &mut reviews, &format!("wrote a convention: {text}"))?;
-    show(session, 201, &id, &profile, &reviews)
+    let changed = save(session, request, &mut reviews, &format!("wrote a convention: {text}"))?;
+    show(session, 201, &id, changed)
 }
 
 /// `POST /habits/review`
@@ -85,18 +85,19 @@ fn save(
     request: &Request,
     reviews: &mut Stored<Reviews>,
     did: &str,
-) -> Result<(), Failure> {
+) -> Result<Option<Catalog>, Failure> {
     let name = markdown(&member_name(request)?);
     basis::expire()?;
     reviews.save()?;
     // A convention's review itself records who made it.
     let _ = tracker::log_activity(None, &format!("{name} {did}"));
-    deliver::now_or_by_the_job(session);
-    Ok(())
+    Ok(deliver::now_or_by_the_job(session))
 }
 
-fn show(session: &Session, status: u16, id: &str, profile: &Profile, reviews: &Reviews) -> Answer {
-    let (catalog, issued) = (basis::catalog(profile, reviews)?, Stored::<Issued>::load()?);
+fn show(session: &Session, status: u16, id: &str, catalog: Option<Catalog>) -> Answer {
+    let catalog =
+        catalog.map_or_else(|| basis::catalog(&*Stored::load()?, &*Stored::load()?), Ok)?;
+    let issued = Stored::<Issued>::load()?;
     let shown =
         Conventions { settings: &session.settings, agents: session.agents()?, issued: &issued };
     reply(status, &shown.show(catalog.find(id).ok_or_else(unknown)?))

@@ -106,17 +106,17 @@ impl Editor {
     pub fn may_run(&mut self, now: Instant) -> bool {
         let has_room = self.runs_of_the_last_day(now).count() < MAX_RUNS_A_DAY;
         let Some(batch) = &mut self.batch else { return true };
-        if !batch.is_settled {
-            return false;
+        // The time is part of the mark by which an issue that is being made is found.
+        if !matches!(batch.errand.phase, Phase::Creating(_)) {
+            batch.errand.at = batch.errand.at.min(now);
         }
-        batch.errand.at = batch.errand.at.min(now);
         let wait = match (batch.was_read(), &batch.errand.phase) {
             (true, _) if batch.left_some => 0,
             (true, _) | (false, Phase::Unconfirmed) => DAY,
             (false, Phase::Finished) => 0,
             (false, _) => RETRY_AFTER << self.setbacks.saturating_sub(1).min(MOST_DOUBLINGS),
         };
-        has_room && now >= batch.errand.at + wait
+        batch.is_settled && has_room && now >= batch.errand.at + wait
     }
 
     /// What waits, in the order in which it is handed over: the latest day first, and each

@@ -134,7 +134,8 @@ fn instructions(brief: &Brief) -> String {
             "Answer with one comment on this issue or, if you cannot comment, with your final \
              message. Give each rule as a line of JSON in a code block, like this:\n\n\
              ```json\n{{{fields}}}\n```\n\n\
-             If you find no rule, answer \"No rule.\" You have this one run, and Kiki closes the issue."
+             If you find no rule, answer \"No rule.\" You have this one run, so move this issue to \
+             done if you can."
         )
     } else {
         let suggest = post_command(
@@ -157,7 +158,7 @@ fn instructions(brief: &Brief) -> String {
 - If a source says an approved rule again, add "repeats" with that rule's ruleId. If it changes or reverses one, add "replaces".
 - Give at most {MAX_SUGGESTIONS} rules, each with 1 to {MAX_QUOTES} quotes from a source's "text". Kiki refuses a quote that is not there.
 - Leave "roles" empty unless the rule is only for some of these: {roles}.
-- Change no file and no issue, and mention nobody.
+- Change no file, touch no issue that a source names, and mention nobody.
 
 {how}
 
