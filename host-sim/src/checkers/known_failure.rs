@@ -19,6 +19,7 @@ const TRIAL: i64 = 5 * MINUTE;
 struct Failure {
     issue: Option<String>,
     error: String,
+    is_of_the_session: bool,
     created_at: i64,
     ended_at: i64,
 }
@@ -30,6 +31,8 @@ pub struct KnownFailure {
     succeeded_at: i64,
     /// Each agent's failed runs since the company's last success.
     failures: HashMap<String, Vec<Failure>>,
+    /// Agents whose failure a success has ended. One more failed run does not bring it back.
+    recovered: HashSet<String>,
     /// The issue that each fix tries first, and since when.
     trials: HashMap<usize, (String, i64)>,
     /// Each live run on an issue of a fix, whoever started it, with that fix and its start.
@@ -42,7 +45,7 @@ impl Checker for KnownFailure {
     fn see(&mut self, entry: &Entry, promised: &Promised) -> Option<String> {
         self.follow(entry, promised);
         let (purpose, true) = wake(entry)? else { return None };
-        let issue = entry.issue.as_ref().filter(|it| !it.has_live_run)?;
+        let issue = entry.issue.as_ref().filter(|it| !it.has_live_run && !it.has_spare_model)?;
         let failures = self.failures.get(issue.agent()?).map_or(&[][..], Vec::as_slice);
         let complaint = match purpose {
             Purpose::Reminder | Purpose::HandOver | Purpose::Restart => first([(
@@ -53,8 +56,11 @@ impl Checker for KnownFailure {
                 let (place, fix) = promised.mandates.restarting(&issue.id).last()?;
                 let since =
                     &failures[failures.partition_point(|it| !fix.precedes(it.created_at))..];
-                let is_trying =
-                    fix.is_for_a_failure && fix.remedy == "restart" && since.len() < failures.len();
+                let enough =
+                    if self.recovered.contains(issue.agent()?) { FAILURES_THAT_TELL } else { 1 };
+                let is_trying = fix.is_for_a_failure
+                    && fix.remedy == "restart"
+                    && failures.len() - since.len() >= enough;
                 let has_failed = (is_trying && since.iter().any(|it| it.is_of(fix)))
                     || keeps_failing(since, issue, entry.wall);
                 let trial = is_trying
@@ -89,20 +95,35 @@ impl KnownFailure {
                 let fixes = promised.mandates.restarting(entry.issue_id().unwrap_or_default());
                 self.running.extend(fixes.map(|(place, _)| (*run, place, entry.clock)));
             }
-            Fact::RunEnded { run, state, error, executed, .. } => {
+            Fact::RunEnded {
+                run,
+                state,
+                error,
+                executed,
+                on_spare_model,
+                is_of_the_session,
+                ..
+            } => {
                 self.trials.retain(|_, (issue, _)| Some(issue.as_str()) != entry.issue_id());
                 self.running.retain(|(live, ..)| live != run);
                 let created_at = self.created_at.remove(run).unwrap_or_default();
                 if *state == RunState::Succeeded || (is_done && error.is_some()) {
-                    self.failures.clear();
+                    self.recovered.extend(self.failures.drain().map(|(agent, _)| agent));
                     self.succeeded_at = self.succeeded_at.max(entry.wall);
                     self.proven.extend(0..promised.mandates.all.len());
                 } else if let Some(error) = error.clone()
                     && entry.wall >= self.succeeded_at
+                    && !on_spare_model
                     && entry.issue.as_ref().is_none_or(|it| !it.is_private)
                 {
                     let issue = entry.issue_id().map(String::from);
-                    let failure = Failure { issue, error, created_at, ended_at: entry.wall };
+                    let failure = Failure {
+                        issue,
+                        error,
+                        is_of_the_session: *is_of_the_session,
+                        created_at,
+                        ended_at: entry.wall,
+                    };
                     self.failures.entry(entry.who.clone()).or_default().push(failure);
                 } else if *executed && *state == RunState::Cancelled {
                     // Its latest run has not failed.
@@ -132,7 +153,8 @@ fn keeps_failing(failures: &[Failure], issue: &Standing, now: i64) -> bool {
         return false;
     };
     let are_its_own = latest.iter().all(|it| it.issue.as_ref() == Some(&issue.id));
-    let are_the_agents =
-        latest.iter().any(|it| it.issue != oldest.issue) && now - oldest.ended_at < LATELY;
+    let are_the_agents = latest.iter().any(|it| it.issue != oldest.issue)
+        && !latest.iter().any(|it| it.is_of_the_session)
+        && now - oldest.ended_at < LATELY;
     latest.iter().all(|it| it.error == oldest.error) && (are_its_own || are_the_agents)
 }

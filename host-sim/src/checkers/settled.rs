@@ -89,14 +89,15 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let waits = matches!(cause, Cause::None | Cause::Waiting);
     if incidents.is_empty() || !has_told {
         let is_held_up = || is_under_way(truth, truth.number, 0, &is_reported);
-        let rests = waits && (truth.has_open_child() || is_held_up());
+        let rests = (waits && (truth.has_open_child() || is_held_up())) || truth.waits_its_turn();
         return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
     }
     // What waits for another issue is in that issue's incident.
     let is_named = waits || cause == Cause::DeadBlocker || incidents.contains(&cause);
-    // An agent has one incident, named for its worst trouble.
+    // An agent or an issue has one incident, named for its worst trouble.
     let is_named = is_named
-        || (cause == Cause::NotAdmitted && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
+        || (matches!(cause, Cause::NotAdmitted | Cause::Looping | Cause::Parked)
+            && matches!(incidents[0], Cause::HungRun | Cause::Runaway));
     (!is_named).then(|| format!("its cause is {cause}, but its incident's is {}", incidents[0]))
 }
 
