@@ -5,14 +5,14 @@ use kiki_core::{
         Audience, ConventionList::Review, ConventionReview, NewConvention, ReviewAction,
         ReviewState,
     },
-    errand::Phase,
+    errand::{Errand, Phase},
     guidance::{
         Basis, Catalog, Corrections, Issued, Progress, Reviews, audience,
         block::{File, Untouchable},
         collection::{Cursors, Found, Round},
         compose,
         editor::{
-            Material,
+            Editor, Material,
             prompt::{self, Brief},
         },
         statement::{Origin, Statement},
@@ -350,4 +350,35 @@ fn with_a_hundred_long_rules_the_editors_prompt_still_holds_a_long_source_and_th
             prompt.contains("Of 100 approved rules") && prompt.contains("Prefer yarn over bun.")
         );
     }
+}
+
+#[test]
+fn a_slack_message_is_kept_through_a_failed_run_and_forgotten_once_the_editor_has_had_it() {
+    let message = kiki_slack::Message { text: "vitest from here".into(), ..Default::default() };
+    let mut editor = Editor::default();
+    editor.receive(Material::in_slack(("C1", "eng"), vec![&message], |_| true), 0);
+    for (phase, is_kept) in [(Phase::Failed("no login".into()), true), (Phase::Finished, false)] {
+        editor.hand_over("eddie", Errand::begin(0, phase), (1, 100));
+        editor.batch.as_mut().unwrap().is_answered = !is_kept;
+        editor.settle(0, 0);
+        editor.forget_what_was_read();
+        assert_eq!(serde_json::to_string(&editor).unwrap().contains("vitest"), is_kept);
+    }
+}
+
+#[test]
+fn the_editor_gets_thirty_runs_a_day_however_much_waits() {
+    let said = |n: i64| {
+        let origin = Origin::Rejection { issue: n.to_string(), identifier: "KIK-1".into() };
+        Material::written("not like that", 0, &origin).unwrap()
+    };
+    let mut editor = Editor::default();
+    editor.receive((0..3000).map(said).collect(), 0);
+    while editor.may_run(HOUR) {
+        editor.hand_over("eddie", Errand::begin(HOUR, Phase::Finished), (1, 100));
+        editor.hear_from("eddie");
+        editor.settle(0, HOUR);
+    }
+    assert_eq!((editor.waiting(), editor.overflowed_at), (2000 - 30, Some(0)));
+    assert!(!editor.may_run(DAY) && editor.may_run(DAY + HOUR));
 }

@@ -30,15 +30,15 @@ pub fn convention(session: &Session, request: &Request) -> Answer {
         ReviewAction::Withdraw => "withdrew",
     };
     let review = &reviews.conventions[&entry.id];
+    let replaced = asked.replaces.map(|old| markdown(&reviews.conventions[&old.id].text));
+    let instead = replaced.map(|text| format!(" in place of \"{text}\"")).unwrap_or_default();
     // Agents can read the activity log, so it holds no words that were never approved.
     let what = if review.is_approved() || entry.review.is_approved() {
-        format!("a convention: {}", markdown(&review.text))
+        format!("a convention{instead}: {}", markdown(&review.text))
     } else {
         "a candidate convention.".into()
     };
-    let replaced = asked.replaces.map(|old| markdown(&reviews.conventions[&old.id].text));
-    let replacing = replaced.map(|text| format!(" It replaces: {text}")).unwrap_or_default();
-    let changed = save(session, request, &mut reviews, &format!("{did} {what}{replacing}"))?;
+    let changed = save(session, request, &mut reviews, &format!("{did} {what}"))?;
     show(session, 200, &entry.id, changed)
 }
 
