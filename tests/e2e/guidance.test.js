@@ -149,7 +149,10 @@ test("a real Codex with no network is the editor through an issue, which then lo
   const env = { INITIAL_AGENT_MODE: "read-only" };
   const eddie = await company.realAgent("Eddie", "Codex", { env });
   eddie.model.mind = ({ prompt }) => {
-    const { sourceId, text } = JSON.parse(/^\{"sourceId".*/m.exec(prompt)[0]);
+    const [source] = /^\{"sourceId".*/m.exec(prompt) ?? [];
+    // Paperclip may follow the run up before Kiki has closed the issue.
+    if (!source) return { say: "I have answered." };
+    const { sourceId, text } = JSON.parse(source);
     const rule = { text: "Format dates with formatDate.", quotes: [{ sourceId, text }] };
     return { say: `\`\`\`json\n${JSON.stringify(rule)}\n\`\`\`` };
   };
@@ -163,7 +166,7 @@ test("a real Codex with no network is the editor through an issue, which then lo
     return issues.find(({ description }) => description?.includes("has removed those texts"));
   });
   assert.deepEqual([asked.status, asked.assigneeAgentId], ["done", eddie.id]);
-  assert.match(eddie.model.questions.at(-1).prompt, /Add a date picker.*no, the other helper/);
+  assert.match(eddie.model.questions[0].prompt, /Add a date picker.*no, the other helper/);
   assert.partialDeepStrictEqual((await company.route("GET", "/conventions")).items, [
     { text: "Format dates with formatDate.", suggested: true, context: null },
   ]);

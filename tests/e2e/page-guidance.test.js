@@ -5,7 +5,6 @@ import { test } from "node:test";
 import { button, newTab, row, section, urlIn } from "./harness/browser.js";
 import { newCompany, until } from "./harness/index.js";
 
-/** Ada's issue waits in the backlog, so that a comment on it starts no run. */
 async function teamWith(t, guidance) {
   const company = await newCompany(t);
   const ada = await company.agent("Ada", { role: "engineer" });
@@ -102,6 +101,7 @@ test("a correction to one agent is approved on the page and is in another agent'
 
 test("a comment that no heuristic takes becomes a rule, and a real agent's model is told", async (t) => {
   const [{ company, issue, say }, page] = [await teamWith(t), await newTab(t)];
+  await company.api("POST", `/agents/${issue.assigneeAgentId}/pause`);
   const quinn = await company.realAgent("Quinn", "Claude Code");
   const comments = section(page, "Comments to agents");
   const text = page.getByRole("textbox", { name: "What agents are told" });
@@ -123,7 +123,11 @@ test("a comment that no heuristic takes becomes a rule, and a real agent's model
     .waitFor();
 
   await page.goto(urlIn(company, `/issues/${issue.identifier}`));
-  await page.getByText("3 comments can be made a rule").click();
+  // While the thread loads, Paperclip shows a second panel in front of this one.
+  const panel = page.getByTestId("task-chat-thread-header").locator(".kiki-panel");
+  await panel.waitFor({ state: "attached" });
+  await page.getByTestId("task-chat-history-loading").waitFor({ state: "detached" });
+  await panel.getByText("3 comments can be made a rule").click();
   await button(row(comments, "wrong branch"), "Make this a rule").click();
   await text.fill("Open PRs against develop.");
   await button(comments, "Approve").click();

@@ -48,7 +48,7 @@ test("with no route and no local folder, a proposal is posted, approved and fini
   assert.equal((await company.reread(analysis)).projectId, project.id);
   assert.match(pia.prompts()[0].prompt, /kiki: proposal: Look for maintenance[^]*as a sub-issue/);
   const said = (await company.comments(analysis)).map(({ body }) => body);
-  assert.match(said.join(), /finished with 1 proposal[^]*"Tidy up": Cite a path/);
+  assert.match(said.join(), /finished with 1 proposal[^]*"Tidy up": Cite 1 to 20 paths/);
 
   const [post, ...others] = await slack.history("proposals");
   assert.match(post.text, /Index the orders[^]*`src\/db.rs`[^]*The paths were not checked/);

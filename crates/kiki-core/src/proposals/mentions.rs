@@ -7,6 +7,8 @@ use super::{
 };
 
 const MOST_MENTIONS: usize = 200;
+/// How many paths that do not exist a refusal names.
+const MOST_NAMED: usize = 3;
 /// An absolute path below one of these is a file of the machine, and any other is a route.
 const ROOT_FOLDERS: &str = "etc home Users root usr var opt tmp srv mnt proc sys dev";
 const HTTP_METHODS: &str = "GET POST PUT PATCH DELETE HEAD OPTIONS";
@@ -59,7 +61,7 @@ impl Mentions {
         description: &str,
         workspace: Option<Workspace>,
     ) -> Result<Submission, Refusal> {
-        let (mut cited, mut outside) = (Vec::new(), Vec::new());
+        let (mut cited, mut mends) = (Vec::new(), Vec::new());
         for (index, word) in self.words.iter().enumerate() {
             let real =
                 workspace.as_ref().and_then(|it| Some((it.real.get(index)?.as_ref()?, it.root)));
@@ -69,24 +71,26 @@ impl Mentions {
             ) {
                 (Some(Ok(_)), Ok(path)) => cited.push(path),
                 (Some(Ok(from_root)), Err(_)) => cited.extend(paths::tidy(&from_root)),
-                (Some(Err(link)), Ok(_)) => outside.push(link),
+                (Some(Err(link)), Ok(_)) => mends.push(link),
                 // A file that it would add.
                 (None, _)
                     if workspace
                         .as_ref()
                         .is_some_and(|it| word.starts_with(it.root) && !word.contains("..")) => {}
-                _ if leads_outside(word) => outside.push(paths::outside(word)),
+                _ if leads_outside(word) => mends.push(paths::outside(word)),
                 _ => {}
             }
         }
-        if workspace.is_none() {
-            cited = self.likeliest_paths();
+        match &workspace {
+            None => cited = self.likeliest_paths(),
+            Some(Workspace { root, .. }) if cited.is_empty() && mends.is_empty() => {
+                let missing = self.likeliest_paths().into_iter().take(MOST_NAMED);
+                mends.extend(missing.filter_map(|path| paths::inside(&path, None, root).err()));
+            }
+            Some(_) => {}
         }
-        if cited.is_empty() {
-            outside.push("Cite a path that exists in the workspace, as evidence.".into());
-        }
-        if !outside.is_empty() {
-            return Err(Refusal::Mend(outside));
+        if !mends.is_empty() {
+            return Err(Refusal::Mend(mends));
         }
         cited.truncate(MOST_PATHS);
         // The issue keeps its whole text.

@@ -96,7 +96,7 @@ fn prose_is_refused_for_a_path_outside_the_workspace_or_for_none_inside() {
         ("See `src/db.rs` and `/etc/passwd`.", "outside"),
         ("See `src/db.rs` and `~/.ssh/config`.", "outside"),
         ("See `src/db.rs` and `docs/out`.", "leads out"),
-        ("Add `src/new.rs` for `GET /api/orders`.", "Cite a path that exists"),
+        ("Add `src/new.rs` for `GET /api/orders`.", "\"src/new.rs\" does not exist"),
     ] {
         assert!(cited_in_shop(prose).unwrap_err().to_string().contains(why), "{prose}");
     }
