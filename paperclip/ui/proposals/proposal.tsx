@@ -11,6 +11,7 @@ import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
 import { IssueLink, SlackLink } from "../kit/links.tsx";
 import { Ago } from "../kit/time.tsx";
+import { Prose } from "./prose.tsx";
 
 const BADGES: Record<Exclude<ProposalState, "pending"> | WorkStage, [Tone, string]> = {
   approved: ["good", "Approved"],
@@ -86,9 +87,7 @@ function Text({ proposal }: { proposal: Proposal }) {
   const { rationale, paths, pathsUnchecked, isCut, state } = proposal;
   return (
     <>
-      <p className="kiki-prose" dir="auto">
-        {rationale}
-      </p>
+      <Prose markdown={rationale} />
       {isCut && <p className="kiki-muted">The text goes on in the issue.</p>}
       <p className="kiki-paths">
         {paths.map((file) => (

@@ -1,14 +1,14 @@
 //! The routes by which the board approves, writes and dismisses what agents are told.
 
 use kiki_core::{
-    api::guidance::{ConventionReview, HabitReview, ReviewAction},
-    guidance::{Issued, Reviews, view::Conventions},
+    api::guidance::{ConventionReview, HabitReview, NewConvention, ReviewAction},
+    guidance::{Catalog, Issued, Reviews, view::Conventions},
     text::markdown,
 };
 use kiki_signals::Profile;
 use kiki_wit::{hooks::Request, tracker};
 
-use super::{basis, deliver};
+use super::{basis, deliver, lists};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, body, member_name, reply},
@@ -30,24 +30,29 @@ pub fn convention(session: &Session, request: &Request) -> Answer {
         ReviewAction::Withdraw => "withdrew",
     };
     let review = &reviews.conventions[&entry.id];
+    let replaced = asked.replaces.map(|old| markdown(&reviews.conventions[&old.id].text));
+    let instead = replaced.map(|text| format!(" in place of \"{text}\"")).unwrap_or_default();
     // Agents can read the activity log, so it holds no words that were never approved.
     let what = if review.is_approved() || entry.review.is_approved() {
-        format!("a convention: {}", markdown(&review.text))
+        format!("a convention{instead}: {}", markdown(&review.text))
     } else {
         "a candidate convention.".into()
     };
-    save(session, request, &mut reviews, &format!("{did} {what}"))?;
-    show(session, 200, &entry.id, &profile, &reviews)
+    let changed = save(session, request, &mut reviews, &format!("{did} {what}"))?;
+    show(session, 200, &entry.id, changed)
 }
 
 /// `POST /conventions/write`
 pub fn write(session: &Session, request: &Request) -> Answer {
     let by = (board_member(request)?, session.now);
-    let (profile, mut reviews) = (Stored::<Profile>::load()?, Stored::<Reviews>::load()?);
-    let id = reviews.write(body(request)?, session.agents()?, by)?;
+    let mut reviews = Stored::<Reviews>::load()?;
+    let new: NewConvention = body(request)?;
+    let gone = || Failure::new(404, "No comment has this sourceId. GET /comments lists them.");
+    let source = new.source_id.clone().map(|id| lists::with_ids(&[id])?.pop().ok_or_else(gone));
+    let id = reviews.write(new, source.transpose()?.as_ref(), session.agents()?, by)?;
     let text = markdown(&reviews.conventions[&id].text);
-    save(session, request, &mut reviews, &format!("wrote a convention: {text}"))?;
-    show(session, 201, &id, &profile, &reviews)
+    let changed = save(session, request, &mut reviews, &format!("wrote a convention: {text}"))?;
+    show(session, 201, &id, changed)
 }
 
 /// `POST /habits/review`
@@ -80,19 +85,20 @@ fn save(
     request: &Request,
     reviews: &mut Stored<Reviews>,
     did: &str,
-) -> Result<(), Failure> {
+) -> Result<Option<Catalog>, Failure> {
     let name = markdown(&member_name(request)?);
     basis::expire()?;
     reviews.save()?;
     // A convention's review itself records who made it.
     let _ = tracker::log_activity(None, &format!("{name} {did}"));
-    deliver::now_or_by_the_job(session);
-    Ok(())
+    Ok(deliver::now_or_by_the_job(session))
 }
 
-fn show(session: &Session, status: u16, id: &str, profile: &Profile, reviews: &Reviews) -> Answer {
-    let (catalog, issued) = (basis::catalog(profile, reviews)?, Stored::<Issued>::load()?);
-    let (summary, _) = basis::summarise(profile, basis::time_zone(session, &issued));
-    let shown = Conventions::new(&session.settings, session.agents()?, &issued, reviews, &summary);
+fn show(session: &Session, status: u16, id: &str, catalog: Option<Catalog>) -> Answer {
+    let catalog =
+        catalog.map_or_else(|| basis::catalog(&*Stored::load()?, &*Stored::load()?), Ok)?;
+    let issued = Stored::<Issued>::load()?;
+    let shown =
+        Conventions { settings: &session.settings, agents: session.agents()?, issued: &issued };
     reply(status, &shown.show(catalog.find(id).ok_or_else(unknown)?))
 }

@@ -42,6 +42,8 @@ enum Benchmark {
     BadDay,
     /// The time to a queued run in the real Paperclip
     Latency,
+    /// The Guidance tab with 5,000 candidates and 50,000 comments in the real Paperclip
+    Guidance,
     /// The collector on a million messages
     Export,
 }
@@ -73,6 +75,7 @@ impl Benchmark {
             Self::Sweep => live::sweep(sandbox)?,
             Self::BadDay => bad_day::run(sandbox, sides)?,
             Self::Latency => live::latency(sandbox)?,
+            Self::Guidance => live::guidance(sandbox)?,
             Self::Export => return export::run(),
         };
         figures.iter().for_each(|figure| println!("  {figure}"));
