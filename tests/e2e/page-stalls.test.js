@@ -130,6 +130,8 @@ test("the widget leads to a stall, whose issue shows its history in both of Pape
   await page.getByRole("link", { name: `${issue.identifier} ${MARKUP}`, exact: true }).click();
   // While the thread loads, Paperclip shows a passing copy of its header.
   const panel = page.getByTestId("task-chat-thread-header").locator(".kiki-panel");
+  await panel.waitFor({ state: "attached" });
+  await page.getByTestId("task-chat-history-loading").waitFor({ state: "detached" });
   await panel.locator("summary", { hasText: "Cleo is paused." }).click();
   await panel.getByText(MARKUP, { exact: true }).waitFor();
   await button(panel, "Acknowledge").click();
