@@ -90,7 +90,8 @@ test("a correction to one agent is approved on the page and is in another agent'
     await page.getByRole("textbox", { name: "What agents are told" }).fill("Never use pnpm.");
     await page.getByRole("checkbox", { name: "engineer" }).check();
     await button(page, "Add and approve").click();
-    await approved(page, "For engineer").getByText("Nearly the same as").waitFor();
+    await page.getByText("Agents get both until you replace one").waitFor();
+    await button(approved(page, "For engineer"), "Replace it").waitFor();
     const bob = row(section(page, "What each agent is told"), "Bob");
     await bob.getByText("Delivered").click();
     const shown = await bob.locator("pre").innerText();

@@ -11,6 +11,8 @@ export interface Ask {
   body?: object;
   /** The toast, once the route has confirmed it. */
   done: string;
+  /** What the person should know although it was done. */
+  caution?: (answer: unknown) => string | undefined;
   /** The steps that follow the route's answer. It throws a `RequestError` unless they succeed. */
   finish?: (answer: unknown, post: Post) => Promise<void>;
 }
@@ -28,7 +30,7 @@ export function useAsk() {
 
   const post: Post = (path, body) => request(KIKI_ROUTES + path, { companyId, userName, ...body });
 
-  async function send({ path, body, done, finish }: Ask) {
+  async function send({ path, body, done, caution, finish }: Ask) {
     // Or Paperclip would drop a toast that reads like a recent one.
     const fresh = { dedupeKey: `kiki-${Date.now()}` };
     const lasting = { ...fresh, ttlMs: LONG_ENOUGH_TO_READ_MS };
@@ -36,8 +38,8 @@ export function useAsk() {
       const answer = await post<{ recorded?: boolean }>(path, body);
       await finish?.(answer, post);
       const unrecorded = "Kiki could not write that to its journal or the activity log.";
-      if (answer.recorded === false)
-        toast({ ...lasting, tone: "warn", title: done, body: unrecorded });
+      const warning = answer.recorded === false ? unrecorded : caution?.(answer);
+      if (warning) toast({ ...lasting, tone: "warn", title: done, body: warning });
       else toast({ ...fresh, tone: "success", title: done });
       return true;
     } catch (error) {

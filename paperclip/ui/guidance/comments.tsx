@@ -118,7 +118,7 @@ function CommentRow({ comment, isReviewed }: { comment: WrittenComment; isReview
       </IfMayAct>
       {form.isOpen && (
         <RuleForm
-          rule={{ text, roles: [] }}
+          rule={{ text: text.replace(/^rule\s*[:：]\s*/i, ""), roles: [] }}
           submit="Approve"
           close={form.close}
           toAsk={(typed) => ({

@@ -97,7 +97,8 @@ function Facts({ convention }: { convention: Convention }) {
         <span>For {convention.roles.join(", ") || "every role"}</span>
         {reviewedBy && reviewedAt && (
           <span>
-            Reviewed by <WithNames text={reviewedBy} /> <Ago at={reviewedAt} />
+            {state === "candidate" ? "Changed" : "Reviewed"} by <WithNames text={reviewedBy} />{" "}
+            <Ago at={reviewedAt} />
           </span>
         )}
       </p>
@@ -141,11 +142,11 @@ function Warnings({ convention }: { convention: Convention }) {
 }
 
 function Neighbours({ convention, review }: { convention: Convention; review: Review }) {
-  const { text, roles, state, placeholder, neighbours } = convention;
+  const { text, roles, placeholder, neighbours } = convention;
   return neighbours.map((other) => {
     const words = <q dir="auto">{other.text}</q>;
     const replaces = { id: other.id, revision: other.revision };
-    const isRival = state !== "approved" && other.state === "approved";
+    const isRival = other.state === "approved";
     return (
       <div
         key={other.id}
@@ -153,11 +154,10 @@ function Neighbours({ convention, review }: { convention: Convention; review: Re
         data-tone={isRival ? "warning" : "info"}
       >
         <p>
-          {isRival && <>This may repeat, change or reverse the approved rule {words}</>}
-          {state === "approved" && (
-            <>Nearly the same as {words}, which is approved too. Check that they agree.</>
-          )}
-          {other.state !== "approved" && <>Another candidate says {words}</>}
+          {isRival
+            ? "This may repeat, change or reverse the approved rule"
+            : "Another candidate says"}{" "}
+          {words}
         </p>
         {isRival && !placeholder && (
           <AskButton

@@ -16,8 +16,19 @@ interface Props {
   close: () => void;
 }
 
+function caution(answer: unknown) {
+  const { state, neighbours } = answer as Convention;
+  const rival = neighbours.find((other) => state === "approved" && other.state === "approved");
+  return (
+    rival &&
+    `It may repeat or reverse the approved rule “${rival.text}”. Agents get both until you replace one under Guidance.`
+  );
+}
+
 export function RuleForm({ rule, submit, toAsk, close }: Props) {
   const [opened, setOpened] = useState(rule);
+  const [isSaved, setSaved] = useState(false);
+  const finish = () => Promise.resolve(setSaved(true));
   // Until all roles are known, a form that is sent must still keep its own.
   const roles = useOverview().data?.roles ?? rule?.roles ?? [];
   const typed = (fields: FormData) => ({
@@ -28,9 +39,9 @@ export function RuleForm({ rule, submit, toAsk, close }: Props) {
     <InlineForm
       submit={submit}
       close={close}
-      toAsk={(fields) => toAsk(typed(fields), opened?.revision)}
+      toAsk={(fields) => ({ ...toAsk(typed(fields), opened?.revision), caution, finish })}
     >
-      {opened?.revision !== rule?.revision && (
+      {opened?.revision !== rule?.revision && !isSaved && (
         <label>
           <span role="alert">
             Someone changed this convention while you were editing. Their version is above.

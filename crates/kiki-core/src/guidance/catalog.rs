@@ -84,6 +84,8 @@ struct Groups {
     by_words_before_edit: BTreeMap<Gist, usize>,
     /// By the key of an origin, what the editor quoted of it.
     by_quote: BTreeMap<String, Vec<(String, usize)>>,
+    /// By a comment's id, the words of it that a rule was made from, and that rule's id.
+    made_from: BTreeMap<String, Vec<(String, String)>>,
 }
 
 impl Groups {
@@ -96,6 +98,10 @@ impl Groups {
             let suggested = review.sources.iter().any(is_editors);
             let entry = Entry { suggested, ..Entry::new(id.clone(), review.clone()) };
             let place = groups.open(entry, Gist::of(&review.text));
+            for source in review.sources.iter().filter(|it| it.origin.comment().is_some()) {
+                let rules = groups.made_from.entry(source.origin.key().into()).or_default();
+                rules.push((source.text.clone(), id.clone()));
+            }
             if review.original != review.text {
                 groups.by_words_before_edit.entry(Gist::of(&review.original)).or_insert(place);
             }
@@ -137,6 +143,9 @@ impl Groups {
             self.open(Entry { weak, suggested, ..Entry::new(id, Review::of(&statement)) }, gist)
         });
         let mut rivals = Vec::from_iter(edited.map(|other| self.entries[other].id.clone()));
+        let made_of_it = self.made_from.get(&key).into_iter().flatten();
+        let made_of_it = made_of_it.filter(|(words, _)| words.contains(&statement.text));
+        rivals.extend(made_of_it.map(|(_, rule)| rule.clone()));
         if let Some(suggested) = &statement.suggested {
             self.by_quote.entry(key).or_default().push((suggested.quote.clone(), place));
             rivals.extend(suggested.replaces.clone());

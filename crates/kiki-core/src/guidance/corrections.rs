@@ -132,7 +132,12 @@ impl Corrections {
         for Written { text, at, origin } in all {
             let mut found = rules_in_comment(&text);
             if !approved.is_empty() {
-                let again = sentences_in_comment(&text).into_iter().filter(is_approved);
+                let mut sentences = sentences_in_comment(&text);
+                // A rule can have several sentences.
+                if sentences.len() > 1 && is_approved(&sentences.join(" ")) {
+                    (found, sentences) = (Vec::new(), vec![sentences.join(" ")]);
+                }
+                let again = sentences.into_iter().filter(is_approved);
                 found.extend(again.map(|text| Found { text, weak: true }));
             }
             let stated = |Found { text, weak }| Statement {

@@ -18,7 +18,7 @@ pub struct Entry {
     /// Where those of its neighbours that are only candidates were said.
     pub(super) neighbours_origins: Vec<Origin>,
     pub confidence: Option<f64>,
-    /// The rules that the editor says it replaces, or that were edited away from its words.
+    /// The rules that the editor says it replaces, or that a person made of its words.
     #[serde(skip)]
     pub(super) rivals: BTreeSet<String>,
     /// The ids of its other wordings. A candidate's own changes when a better wording arrives.

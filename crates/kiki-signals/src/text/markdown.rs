@@ -72,12 +72,15 @@ fn link(text: &str) -> Option<(Cow<'_, str>, usize)> {
     let target = text[end..].strip_prefix("](")?;
     let url = &target[..target.find([')', '['])?];
     target[url.len()..].starts_with(')').then_some(())?;
-    let shown = match &text[1..end] {
+    let length = end + url.len() + 3;
+    // Paperclip's editor escapes the signs in both halves of a link that was typed out.
+    let (label, url) = (text[1..end].replace('\\', ""), &url.replace('\\', ""));
+    let shown = match &*label {
         label if url.starts_with("agent:") => label.trim_start_matches('@').into(),
         label if label.starts_with('@') && !url.starts_with("project:") => "[person]".into(),
         label if !url.starts_with("http") => label.into(),
-        label if shows_words(url, label) => format!("{label} ({url})").into(),
+        label if shows_words(url, label) => format!("{label} ({url})"),
         _ => url.into(),
     };
-    Some((shown, end + url.len() + 3))
+    Some((Cow::Owned(shown), length))
 }

@@ -78,7 +78,11 @@ fn last_batch(batch: Option<&Batch>, name: &str) -> String {
     let Some(batch) = batch else { return format!("{name} has not run yet.") };
     let (made, at) = (count(batch.taken().suggestions, "suggestion"), readable(batch.errand.at));
     let refused = batch.refusal.as_ref().map(|why| format!(" Kiki refused a suggestion: {why}"));
-    format!("{name} made {made} from the batch of {at}.{}", refused.unwrap_or_default())
+    let refused = refused.unwrap_or_default();
+    match batch.is_settled || batch.is_answered {
+        true => format!("{name} made {made} from the batch of {at}.{refused}"),
+        false => format!("{name} got a batch at {at}, and has not answered yet.{refused}"),
+    }
 }
 
 fn trouble(batch: &Batch, name: &str) -> Option<String> {
