@@ -92,7 +92,7 @@ pub fn guidance(sandbox: &Sandbox) -> Result<Vec<Figure>> {
         few: Tab,
         many: Tab,
     }
-    let Tabs { few, many } = measure(sandbox, "guidance")?;
+    let Tabs { few, many } = measure(sandbox, &["guidance"])?;
     let mut figures = reads(("5,000", &few.reads), ("50,000", &many.reads));
     figures.push(Figure::new("An approval among 5,000 candidates", many.approval, "ms"));
     Ok(figures)
