@@ -40,7 +40,7 @@ function connect(port: number) {
   const require = createRequire(join(fromXtask("KIKI_PAPERCLIP"), "package.json"));
   const postgres = require("postgres") as (url: string, options: object) => Database;
   const url = `postgres://paperclip:paperclip@127.0.0.1:${port}/paperclip`;
-  return postgres(url, { max: 3, idle_timeout: 2 });
+  return postgres(url, { max: 3, idle_timeout: 2, onnotice: () => undefined });
 }
 
 export class Paperclip {

@@ -41,7 +41,8 @@ async function timerFires(company, agent) {
   });
 }
 
-describe("on the page", { concurrency: true }, () => {
+// One at a time: on a busy machine, three tabs that load together come close to their timeouts.
+describe("on the page", () => {
   test("`fall-back` carries the work on with another model, and is undone", async (t) => {
     const [ward, page] = [await newWard(t), await newTab(t)];
     const { company } = ward;
