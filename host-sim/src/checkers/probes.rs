@@ -6,7 +6,10 @@ use super::progress::{Purpose, wake};
 use super::{Checker, Promised, first};
 use crate::bindings::types::RunState;
 use crate::journal::{Entry, Fact, KIKI};
-use crate::time::SECOND;
+use crate::time::{DAY, SECOND};
+
+/// The manual says that a reset time further off is ignored.
+const FURTHEST_RESET: i64 = 8 * DAY;
 
 #[derive(Default)]
 pub struct Probes {
@@ -30,6 +33,7 @@ impl Checker for Probes {
                 if resets_in.is_some() || error.as_ref().is_some_and(|it| it.contains("reset")) {
                     self.rests_until.clear();
                 }
+                let resets_in = resets_in.filter(|it| *it <= FURTHEST_RESET);
                 self.resets_at
                     .insert(entry.issue_id()?.into(), entry.clock + resets_in.unwrap_or(0));
             }

@@ -26,10 +26,12 @@ fn every_invariant_holds_in_the_fixed_worlds() {
     assert!(found.presses > WORLDS && found.mends > WORLDS / 3 && found.fallbacks > WORLDS / 5);
 }
 
-/// Finds the bug, and checks that the printed scenario fails with it and passes without it.
-fn is_caught(bug: Sabotage, rule: &str) {
+/// Finds the bug in the worlds that mention `subject`, and checks that the printed scenario fails
+/// with it and passes without it.
+fn is_caught(bug: Sabotage, subject: &str, rule: &str) {
     let explorer = Explorer { component: &COMPONENT, sabotage: Some(bug) };
-    let mut failures = (0..WORLDS).flat_map(|seed| explorer.explore(seed, 1, 1, |_| {}).failures);
+    let seeds = (0..2 * WORLDS).filter(|seed| explorer.scenario(*seed).contains(subject));
+    let mut failures = seeds.flat_map(|seed| explorer.explore(seed, 1, 1, |_| {}).failures);
     let (seed, failure) = failures.find(|(_, failure)| failure.rule == rule).expect("not caught");
     let shrunk = explorer.shrunk(seed, &failure);
     assert!(shrunk.len() < explorer.scenario(seed).len() / 2, "{shrunk}");
@@ -41,12 +43,12 @@ fn is_caught(bug: Sabotage, rule: &str) {
 
 #[test]
 fn waking_before_saving_is_caught_and_shrunk() {
-    is_caught(Sabotage::WakeBeforeSave, "limits");
+    is_caught(Sabotage::WakeBeforeSave, "reaper", "limits");
 }
 
 #[test]
 fn recording_an_approval_before_confirming_it_is_caught_and_shrunk() {
-    is_caught(Sabotage::RecordBeforeConfirm, "approvals");
+    is_caught(Sabotage::RecordBeforeConfirm, "propose =", "approvals");
 }
 
 #[test]

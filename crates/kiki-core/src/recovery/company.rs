@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    fallback::{Entry, Fallback, Spare},
+    fallback::{End, Entry, Fallback, Spare},
     fixed::FixPhase,
 };
 use crate::{
@@ -339,9 +339,10 @@ impl Company<'_> {
         self.fallbacks().filter(move |it| it.owner == agent && !it.stay.is_past)
     }
 
-    /// How many issues the spare has now.
+    /// How many issues the spare has now, with those that it has yet to give back.
     pub fn carried_by(&self, spare: &Spare) -> usize {
-        self.fallbacks().filter(|it| it.spare == *spare && it.stay.goes_on()).count()
+        let on_it = self.fallbacks().filter(|it| it.spare == *spare && it.stay.is_in_force());
+        on_it.filter(|it| !matches!(it.stay.end, Some(End::Closed | End::Overruled))).count()
     }
 
     pub fn has_a_spare_model(&self, issue: &str) -> bool {
