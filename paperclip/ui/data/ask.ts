@@ -14,7 +14,7 @@ export interface Ask {
   /** What the person should know although it was done. */
   caution?: (answer: unknown) => string | undefined;
   /** The steps that follow the route's answer. It throws a `RequestError` unless they succeed. */
-  finish?: (answer: unknown, post: Post) => Promise<void>;
+  finish?: (answer: unknown, post: Post) => Promise<void> | void;
 }
 
 /** Posts to a route of Kiki's, for the company on show and in the person's name. */

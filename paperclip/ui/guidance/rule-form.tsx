@@ -28,7 +28,7 @@ function caution(answer: unknown) {
 export function RuleForm({ rule, submit, toAsk, close }: Props) {
   const [opened, setOpened] = useState(rule);
   const [isSaved, setSaved] = useState(false);
-  const finish = () => Promise.resolve(setSaved(true));
+  const finish = () => setSaved(true);
   // Until all roles are known, a form that is sent must still keep its own.
   const roles = useOverview().data?.roles ?? rule?.roles ?? [];
   const typed = (fields: FormData) => ({
