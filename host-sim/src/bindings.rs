@@ -10,5 +10,5 @@ wasmtime::component::bindgen!({
 
 pub use kiki::plugin::{
     agents, comments, context, hooks, instructions, people, projects, proposing, slack, state,
-    tracker, types,
+    tracker, types, webhook,
 };

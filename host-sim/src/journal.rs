@@ -49,6 +49,7 @@ impl Entry {
     pub fn concerns(&self, id: &str) -> bool {
         match &self.fact {
             Fact::Posted(post) | Fact::Edited(post) => post.about.iter().any(|about| about == id),
+            Fact::Notified { text } => names(text, id),
             _ => self.issue_id() == Some(id),
         }
     }
@@ -221,6 +222,10 @@ pub enum Fact {
     },
     Posted(Post),
     Edited(Post),
+    /// The webhook's receiver got this text. In the JSON form, its event comes first.
+    Notified {
+        text: String,
+    },
     Logged {
         line: String,
     },

@@ -8,14 +8,24 @@ import { Network } from "./network.ts";
 import { schemaFailure } from "./schema.ts";
 import { Socket } from "./socket.ts";
 import { Tokens } from "./tokens.ts";
-import type { Hooks } from "./wit.ts";
+import type { Hooks, Webhook } from "./wit.ts";
+
+/** What starts a hook outside Paperclip's own jobs and routes. */
+export interface CompanyHooks {
+  onReaction: (reaction: Hooks.Reaction) => void;
+  onWebhookBatch: () => void;
+}
 
 export class Company {
   readonly paperclip: PluginContext;
   readonly id: string;
+  readonly hooks: CompanyHooks;
   readonly tokens: Tokens;
   readonly network = new Network();
   readonly socket: Socket;
+  readonly webhook: { network: Network; latest?: { batch: bigint; progress: Webhook.Progress } } = {
+    network: new Network(),
+  };
   readonly activity = new Activity();
   /** The address at which Slack last left a call unanswered, until it answers one. */
   silentSlack?: string;
@@ -23,11 +33,12 @@ export class Company {
   lastSweepMs = 0;
   #hasPrivacy?: Promise<boolean>;
 
-  constructor(paperclip: PluginContext, id: string, onReaction: (r: Hooks.Reaction) => void) {
+  constructor(paperclip: PluginContext, id: string, hooks: CompanyHooks) {
     this.paperclip = paperclip;
     this.id = id;
+    this.hooks = hooks;
     this.tokens = new Tokens(paperclip, id);
-    this.socket = new Socket(onReaction);
+    this.socket = new Socket(hooks.onReaction);
   }
 
   /** Paperclip does not confine SQL to a company, so every query filters on `$1`, which is this one. */

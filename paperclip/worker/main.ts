@@ -19,7 +19,6 @@ import type { Hooks } from "./wit.ts";
 const START_WITHIN_MS = 18_000;
 const ACT_WITHIN_MS = 25_000;
 
-/** Past this, a reaction is left to the jobs, which poll for it. */
 const MOST_WAITING_HOOKS = 50;
 
 const bridge = new Bridge({
@@ -50,12 +49,21 @@ function runScheduled(company: Company, job: Hooks.Job, manual: boolean) {
 }
 
 function openCompany(paperclip: PluginContext, id: string): Company {
-  const company = new Company(paperclip, id, (reaction) => {
+  /** The scheduled jobs catch up on whatever such a hook does not do. */
+  function soon(what: string, hook: () => Promise<unknown>) {
     if (turns.waitingIn(id) >= MOST_WAITING_HOOKS) return;
-    const hook = () => bridge.run(importsFor(company), "onReaction", reaction);
     outsideHandlers(() => turns.take(id, "sweep", hook)).catch((error: unknown) => {
-      paperclip.logger.error(`A reaction failed: ${withoutSql(error)}`, { companyId: id });
+      paperclip.logger.error(`${what} failed: ${withoutSql(error)}`, { companyId: id });
     });
+  }
+  const company: Company = new Company(paperclip, id, {
+    onReaction(reaction) {
+      soon("A reaction", () => bridge.run(importsFor(company), "onReaction", reaction));
+    },
+    onWebhookBatch() {
+      const hook = () => bridge.run(importsFor(company), "onSchedule", "webhook", false);
+      soon("Recording the webhook's answer", hook);
+    },
   });
   return company;
 }

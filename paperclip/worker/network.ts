@@ -1,4 +1,4 @@
-/** The way to Slack. Paperclip gives a worker no proxy or certificate variables, so these are settings. */
+/** The way out. Paperclip gives a worker no proxy or certificate variables, so these are settings. */
 
 import { getCACertificates } from "node:tls";
 import type { Dispatcher } from "undici";
@@ -12,7 +12,7 @@ export interface Route {
   caCertificates?: string;
 }
 
-/** Loaded late: a worker without Slack never needs it. */
+/** Loaded late: a worker without Slack or a webhook never needs it. */
 export const undici = () => import("undici");
 
 export class Network {
@@ -44,4 +44,20 @@ export function rootCause(error: unknown): unknown {
 export function describe(error: unknown): string {
   const cause = rootCause(error);
   return messageOf(cause) || String(codeOf(cause));
+}
+
+/** Failures to find, reach or trust the server or the proxy, which come before any byte of the request. */
+const NOTHING_SENT =
+  /^E(CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b|CONNECT_TIMEOUT|CERT|UNABLE_TO_VERIFY|Proxy response/;
+
+export function failureTag(error: unknown) {
+  const wasNotSent = NOTHING_SENT.test(`${String(codeOf(rootCause(error)))} ${describe(error)}`);
+  return wasNotSent ? "unavailable" : "outcome-unknown";
+}
+
+/** `Retry-After` holds seconds or a date. */
+export function secondsToWait(header: string): number | undefined {
+  if (/^\d{1,9}$/.test(header)) return Number(header);
+  const seconds = Math.ceil((Date.parse(header) - Date.now()) / 1000);
+  return seconds > 0 && seconds < 1e9 ? seconds : undefined;
 }

@@ -1,4 +1,4 @@
-/** The only settings that the worker reads: how to reach Slack, and with which secrets. */
+/** The only settings that the worker reads: how to reach Slack and the webhook, and with which secrets. */
 
 import { BlockList, isIPv6 } from "node:net";
 import type { PluginContext } from "@paperclipai/plugin-sdk";
@@ -7,29 +7,42 @@ import { refused } from "./errors.ts";
 
 export type SecretRef = Exclude<Parameters<PluginContext["secrets"]["resolve"]>[0], string>;
 
-export const SECRET_NAMES = ["botToken", "appToken", "proxyLogin"] as const;
-export type SecretName = (typeof SECRET_NAMES)[number];
+/** Each secret's section. */
+const SECRETS = {
+  botToken: "slack",
+  appToken: "slack",
+  proxyLogin: "slack",
+  webhookUrl: "alerts",
+} as const;
+export type SecretName = keyof typeof SECRETS;
+
+type Secrets = Partial<Record<SecretName, SecretRef | string | null>>;
 
 export interface Settings {
-  slack?: Partial<
-    Record<"apiUrl" | "proxyUrl" | "caCertificates", string | null> &
-      Record<SecretName, SecretRef | string | null>
-  >;
+  slack?: Secrets & Partial<Record<"apiUrl" | "proxyUrl" | "caCertificates", string | null>>;
+  alerts?: Secrets;
 }
 
-const FIELDS = schema.properties.slack.properties;
+const FIELDS = { ...schema.properties.slack.properties, ...schema.properties.alerts.properties };
+
+export const keyOf = (name: SecretName | "apiUrl") =>
+  `${name === "apiUrl" ? "slack" : SECRETS[name]}.${name}`;
+
+export const secretIn = (settings: Settings, name: SecretName) => settings[SECRETS[name]]?.[name];
 
 /** A refusal that names the setting as the component's messages do. */
-export function refusedOver(name: keyof typeof FIELDS, reason: string) {
-  return refused(`${FIELDS[name].title} (slack.${name}): ${reason}`);
+export function refusedOver(name: SecretName | "apiUrl", reason: string) {
+  return refused(`${FIELDS[name].title} (${keyOf(name)}): ${reason}`);
 }
 
 /** The settings as the component may see them. */
 export function withoutTokens(settings: Settings): string {
-  if (!settings.slack) return JSON.stringify(settings);
-  const masks = SECRET_NAMES.map((name) => [name, mask(settings.slack?.[name])] as const);
-  const slack = { ...settings.slack, ...Object.fromEntries(masks) };
-  return JSON.stringify({ ...settings, slack });
+  const masked: Record<string, object | undefined> = { ...settings };
+  for (const [name, section] of Object.entries(SECRETS)) {
+    const secret = mask(secretIn(settings, name as SecretName));
+    masked[section] &&= { ...masked[section], [name]: secret };
+  }
+  return JSON.stringify(masked);
 }
 
 function mask(secret: SecretRef | string | null | undefined) {
@@ -41,7 +54,7 @@ const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet("127.0.0.0", 8);
 LOOPBACK.addAddress("::1", "ipv6");
 
-function isLoopback({ hostname }: URL): boolean {
+export function isLoopback({ hostname }: URL): boolean {
   const address = hostname.replace(/^\[|\]$/g, "");
   return address === "localhost" || LOOPBACK.check(address, isIPv6(address) ? "ipv6" : "ipv4");
 }
@@ -53,4 +66,11 @@ export function slackUrl({ slack }: Settings): URL {
   if (url?.protocol === "https:") return url;
   if (url?.protocol === "http:" && isLoopback(url) && !slack?.proxyUrl?.trim()) return url;
   throw refusedOver("apiUrl", "it must be https, or http on loopback with no proxy.");
+}
+
+export function webhookUrl(secret: string | undefined): URL {
+  if (secret === undefined) throw refusedOver("webhookUrl", "it is not set.");
+  const url = URL.parse(secret);
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url))) return url;
+  throw refusedOver("webhookUrl", "it must begin with https://, or with http:// on loopback.");
 }

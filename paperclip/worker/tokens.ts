@@ -2,7 +2,8 @@
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
 import { withoutSql } from "./errors.ts";
-import { refusedOver } from "./settings.ts";
+import type { Route } from "./network.ts";
+import { keyOf, refusedOver, secretIn } from "./settings.ts";
 import type { SecretName, SecretRef, Settings } from "./settings.ts";
 
 const MINUTE_MS = 60_000;
@@ -24,13 +25,13 @@ export class Tokens {
   }
 
   async get(settings: Settings, name: SecretName): Promise<string | undefined> {
-    const setting = settings.slack?.[name];
+    const setting = secretIn(settings, name);
     if (typeof setting === "string" && setting.trim() !== "") {
       throw refusedOver(name, "it is saved as plain text, not as a secret.");
     }
     if (!setting || typeof setting === "string") return undefined;
     const secret = (await this.#resolve(setting, name)).trim();
-    if (name === "proxyLogin") return secret;
+    if (name === "proxyLogin" || name === "webhookUrl") return secret;
     // Node would refuse it as a header, in an error that quotes it.
     if (!/^[!-~]+$/.test(secret)) throw refusedOver(name, "its secret holds more than a token.");
     if (/^(xoxe\.)?xoxp-/.test(secret)) {
@@ -38,6 +39,14 @@ export class Tokens {
       throw refusedOver(name, `${reason} Use the token of the Slack app.`);
     }
     return secret;
+  }
+
+  async route(settings: Settings): Promise<Route> {
+    return {
+      proxyUrl: settings.slack?.proxyUrl?.trim(),
+      proxyLogin: await this.get(settings, "proxyLogin"),
+      caCertificates: settings.slack?.caCertificates?.trim(),
+    };
   }
 
   /** Has `get` ask Paperclip again, as often as its limit allows. */
@@ -57,7 +66,7 @@ export class Tokens {
     const cached = this.#cached.get(name);
     if (cached && performance.now() < cached.until) return cached.secret;
     const secret = this.#paperclip.secrets
-      .resolve(reference, { companyId: this.#companyId, configPath: `slack.${name}` })
+      .resolve(reference, { companyId: this.#companyId, configPath: keyOf(name) })
       .catch((error: unknown) => {
         entry.until = performance.now() + FAILURE_LIFETIME_MS;
         const reason = `its secret cannot be read (${withoutSql(error)}).`;

@@ -12,6 +12,7 @@ import type * as Slack from "../generated/interfaces/kiki-plugin-slack.js";
 import type * as State from "../generated/interfaces/kiki-plugin-state.js";
 import type * as Tracker from "../generated/interfaces/kiki-plugin-tracker.js";
 import type * as Types from "../generated/interfaces/kiki-plugin-types.js";
+import type * as Webhook from "../generated/interfaces/kiki-plugin-webhook.js";
 import type { Kiki } from "../generated/kiki.js";
 
 export type {
@@ -27,6 +28,7 @@ export type {
   State,
   Tracker,
   Types,
+  Webhook,
 };
 
 export type Exports = Omit<Kiki, "_util">;

@@ -11,6 +11,7 @@ pub enum Feature {
     Settings,
     Recovery,
     Slack,
+    Webhook,
     Proposals,
     Signals,
     Guidance,

@@ -49,6 +49,8 @@ impl kiki_wit::Guest for Kiki {
             Job::Signals => guidance::job(session, manual),
 
             Job::Guidance => guidance::on_new_agent(session),
+
+            Job::Webhook => alerts::webhook::collect(session),
         })
     }
 

@@ -11,7 +11,7 @@ use kiki_core::{
 use kiki_wit::hooks::Request;
 
 use crate::{
-    Failure, Session, documents,
+    Failure, Session, alerts, documents,
     exchange::{Answer, Route, board_member, reply},
     guidance, proposals, recovery, slack,
     status::Status,
@@ -28,6 +28,7 @@ const REPORTERS: &[(Feature, Reporter)] = &[
     (Feature::Recovery, recovery::report),
     (Feature::Recovery, recovery::report_results),
     (Feature::Slack, slack::report),
+    (Feature::Webhook, alerts::webhook::report),
     (Feature::Proposals, proposals::report),
     (Feature::Signals, guidance::report_signals),
     (Feature::Guidance, guidance::report_guidance),

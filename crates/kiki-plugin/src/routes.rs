@@ -4,7 +4,7 @@ use kiki_core::quote;
 use kiki_wit::hooks::Request;
 
 use crate::{
-    Failure, Session, checklist, documents,
+    Failure, Session, alerts, checklist, documents,
     exchange::{Answer, Route},
     failure::CouldNot,
     guidance, overview, proposals, recovery,
@@ -18,6 +18,7 @@ const ROUTES: &[&[Route]] = &[
     checklist::ROUTES,
     settings::ROUTES,
     slack::ROUTES,
+    alerts::webhook::ROUTES,
     recovery::ROUTES,
     proposals::ROUTES,
     guidance::ROUTES,

@@ -5,12 +5,16 @@ use std::collections::BTreeSet;
 use kiki_core::{quote, references};
 use kiki_wit::{tracker, types::HostError};
 
+/// Those of the issues that these texts refer to which may no longer be named.
+pub fn hidden_in<'a>(texts: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>, HostError> {
+    let named: BTreeSet<_> = texts.into_iter().flat_map(references::within).collect();
+    let named = Vec::from_iter(named.into_iter().map(String::from));
+    if named.is_empty() { Ok(named) } else { tracker::concealed(&named) }
+}
+
 /// Names each issue that may still be seen, and no other.
 pub fn with_names(text: &str) -> Result<String, HostError> {
-    let named: BTreeSet<_> = references::within(text).collect();
-    let named = Vec::from_iter(named.into_iter().map(String::from));
-    let hidden = if named.is_empty() { named } else { tracker::concealed(&named)? };
-    Ok(references::resolve(text, &hidden))
+    Ok(references::resolve(text, &hidden_in([text])?))
 }
 
 /// A sentence as it is written into Paperclip.

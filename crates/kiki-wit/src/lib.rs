@@ -17,6 +17,6 @@ pub use bindings::{
     Guest, export,
     kiki::plugin::{
         agents, comments, context, hooks, instructions, people, projects, proposing, slack, state,
-        tracker, types,
+        tracker, types, webhook,
     },
 };

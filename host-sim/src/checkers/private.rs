@@ -21,6 +21,7 @@ impl Checker for Private {
                 return None;
             }
             Fact::Posted(post) | Fact::Edited(post) => ("Slack", &post.text),
+            Fact::Notified { text } => ("the webhook", text),
             Fact::LoggedActivity { message } => ("the activity log", message),
             Fact::Commented { body } => ("a comment", body),
             Fact::Created { description } => ("an issue", description),

@@ -48,6 +48,7 @@ impl Hook {
             Hook::Schedule { job: Job::Maintenance, .. } => "maintenance",
             Hook::Schedule { job: Job::Signals, .. } => "signals",
             Hook::Schedule { job: Job::Guidance, .. } => "guidance",
+            Hook::Schedule { job: Job::Webhook, .. } => "webhook",
             Hook::Reaction(_) => "reaction",
             Hook::Request(_) => "request",
         }

@@ -2,7 +2,7 @@ use chrono::{DateTime, Offset, TimeZone};
 use chrono_tz::Tz;
 use wasmtime::Result;
 
-use crate::bindings::context::{Host, ZoneSpan};
+use crate::bindings::context::{CompanyNames, Host, ZoneSpan};
 use crate::journal::{Fact, KIKI};
 use crate::scenario::Call;
 use crate::time::DAY;
@@ -14,6 +14,11 @@ const STRIDE: i64 = 5 * DAY;
 impl Host for World {
     fn company_id(&mut self) -> Result<String> {
         Ok(COMPANY.into())
+    }
+
+    fn company(&mut self) -> Answer<CompanyNames> {
+        self.count_call()?;
+        Ok(Ok(CompanyNames { name: "Acme".into(), prefix: "KIK".into() }))
     }
 
     fn now(&mut self) -> Result<i64> {

@@ -10,6 +10,7 @@ mod proposing;
 mod slack;
 mod state;
 mod tracker;
+mod webhook;
 
 use crate::bindings::types::HostError;
 use crate::bindings::{hooks, types};

@@ -128,6 +128,7 @@ impl Replay<'_> {
             |it| matches!(it, Fact::Posted(it) if it.thread.is_some()),
         );
         total("edits", expect.edits, |it| matches!(it, Fact::Edited(_)));
+        total("notices", expect.notices, |it| matches!(it, Fact::Notified { .. }));
         total("activity", expect.activity, |it| matches!(it, Fact::LoggedActivity { .. }));
         total("updates", expect.updates, |it| matches!(it, Fact::Updated { .. }));
         total("created", expect.created, |it| matches!(it, Fact::Created { .. }));
@@ -186,6 +187,7 @@ fn words(fact: &Fact, medium: Medium) -> Option<&String> {
     match (medium, fact) {
         (Medium::Comment, Fact::Commented { body: text } | Fact::CommentedAs { body: text })
         | (Medium::Wake, Fact::Woke { reason: text, .. })
+        | (Medium::Notice, Fact::Notified { text })
         | (Medium::Activity, Fact::LoggedActivity { message: text })
         | (Medium::Prompt, Fact::Invoked { prompt: text, .. })
         | (Medium::Description, Fact::Created { description: text })

@@ -74,6 +74,7 @@ impl Replay<'_> {
             Ending::Failed(error) => (KIKI, format!("{name} fails: {error}"), Fact::HookFailed),
             Ending::Crashed => {
                 self.world.slack.listening = false;
+                self.world.webhook_batch = None;
                 (KIKI, format!("{name} dies with the worker"), Fact::HookFailed)
             }
             Ending::Trapped(message) => {

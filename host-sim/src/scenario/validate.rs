@@ -130,7 +130,9 @@ fn check_shape(place: &str, step: &Step, until: Span) -> Checked {
         require(placed, place, "message", "a message needs a `channel`, an `issue` or `replyTo`")?;
     }
     if let Some(fail) = &step.fail {
-        let fits = fail.how != Some(How::RateLimited) || fail.call.is_slack();
+        let fits = fail.how != Some(How::RateLimited)
+            || fail.call.is_slack()
+            || fail.call == Call::WebhookPost;
         require(fits, place, "fail.how", "only Slack's calls can be `rate-limited`")?;
     }
     if let Some(request) = &step.request {

@@ -163,6 +163,8 @@ pub enum Call {
     SlackAny,
     #[serde(rename = "slack.listen")]
     SlackListen,
+    #[serde(rename = "webhook.post")]
+    WebhookPost,
     #[serde(rename = "issue.list")]
     IssueList,
     #[serde(rename = "issue.read")]
@@ -309,6 +311,7 @@ impl Call {
                 | Call::InstructionsWrite
                 | Call::SlackPost
                 | Call::SlackUpdate
+                | Call::WebhookPost
         )
     }
 }

@@ -59,6 +59,8 @@ pub struct World {
     secrets: Vec<String>,
     pub files: Files,
     pub slack: Slack,
+    /// The latest batch for the webhook, which the worker forgets when it dies.
+    pub webhook_batch: Option<(i64, crate::bindings::webhook::Progress)>,
     pub store: BTreeMap<String, String>,
     pub faults: Faults,
     pub journal: Vec<Entry>,

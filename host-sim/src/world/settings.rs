@@ -7,12 +7,13 @@ pub struct Settings {
     value: Value,
     text: String,
     fixed: Map<String, Value>,
+    pub webhook_address: Option<String>,
 }
 
 impl Settings {
     pub fn new(config: &Map<String, Value>, fixed: &Map<String, Value>) -> Self {
         let value = json!({ "slack": { "botToken": true } });
-        let mut settings = Settings { value, text: String::new(), fixed: fixed.clone() };
+        let mut settings = Settings { value, fixed: fixed.clone(), ..Settings::default() };
         settings.change(config);
         settings
     }
@@ -29,6 +30,13 @@ impl Settings {
                 }
             }
         }
+        match self.value.pointer_mut("/alerts/webhookUrl") {
+            Some(Value::Bool(false)) | None => self.webhook_address = None,
+            Some(Value::Bool(true)) => drop(self.webhook_address.get_or_insert_default()),
+            Some(address) => {
+                self.webhook_address = Some(std::mem::replace(address, true.into()).to_string());
+            }
+        }
         self.text = self.value.to_string();
     }
 
@@ -40,7 +48,9 @@ impl Settings {
                 Self::describe(&dotted.collect())
             }
             Value::Null => format!("no {key}"),
-            Value::String(_) if key.ends_with("Token") => format!("a new {key}"),
+            Value::String(_) if key.ends_with("Token") || key.ends_with("webhookUrl") => {
+                format!("a new {key}")
+            }
             _ => format!("{key} = {value}"),
         });
         shown.collect::<Vec<_>>().join(", ")

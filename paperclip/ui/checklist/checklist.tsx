@@ -13,6 +13,7 @@ const FEATURES: Record<Check["feature"], [title: string, hint: string]> = {
   settings: ["Settings", "They belong to this company."],
   recovery: ["Recovery", "Finds issues that have gone quiet, and wakes their agents."],
   slack: ["Slack", "Carries incidents and proposals. This page works without it."],
+  webhook: ["Webhook", "Carries incidents to Discord, Telegram, ntfy or an address of your own."],
   proposals: ["Proposals", "A PO agent proposes maintenance, and a person decides."],
   signals: ["Signals", "Reads Slack history into the company's profile."],
   guidance: ["Guidance", "Writes the profile and approved conventions into agents' instructions."],

@@ -6,12 +6,14 @@ import type { FormField } from "../api/FormField.ts";
 import type { FormSection } from "../api/FormSection.ts";
 import { Section } from "../kit/layout.tsx";
 import { Connect, MakeTheApp, SendTest } from "./connect-slack.tsx";
+import { TestWebhook, WhereToFindTheAddress } from "./connect-webhook.tsx";
 import { useDraft } from "./draft.ts";
 import { Field } from "./field.tsx";
 
 const BELOW: Record<string, ReactNode> = {
   "slack.botToken": <Connect />,
   "slack.alertChannel": <SendTest />,
+  "alerts.webhookFormat": <TestWebhook />,
 };
 
 function Fields({ fields }: { fields: FormField[] }) {
@@ -27,6 +29,7 @@ export function SettingsSection({ section }: { section: FormSection }) {
   const card = (
     <div className="kiki-list">
       {section.key === "slack" && <MakeTheApp />}
+      {section.key === "alerts" && <WhereToFindTheAddress />}
       <Fields fields={section.fields.filter(({ isAdvanced }) => !isAdvanced)} />
       {advanced.length > 0 && <Folded fields={advanced} />}
     </div>

@@ -1,8 +1,11 @@
 import { storedIds } from "../companies.ts";
 import type { Company } from "../company.ts";
+import { HostFailure } from "../errors.ts";
 import { withoutTokens } from "../settings.ts";
 import type { Settings } from "../settings.ts";
 import type { Context, Served } from "../wit.ts";
+
+const NAMES = "select name, issue_prefix as prefix from public.companies where id = $1";
 
 export function context(
   company: Company,
@@ -11,6 +14,11 @@ export function context(
   const { paperclip, id } = company;
   return {
     companyId: () => id,
+    async company() {
+      const [names] = await company.query<Context.CompanyNames>(NAMES);
+      if (!names) throw new HostFailure({ tag: "not-found" });
+      return names;
+    },
     now: () => BigInt(Date.now()),
     async settings() {
       const saved = await settings();

@@ -11,7 +11,7 @@ type Names = { [From in keyof All]?: (keyof All[From])[] };
 const READS: Names = {
   agents: ["all", "spendingWithoutIssue", "runsOnServer"],
   comments: ["byPeople", "latest", "withIds", "exchanges"],
-  context: ["companyId", "now", "settings", "zoneSpans", "log"],
+  context: ["companyId", "company", "now", "settings", "zoneSpans", "log"],
   instructions: ["locate", "read"],
   people: ["mayAssign"],
   projects: ["all", "workspace", "realPaths"],
@@ -22,6 +22,7 @@ const READS: Names = {
     ...(["openIssues", "issues", "visible", "agentComments", "readHistory"] as const),
     ...(["runs", "filedIssues", "brakes", "concealed", "readAhead"] as const),
   ],
+  webhook: ["fingerprint", "progressOf"],
 };
 
 /** The writes that only say what has been done. */

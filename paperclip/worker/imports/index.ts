@@ -11,6 +11,7 @@ import { withReadAhead } from "./read-ahead.ts";
 import { slack } from "./slack.ts";
 import { state } from "./state.ts";
 import { tracker } from "./tracker/index.ts";
+import { webhook } from "./webhook.ts";
 
 /** The imports of one hook, which reads the settings at most once. */
 export function importsFor(company: Company) {
@@ -27,5 +28,6 @@ export function importsFor(company: Company) {
     proposing: proposing(company),
     slack: slack(company, settings),
     state: state(company),
+    webhook: webhook(company, settings),
   };
 }

@@ -3,8 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import type { Company } from "../company.ts";
 import { codeOf, HostFailure, messageOf, refused, withoutSql } from "../errors.ts";
-import { describe, rootCause, undici } from "../network.ts";
-import type { Route } from "../network.ts";
+import { describe, failureTag, rootCause, secondsToWait, undici } from "../network.ts";
 import { refusedOver, slackUrl } from "../settings.ts";
 import type { Settings } from "../settings.ts";
 import { hideToken } from "../tokens.ts";
@@ -13,10 +12,6 @@ import type { Served, Slack } from "../wit.ts";
 const TIMEOUT_MS = 10_000;
 /** How long a hook waits to hear from a Slack that left an earlier call unanswered. */
 const PATIENCE_MS = 1_000;
-
-/** Failures to find, reach or trust the server or the proxy, which come before any byte of the request. */
-const NOTHING_SENT =
-  /^E(CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b|CONNECT_TIMEOUT|CERT|UNABLE_TO_VERIFY|Proxy response/;
 
 class Unanswered extends HostFailure {}
 
@@ -35,19 +30,11 @@ export function slack(
 ): Served<typeof Slack> {
   let hasGivenUp = false;
 
-  async function routeOf(saved: Settings): Promise<Route> {
-    return {
-      proxyUrl: saved.slack?.proxyUrl?.trim(),
-      proxyLogin: await company.tokens.get(saved, "proxyLogin"),
-      caCertificates: saved.slack?.caCertificates?.trim(),
-    };
-  }
-
   async function access(saved: Settings) {
     const url = slackUrl(saved);
     const token = await company.tokens.get(saved, "botToken");
     if (!token) throw refusedOver("botToken", "it is not set.");
-    return { url, token, route: await routeOf(saved) };
+    return { url, token, route: await company.tokens.route(saved) };
   }
 
   /** An answer that comes too late for this hook still counts for the next. */
@@ -91,7 +78,7 @@ export function slack(
         const saved = await settings();
         const token = wanted && (await company.tokens.get(saved, "appToken"));
         if (!token) return company.socket.close();
-        const dispatcher = await company.network.dispatcher(await routeOf(saved));
+        const dispatcher = await company.network.dispatcher(await company.tokens.route(saved));
         return company.socket.open({ url: slackUrl(saved), token, dispatcher });
       } catch (error) {
         company.socket.close();
@@ -118,16 +105,14 @@ async function post(
       signal,
       dispatcher,
     });
-    const retryAfter = response.headers.get("retry-after") ?? "";
     return {
       status: response.status,
-      retryAfterSeconds: /^\d{1,9}$/.test(retryAfter) ? Number(retryAfter) : undefined,
+      retryAfterSeconds: secondsToWait(response.headers.get("retry-after") ?? ""),
       body: hideToken(await response.text(), token),
     };
   } catch (error) {
-    const [code, val] = [String(codeOf(rootCause(error))), hideToken(describe(error), token)];
-    const tag = NOTHING_SENT.test(`${code} ${val}`) ? "unavailable" : "outcome-unknown";
-    const hung = signal.aborted || code === "UND_ERR_CONNECT_TIMEOUT";
-    throw new (hung ? Unanswered : HostFailure)({ tag, val });
+    const hung = signal.aborted || codeOf(rootCause(error)) === "UND_ERR_CONNECT_TIMEOUT";
+    const val = hideToken(describe(error), token);
+    throw new (hung ? Unanswered : HostFailure)({ tag: failureTag(error), val });
   }
 }

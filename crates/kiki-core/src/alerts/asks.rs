@@ -104,7 +104,7 @@ impl Noticeboard {
     /// A responder's `:wrench:`, or with `text` their answer. A summary takes neither.
     pub fn ask(&mut self, key: &str, id: String, by: String, text: Option<String>) {
         let incident = self.incidents.0.iter().find(|(_, it)| it.alert.as_deref() == Some(key));
-        let alert = self.alerts.get_mut(key).filter(|alert| !alert.is_summary);
+        let alert = self.alerts.get_mut(key).filter(|alert| !alert.story.is_summary);
         let (Some((incident, _)), Some(alert)) = (incident, alert) else { return };
         let Some(remedy) = text.as_ref().map(|_| Remedy::Answer).or(alert.named.remedy) else {
             return alert.decline(&id, &by, "This message names no remedy that Slack can apply.");

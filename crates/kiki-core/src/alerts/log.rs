@@ -1,9 +1,7 @@
 //! Incidents in the plain text of the activity log and the journal.
 
+use super::notice::{INCIDENTS_NAMED, ISSUES_NAMED};
 use crate::{api::recovery::Incident, references, text::few};
-
-const ISSUES_NAMED: usize = 8;
-const INCIDENTS_NAMED: usize = 10;
 
 pub fn line(incident: &Incident) -> String {
     let root = incident.root_issue.as_ref().map(|issue| &issue.issue_id);

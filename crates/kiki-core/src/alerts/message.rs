@@ -3,23 +3,22 @@
 use kiki_slack::text::{MAX_BYTES, fit, line, link};
 
 use super::{
-    notice::{HeldUp, Notice},
-    noticeboard::{Named, Noticeboard},
+    notice::{HeldUp, INCIDENTS_NAMED, ISSUES_NAMED, Notice, extent_of_many},
+    noticeboard::{Alert, Named, Noticeboard},
+    stories::Story,
 };
 use crate::{
     api::recovery::{Incident, RemedyOffer},
     quote::Readers,
     recovery::{
-        ById, Cost, Remedy,
+        ById, Remedy,
         incidents::{Attention, Ending, IncidentRecord},
     },
     report::LastWords,
     settings::Settings,
-    text::{count, few},
+    text::few,
 };
 
-const ISSUES_NAMED: usize = 8;
-const INCIDENTS_NAMED: usize = 10;
 const HOW_TO_DISMISS: &str = "React with :eyes: to acknowledge, or :zzz: to snooze for a day.";
 
 /// A message that Slack does not show yet.
@@ -50,7 +49,7 @@ pub fn outdated(
         let closed = Named { page: "Kiki's page".into(), ..Named::default() };
         let readers = readers(alert.delivery.channel());
         let (text, named) = match live.first() {
-            _ if alert.is_summary => {
+            _ if alert.story.is_summary => {
                 (summary(settings, &live, readers, records.iter().all(resolved)), closed)
             }
             Some((incident, attention)) => {
@@ -75,11 +74,9 @@ fn issue_link(settings: &Settings, identifier: &str) -> String {
 }
 
 fn page_link(settings: &Settings, incident: &Incident) -> String {
-    let url = incident.issues.first().and_then(|issue| settings.issue_url(&issue.identifier));
-    match url.as_ref().and_then(|url| url.rsplit_once("/issues/")) {
-        Some((company, _)) => {
-            link(&format!("{company}/kiki?incident={}", incident.id), "Kiki's page")
-        }
+    let prefix = incident.issues.first().and_then(|issue| issue.identifier.rsplit_once('-'));
+    match prefix.and_then(|(prefix, _)| settings.page_url(prefix, Some(&incident.id))) {
+        Some(url) => link(&url, "Kiki's page"),
         None => "Kiki's page".into(),
     }
 }
@@ -160,15 +157,10 @@ fn offer(settings: &Settings, incident: &Incident) -> (Option<String>, Named) {
 
 fn ended(incident: &IncidentRecord, ending: Ending) -> String {
     let headline = line(&incident.headline);
-    match ending {
-        Ending::Resolved => format!(":white_check_mark: *Resolved:* ~{headline}~"),
-        Ending::Exempted => format!("*Closed:* ~{headline}~. A board member exempted the issue."),
-        Ending::Superseded => format!(
-            "*Closed:* ~{headline}~. The work is not moving yet, for another reason: see Kiki's page."
-        ),
-        Ending::OutOfSight => {
-            "*Closed.* Kiki can no longer see the issue that this was about.".into()
-        }
+    match ending.reason() {
+        None => format!(":white_check_mark: *Resolved:* ~{headline}~"),
+        Some(reason) if ending == Ending::OutOfSight => format!("*Closed.* {reason}"),
+        Some(reason) => format!("*Closed:* ~{headline}~. {reason}"),
     }
 }
 
@@ -194,26 +186,15 @@ fn summary(
             held_up.map_or(String::new(), |it| format!(" ({})", issue_links(settings, &it, 2)));
         format!("• *{}*{held}. {}{dismissed}", line(&headline), line(&next_step))
     });
-    let sum =
-        |part: fn(&Incident) -> u64| open.iter().map(|(incident, _)| part(incident)).sum::<u64>();
-    let cost = Cost {
-        runs: sum(|it| it.diagnosis.runs),
-        seconds: sum(|it| it.diagnosis.run_seconds),
-        cents: sum(|it| it.diagnosis.cost_cents),
-        tokens: sum(|it| it.diagnosis.tokens),
-    };
-    let cost = cost.phrase().map_or(String::new(), |it| format!(" Since the last progress: {it}."));
+    let (extent, cost) = extent_of_many(open.iter().map(|(incident, _)| *incident));
     let text = format!(
-        ":warning: *{} open, holding up {}.*{cost}\n\
-         Each has its remedy on Kiki's page. {HOW_TO_DISMISS}\n{}",
-        count(open.len(), "incident"),
-        count(sum(|it| it.issue_count as u64), "issue"),
+        ":warning: *{extent}.*{}\nEach has its remedy on Kiki's page. {HOW_TO_DISMISS}\n{}",
+        cost.map_or(String::new(), |cost| format!(" {cost}")),
         few(lines, open.len(), INCIDENTS_NAMED, "\n"),
     );
     fit(&text, MAX_BYTES)
 }
 
-pub fn repeat(earlier_repeats: u32) -> String {
-    let last = if earlier_repeats > 0 { " Kiki will not ask again." } else { "" };
-    format!("This is still open, and nobody has acknowledged it. {HOW_TO_DISMISS}{last}")
+pub fn repeat(alert: &Alert) -> String {
+    format!("{} {HOW_TO_DISMISS}{}", Story::STILL_OPEN, alert.story.end_of_repeat())
 }

@@ -3,8 +3,12 @@
 use crate::{
     api::recovery::{Incident, IssueRef},
     quote::{self, Readers},
+    recovery::Cost,
     text::count,
 };
+
+pub(super) const ISSUES_NAMED: usize = 8;
+pub(super) const INCIDENTS_NAMED: usize = 10;
 
 /// It holds only what its readers may see.
 pub struct Notice {
@@ -58,4 +62,23 @@ impl Notice {
             next_step: shown(&diagnosis.advice),
         }
     }
+}
+
+/// `5 incidents open, holding up 9 issues`, and a sentence on their runs if they had any.
+pub(super) fn extent_of_many<'a>(
+    incidents: impl Iterator<Item = &'a Incident> + Clone,
+) -> (String, Option<String>) {
+    let sum = |part: fn(&Incident) -> u64| incidents.clone().map(part).sum::<u64>();
+    let cost = Cost {
+        runs: sum(|it| it.diagnosis.runs),
+        seconds: sum(|it| it.diagnosis.run_seconds),
+        cents: sum(|it| it.diagnosis.cost_cents),
+        tokens: sum(|it| it.diagnosis.tokens),
+    };
+    let (open, held) =
+        (count(sum(|_| 1), "incident"), count(sum(|it| it.issue_count as u64), "issue"));
+    (
+        format!("{open} open, holding up {held}"),
+        cost.phrase().map(|it| format!("Since the last progress: {it}.")),
+    )
 }

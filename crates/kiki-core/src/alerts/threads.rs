@@ -2,7 +2,10 @@
 
 use kiki_slack::text::line;
 
-use super::noticeboard::{Alert, Note, Noticeboard, POSTS_PER_HOUR, next_serial};
+use super::{
+    noticeboard::{Alert, Note, Noticeboard},
+    stories::{POSTS_PER_HOUR, next_serial},
+};
 use crate::{
     recovery::{
         fixes::{Ending, Fix, Fixes},
@@ -33,22 +36,20 @@ impl Alert {
 impl Noticeboard {
     pub fn renew(&mut self, now: Instant, renewals: &[(String, Renewal)]) {
         for (id, renewal) in renewals {
-            let Some(record) = self.incidents.0.get(id) else { continue };
+            let Some(record) = self.incidents.0.get_mut(id) else { continue };
+            self.webhook.leave_summary(record);
             let Some(alert) = record.alert.as_ref().and_then(|key| self.alerts.get_mut(key)) else {
                 continue;
             };
-            alert.told_at = now;
-            if alert.is_summary || self.repeats.left(POSTS_PER_HOUR) == 0 {
+            alert.story.told_at = now;
+            if alert.story.is_summary || self.repeats.left(POSTS_PER_HOUR) == 0 {
                 continue;
             }
             self.repeats.spend(now);
             let (headline, cause) = (line(&record.headline), record.cause.name());
             let text = match renewal {
-                Renewal::NewCause => format!("The cause has changed: *{headline}* (`{cause}`)."),
-                Renewal::NeedsAPerson => {
-                    format!("No fallback is left, so this needs a person: *{headline}*.")
-                }
-                Renewal::Returned => format!("It is back: *{headline}* (`{cause}`)."),
+                Renewal::NeedsAPerson => format!("{}: *{headline}*.", renewal.lead()),
+                _ => format!("{}: *{headline}* (`{cause}`).", renewal.lead()),
             };
             alert.note(format!("renewed-{}", next_serial(&mut self.last_serial, now)), text);
         }
@@ -66,7 +67,9 @@ impl Noticeboard {
                 record.filter(|it| !matches!(it.ended, Some((incidents::Ending::OutOfSight, _))));
             let key = record.and_then(|record| record.alert.as_ref());
             let alert = key.and_then(|key| self.alerts.get_mut(key));
-            let Some(alert) = alert.filter(|it| !it.is_summary && it.created_at <= fix.at) else {
+            let Some(alert) =
+                alert.filter(|it| !it.story.is_summary && it.story.created_at <= fix.at)
+            else {
                 continue;
             };
             // A brake that holds has been told of, and can still fail.

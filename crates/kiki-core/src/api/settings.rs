@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::settings::Invalid;
+use crate::settings::{Invalid, WebhookFormat};
 
 #[derive(Debug, Serialize, TS)]
 pub struct FormSection {
@@ -76,4 +76,11 @@ pub struct SlackChoice {
 pub struct TestMessage {
     /// The names of the channels that got it.
     pub channels: Vec<String>,
+}
+
+/// `POST /webhook/test`
+#[derive(Debug, Serialize, TS)]
+pub struct WebhookTest {
+    /// The form in which the receiver took it.
+    pub format: WebhookFormat,
 }

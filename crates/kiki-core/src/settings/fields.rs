@@ -16,7 +16,10 @@ pub(crate) struct Form {
     /// Get incidents and proposals in Slack, and answer them there. Kiki's page works without it.
     #[schemars(title = "Slack")]
     slack: Slack,
-    /// The address at which people open Paperclip, for links in Slack. Without it, messages give only the identifier.
+    /// Get incidents in Discord, Telegram or ntfy, or at any address that takes JSON. It needs no Slack.
+    #[schemars(title = "Webhook")]
+    alerts: Alerts,
+    /// The address at which people open Paperclip, for links in Slack and the webhook. Without it, messages give only the identifier.
     #[schemars(title = "Paperclip's address")]
     paperclip_url: Option<String>,
     /// Give each agent a few lines on how the team works. A person approves each rule.
@@ -190,6 +193,30 @@ impl Default for Slack {
             ca_certificates: None,
         }
     }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Alerts {
+    /// Where incidents are sent: https, or http on loopback. It is kept in a Paperclip secret.
+    #[schemars(title = "Webhook address", schema_with = "secret_reference")]
+    #[serde(deserialize_with = "secret")]
+    pub webhook_url: bool,
+    /// The form that the receiver takes. The settings page picks it from a pasted address.
+    #[schemars(title = "Webhook format")]
+    pub webhook_format: WebhookFormat,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ts_rs::TS,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum WebhookFormat {
+    #[default]
+    Json,
+    Discord,
+    Telegram,
+    Ntfy,
 }
 
 /// Paperclip would store a string in clear. The length has it refuse any but a blank one.

@@ -10,7 +10,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub(crate) use fields::Form;
-pub use fields::{AskBy, FallbackEntry, Guidance, Mode, Proposals, Reaper, Signals, Slack};
+pub use fields::{
+    Alerts, AskBy, FallbackEntry, Guidance, Mode, Proposals, Reaper, Signals, Slack, WebhookFormat,
+};
 pub use labels::{about, label};
 
 use crate::time::{MINUTE, Span};
@@ -38,6 +40,7 @@ pub struct Settings {
     pub paperclip_url: Result<Option<String>, Invalid>,
     pub reaper: Result<Reaper, Invalid>,
     pub slack: Result<Slack, Invalid>,
+    pub alerts: Result<Alerts, Invalid>,
     pub proposals: Result<Proposals, Invalid>,
     pub signals: Result<Signals, Invalid>,
     pub guidance: Result<Guidance, Invalid>,
@@ -74,5 +77,12 @@ impl Settings {
         let base = self.paperclip_url.as_ref().ok()?.as_ref()?;
         let (company_prefix, _) = identifier.rsplit_once('-')?;
         Some(format!("{base}/{company_prefix}/issues/{identifier}"))
+    }
+
+    /// Where people open Kiki's page of the company with this prefix, or one incident on it.
+    pub fn page_url(&self, company_prefix: &str, incident: Option<&str>) -> Option<String> {
+        let base = self.paperclip_url.as_ref().ok()?.as_ref()?;
+        let query = incident.map_or(String::new(), |id| format!("?incident={id}"));
+        Some(format!("{base}/{company_prefix}/kiki{query}"))
     }
 }

@@ -22,6 +22,7 @@ impl Settings {
             paperclip_url: paperclip_url.map(|url| Some(url?.trim_end_matches('/').to_owned())),
             reaper: reader.section("reaper", |_| Vec::new()),
             slack: reader.section("slack", rules::slack),
+            alerts: reader.section("alerts", |_| Vec::new()),
             proposals: reader.section("proposals", rules::proposals),
             signals: reader.section("signals", |_| Vec::new()),
             guidance: reader.section("guidance", |_| Vec::new()),

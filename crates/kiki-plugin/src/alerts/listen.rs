@@ -86,8 +86,10 @@ pub fn read_replies(
     board: &mut Noticeboard,
     key: &str,
 ) -> Option<()> {
-    let alert =
-        board.alerts.get(key).filter(|it| !it.is_summary && !responders(session).is_empty())?;
+    let alert = board
+        .alerts
+        .get(key)
+        .filter(|it| !it.story.is_summary && !responders(session).is_empty())?;
     let (parent, window) =
         (alert.delivery.sent()?, Window { oldest: alert.read_until, latest: None });
     let replies = slack.client().replies(&parent.channel, parent.ts, window, None).ok()?.items;

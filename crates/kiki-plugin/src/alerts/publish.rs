@@ -3,7 +3,7 @@
 
 use kiki_core::{
     alerts::{
-        Alert, Noticeboard,
+        Noticeboard,
         digest::{self, Digest},
         message::{self, Draft},
     },
@@ -127,14 +127,14 @@ fn repeat(
     // Someone may have reacted since the last poll.
     listen(session, slack, board, key)?;
     let still_due = board.repeats_due(session.now).iter().any(|due| due == key);
-    let Alert { delivery, repeats, .. } = board.alert(key);
-    let Some(parent) = delivery.sent().cloned().filter(|_| still_due) else { return Ok(()) };
+    let alert = board.alert(key);
+    let Some(parent) = alert.delivery.sent().cloned().filter(|_| still_due) else { return Ok(()) };
     let message = Outgoing {
         channel: &parent.channel,
         thread: Some(parent.ts),
         kind: "incident_repeat",
-        key: &format!("{key}-{repeats}"),
-        text: &message::repeat(*repeats),
+        key: &format!("{key}-{}", alert.story.repeats),
+        text: &message::repeat(alert),
     };
     if slack.publish(board, |board| &mut board.alert(key).repeat, message)?.is_ok() {
         board.alert(key).finish_repeat(session.now);

@@ -5,4 +5,6 @@ mod headline;
 mod records;
 
 pub use group::{Incident, REVIEWS, group, id_for_root};
-pub use records::{Attention, Ending, IncidentRecord, IncidentRecords, Renewal};
+pub use records::{
+    Attention, Ending, IncidentRecord, IncidentRecords, Renewal, id_before_it_was_put_aside,
+};

@@ -53,8 +53,11 @@ pub struct IncidentRecord {
     pub is_left_to_kiki: bool,
     /// The activity log has a line about it.
     pub logged: bool,
-    /// The key of the message that tells of it.
+    /// The key of the Slack message that tells of it.
     pub alert: Option<String>,
+    /// The same for the webhook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub webhook: Option<String>,
     pub ended: Option<(Ending, Instant)>,
 }
 
@@ -78,12 +81,38 @@ pub enum Ending {
 }
 
 /// Why an incident that people know of needs their attention again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Renewal {
     NewCause,
     Returned,
     /// No fallback is left.
     NeedsAPerson,
+}
+
+impl Ending {
+    /// Why the incident is closed, if not because the work runs again.
+    pub fn reason(self) -> Option<&'static str> {
+        match self {
+            Self::Resolved => None,
+            Self::Exempted => Some("A board member exempted the issue."),
+            Self::Superseded => {
+                Some("The work is not moving yet, for another reason: see Kiki's page.")
+            }
+            Self::OutOfSight => Some("Kiki can no longer see the issue that this was about."),
+        }
+    }
+}
+
+impl Renewal {
+    /// What is said before the headline.
+    pub fn lead(self) -> &'static str {
+        match self {
+            Self::NewCause => "The cause has changed",
+            Self::Returned => "It is back",
+            Self::NeedsAPerson => "No fallback is left, so this needs a person",
+        }
+    }
 }
 
 impl Attention {
@@ -137,6 +166,7 @@ impl IncidentRecords {
             is_left_to_kiki: false,
             logged: false,
             alert: None,
+            webhook: None,
             ended: None,
         });
         let changed = record.cause != cause;
@@ -240,6 +270,10 @@ impl IncidentRecords {
         let too_old = ages.get(ENDED_KEPT).map_or(DAY, |age| (*age).clamp(1, DAY));
         self.0.retain(|_, record| age(record).is_none_or(|age| age < too_old));
     }
+}
+
+pub fn id_before_it_was_put_aside(key: &str) -> &str {
+    key.split_once('@').filter(|(at, _)| at.parse::<Instant>().is_ok()).map_or(key, |(_, id)| id)
 }
 
 /// Its first issue, and its root.
