@@ -11,6 +11,26 @@ const FAILURE_LIFETIME_MS = MINUTE_MS / 2;
 // Paperclip resolves 30 secrets a minute. The rest are left for settings that were just saved.
 const REREADS_A_MINUTE = 21;
 
+/** A secret in another's field would be sent to somebody who should not have it. */
+const KINDS: { start: RegExp; belongsIn?: SecretName; refusal: string }[] = [
+  {
+    start: /^(xoxe\.)?xoxb-/,
+    belongsIn: "botToken",
+    refusal: "this is a bot token (xoxb-…), which belongs in Bot token.",
+  },
+  {
+    start: /^(xoxe\.)?xapp-/,
+    belongsIn: "appToken",
+    refusal: "this is an app-level token (xapp-…), which belongs in App token.",
+  },
+  {
+    start: /^(xoxe\.)?xoxp-/,
+    refusal:
+      "this is a person's token (xoxp-…), so Kiki would speak and read as them. Use the token of the Slack app.",
+  },
+  { start: /^https?:\/\//i, refusal: "this is an address, so Kiki does not send it." },
+];
+
 export class Tokens {
   readonly #paperclip: PluginContext;
   readonly #companyId: string;
@@ -30,13 +50,11 @@ export class Tokens {
     }
     if (!setting || typeof setting === "string") return undefined;
     const secret = (await this.#resolve(setting, name)).trim();
+    const other = KINDS.find(({ start }) => start.test(secret));
+    if (other && other.belongsIn !== name) throw refusedOver(name, other.refusal);
     if (name === "proxyLogin") return secret;
     // Node would refuse it as a header, in an error that quotes it.
     if (!/^[!-~]+$/.test(secret)) throw refusedOver(name, "its secret holds more than a token.");
-    if (/^(xoxe\.)?xoxp-/.test(secret)) {
-      const reason = "this is a person's token (xoxp-…), so Kiki would speak and read as them.";
-      throw refusedOver(name, `${reason} Use the token of the Slack app.`);
-    }
     return secret;
   }
 

@@ -184,6 +184,8 @@ test("an invalid setting stops the reaper, and the test button and the status na
   assert.deepEqual(await press({ mode: "act" }), { valid: true });
 
   await paperclip.kiki.runJob("heartbeat");
-  assert.match((await company.status()).problems.join(), /reaper\.stallAfter/);
+  const { problems, checks } = await company.status();
+  assert.match(problems.join(), /reaper\.stallAfter/);
+  assert.match(checks.find(({ name }) => name === "Logins").detail, /any local process.*approve/);
   assert.deepEqual(await company.kikiActivity(), []);
 });

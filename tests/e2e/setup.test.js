@@ -61,6 +61,10 @@ test("Slack is connected by the screens, and the checklist follows its secret", 
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /- chat:write/);
   await section(page, "Slack").getByText("More settings").click();
   await field(page, "API address").fill(slack.apiUrl);
+  await field(page, "Bot token").fill("xoxb-wrong");
+  await button(page, "Connect").click();
+  await beside(page, "Bot token").getByText("Not connected").waitFor();
+  assert.deepEqual(await company.api("GET", `/companies/${company.id}/secrets`), []);
   await field(page, "Bot token").fill(slack.botToken);
   await button(page, "Connect").click();
   await page.getByText("Signed in to Stand-in.").waitFor();
@@ -71,6 +75,7 @@ test("Slack is connected by the screens, and the checklist follows its secret", 
 
   const posts = (await slack.history("alerts")).map(({ text }) => text);
   assert.deepEqual(posts, ["This is a test from Kiki. Slack is connected."]);
+  assert.equal((await saved(company)).paperclipUrl, paperclip.url);
   const { botToken, ...rest } = (await saved(company)).slack;
   assert.deepEqual(Object.keys(botToken).sort(), ["secretId", "type"]);
   assert.deepEqual(rest, {
@@ -79,7 +84,13 @@ test("Slack is connected by the screens, and the checklist follows its secret", 
     responders: [slack.userIds.alice],
   });
 
+  await beside(page, "Alert channel").getByText("no incident will be posted").waitFor();
+  await field(page, "App token").fill("xapp-wrong");
+  await button(page, "Save").click();
+  await beside(page, "App token").getByText("Socket Mode cannot connect").waitFor();
+
   await page.goto(`${company.pageUrl}/checklist`);
+  await row(page, "Responders").getByText("alice").waitFor();
   const line = section(page, "Slack").getByRole("listitem").first();
   const secret = `/secrets/${botToken.secretId}`;
   async function after(change, state, words) {
@@ -119,6 +130,9 @@ test("each mistake shows beside its field, and a save keeps what the page does n
   await field(page, "Non-response limit").fill("");
   await field(page, "PO agent").selectOption({ label: "Pia" });
   await field(page, "Project").selectOption({ label: "Shop" });
+  await page.getByRole("link", { name: "the checklist" }).click();
+  await page.getByText("Your changes to Kiki's settings are not saved").waitFor();
+  await page.goBack();
   await company.configure({ ...before, signals: { timeZone: "Asia/Tokyo" } });
   await button(page, "Save").click();
   await page.getByText("Saved.", { exact: true }).waitFor();
@@ -128,6 +142,46 @@ test("each mistake shows beside its field, and a save keeps what the page does n
     signals: { timeZone: "Asia/Tokyo" },
     proposals: { enabled: true, poAgentId: pia.id, projectId: project.id },
   });
+});
+
+test("Kiki is switched off despite a deleted secret, an archived project and a stray token", async (t) => {
+  const company = await newCompany(t, "Untidy");
+  const [pia, project] = [await company.agent("Pia"), await company.project("Shop")];
+  const [botToken, stray] = [await company.secret("xoxb-gone"), "xoxb-1-stray"];
+  const slack = { apiUrl: "http://127.0.0.1:1/api/", botToken };
+  const proposals = { enabled: true, poAgentId: pia.id, projectId: project.id };
+  const untidy = { slack: { ...slack, responders: ["U012", stray] }, proposals };
+  await assert.rejects(company.configure(untidy), ({ status, message }) => {
+    return status === 400 && /responders.*no_token/.test(message) && !message.includes(stray);
+  });
+  await company.configure({ slack, proposals });
+  const update = "update plugin_config set config_json = $2 where company_id = $1";
+  await paperclip.sql(update, company.id, untidy);
+  await company.api("DELETE", `/secrets/${botToken.secretId}`);
+  await company.api("PATCH", `/projects/${project.id}`, { archivedAt: new Date().toISOString() });
+  assert.ok(!JSON.stringify(await company.status()).includes(stray));
+
+  const page = await newTab(t, { as: admin });
+  const sent = [];
+  page.on("request", (request) => sent.push(request.postData()));
+  await openSettings(page, company);
+  await page.getByText("A token is saved in Responders").waitFor();
+  await beside(page, "Project").getByText("it is archived").waitFor();
+  assert.ok(!(await page.content()).includes(stray));
+  await field(page, "Time zone").fill(stray);
+  await beside(page, "Time zone").getByText("It holds a token").waitFor();
+  assert.ok(await button(page, "Save").isDisabled());
+  await button(page, "Discard").click();
+
+  await field(page, "Mode").selectOption("off");
+  await button(page, "Save").click();
+  await page.getByText("Bot token is now empty, because its secret had been deleted.").waitFor();
+  assert.deepEqual(await saved(company), {
+    reaper: { mode: "off" },
+    slack: { apiUrl: slack.apiUrl, responders: ["U012"] },
+    proposals,
+  });
+  assert.ok(!sent.join().includes(stray));
 });
 
 test("an operator acts under their name, and a viewer is offered nothing that is refused", async (t) => {
@@ -145,6 +199,7 @@ test("an operator acts under their name, and a viewer is offered nothing that is
   assert.equal(await watching.locator(usable).count(), 0);
   await watching.goto(`${company.pageUrl}/checklist`);
   await watching.getByText("Saved and valid.").waitFor();
+  assert.equal(await row(watching, "no logins").count(), 0);
   assert.equal(await watching.locator(".kiki-page button").count(), 0);
 
   const page = await newTab(t, { as: operator });

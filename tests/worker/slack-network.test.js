@@ -30,12 +30,16 @@ async function behindProxy(t, login) {
   t.after(proxy.stop);
   const settings = {
     apiUrl,
-    appToken: SECRET,
+    appToken: { ...SECRET, secretId: "app" },
     proxyUrl: proxy.url,
     proxyLogin: { ...SECRET, secretId: "login" },
     caCertificates: certificate.authority,
   };
-  return { ...hookOf(t, settings, (id) => (id === "login" ? login : TOKEN)), calls, proxy };
+  return {
+    ...hookOf(t, settings, (id) => ({ login, app: "xapp-kiki" })[id] ?? TOKEN),
+    calls,
+    proxy,
+  };
 }
 
 test("a private authority is trusted only once the settings hold its certificate", async (t) => {

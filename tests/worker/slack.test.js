@@ -108,7 +108,8 @@ test("no reply or error holds the token, even if the server quotes it", async (t
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ ok: false, error: `bad ${headers.authorization}` }));
   });
-  const { slack } = hookOf(t, { apiUrl, appToken: SECRET });
+  const secret = (id) => (id === "app" ? "xapp-very-secret" : TOKEN);
+  const { slack } = hookOf(t, { apiUrl, appToken: { ...SECRET, secretId: "app" } }, secret);
   assert.match((await slack().call("auth.test", [])).body, /bad Bearer \[token\]/);
   const failed = await until("the socket fails", async () => (await slack().listen(true)).val);
   assert.match(failed, /bad Bearer \[token\]/);
@@ -123,13 +124,16 @@ test("no reply or error holds the token, even if the server quotes it", async (t
   assert.match(socket, /^App token \(slack\.appToken\): its secret holds more than a token/);
 });
 
-test("a token in plain text, or a person's, is never sent", async (t) => {
+test("a token in plain text, a person's or another field's is never sent", async (t) => {
   const answer = t.mock.fn((_, response) => response.end("{}"));
   const apiUrl = await localSlack(t, answer);
   for (const [{ slack }, reason] of [
     [hookOf(t, { apiUrl, botToken: TOKEN }), /plain text/],
     [hookOf(t, { apiUrl }, "xoxp-alice"), /a person's token/],
     [hookOf(t, { apiUrl }, "xoxe.xoxp-1-rotating"), /a person's token/],
+    [hookOf(t, { apiUrl }, "xapp-1-app"), /^Bot token.*belongs in App token/],
+    [hookOf(t, { apiUrl }, "https://hooks.slack.com/services/T0/B0/x"), /is an address/],
+    [hookOf(t, { apiUrl, proxyLogin: SECRET }), /^Proxy login.*belongs in Bot token/],
   ]) {
     const { tag, val } = await failureOf(slack().call("auth.test", []));
     assert.equal(tag, "refused");

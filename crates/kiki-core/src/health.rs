@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::settings::{Invalid, Settings};
+use crate::settings::{Invalid, Mode, Settings, label, tokens::without_tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -39,7 +39,7 @@ pub struct Check {
 
 impl Feature {
     pub fn check(self, name: &str, state: Health, detail: impl Into<String>) -> Check {
-        Check { feature: self, name: name.to_owned(), state, detail: detail.into() }
+        Check { feature: self, name: name.to_owned(), state, detail: without_tokens(detail.into()) }
     }
 }
 
@@ -70,4 +70,26 @@ pub fn settings_checks(settings: &Settings, were_saved: bool) -> Vec<Check> {
         checks.push(check(Health::Working, "Saved and valid.".into()));
     }
     checks
+}
+
+/// No warning, since it is how Paperclip comes and Kiki cannot change it.
+pub fn logins_check(has_logins: bool) -> Option<Check> {
+    let detail = "This Paperclip has no logins, so any local process, an agent included, can \
+                  approve proposals and rules, press fixes and change these settings. Run it with \
+                  logins if approvals must hold against your own agents.";
+    (!has_logins).then(|| Feature::Settings.check("Logins", Health::Off, detail))
+}
+
+/// Why no incident goes out, even by a way that works, as the end of a sentence.
+pub fn why_nothing_is_posted(settings: &Settings) -> Option<String> {
+    let mode = match settings.reaper.as_ref().map(|reaper| reaper.mode) {
+        Ok(Mode::Act) => return None,
+        Ok(Mode::Observe) => "observe",
+        Ok(Mode::Off) => "off",
+        Err(_) => {
+            return Some("no incident will be posted until recovery's settings are valid".into());
+        }
+    };
+    let field = label("reaper.mode");
+    Some(format!("no incident will be posted while {field} is \"{mode}\", only in \"act\""))
 }

@@ -24,16 +24,17 @@ pub(crate) fn find_agent<'a>(typed: &str, agents: &'a [Agent]) -> Result<&'a Age
         .iter()
         .filter(|agent| agent.availability != Availability::Terminated || agent.id == typed)
         .map(|agent| (agent.id.as_str(), agent.name.as_str(), agent));
-    resolve("agent", typed.trim_start_matches('@'), candidates.collect())
+    resolve("agent", "", typed.trim_start_matches('@'), candidates.collect())
 }
 
 pub(crate) fn find_project<'a>(typed: &str, all: &'a [Project]) -> Result<&'a Project, String> {
     let candidates = all.iter().map(|project| (&*project.id, &*project.name, project));
-    resolve("project", typed, candidates.collect())
+    resolve("project", ", or it is archived", typed, candidates.collect())
 }
 
 fn resolve<T: Copy>(
     kind: &str,
+    or_else: &str,
     typed: &str,
     candidates: Vec<(&str, &str, T)>,
 ) -> Result<T, String> {
@@ -46,7 +47,7 @@ fn resolve<T: Copy>(
     match (named.next(), named.next()) {
         (Some((.., found)), None) => Ok(*found),
         (Some(_), Some(_)) => Err(format!("several {kind}s are named {:?}. Use an id", shown())),
-        (None, _) => Err(format!("no {kind} has the name or id {:?}", shown())),
+        (None, _) => Err(format!("no {kind} has the name or id {:?}{or_else}", shown())),
     }
 }
 

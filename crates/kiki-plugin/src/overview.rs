@@ -2,13 +2,13 @@
 
 use kiki_core::{
     api::recovery::{Counts, Summary},
-    health::{Check, Feature, Health, problems, settings_checks},
+    health::{Check, Feature, Health, logins_check, problems, settings_checks},
     recovery::results::Journal,
     report::{self, LastSweep},
     settings::Mode,
     time::iso,
 };
-use kiki_wit::hooks::Request;
+use kiki_wit::{context, hooks::Request};
 
 use crate::{
     Failure, Session, documents,
@@ -68,6 +68,7 @@ fn report_settings(session: &Session, status: &mut Status) -> Result<(), Failure
     status.set("now", &iso(session.now));
     status.set("settingsSaved", &session.settings_saved);
     status.checks.extend(settings_checks(&session.settings, session.settings_saved));
+    status.checks.extend(logins_check(context::has_logins()));
     Ok(())
 }
 

@@ -19,17 +19,19 @@ pub const ROUTES: &[Route] = &[("check-draft", check_draft)];
 #[derive(Deserialize)]
 struct Draft {
     settings: Value,
+    /// What they would replace.
+    saved: Option<Value>,
 }
 
 fn check_draft(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let Draft { settings } = body(request)?;
+    let Draft { settings, saved } = body(request)?;
     let directory = Directory {
         agents: session.agents()?,
         projects: &projects::all().could_not("list the projects")?,
         is_time_zone: |zone| context::zone_spans(zone, 0, 0).is_some(),
     };
-    reply(200, &settings_page::check_draft(&settings, &directory))
+    reply(200, &settings_page::check_draft(&settings, &saved.unwrap_or(json!({})), &directory))
 }
 
 /// Paperclip's `/config/test`, which names no company, so agents and projects cannot be looked up.

@@ -25,8 +25,8 @@ pub use rules::{
 };
 pub use summary::{Area, Convention, Finding, HeatMap, Language, Pattern, Summary, WEEKDAYS};
 pub use text::{
-    Screen, is_function_word, normalised, placeholder_in, redact, redact_comment, scrub,
-    scrub_comment, visible, without_odd_words, without_secrets,
+    Screen, certain_secrets, is_function_word, normalised, placeholder_in, redact, redact_comment,
+    scrub, scrub_comment, visible, without_odd_words, without_secrets,
 };
 
 /// A time zone: the offset from UTC, in seconds, at a Unix time in seconds.

@@ -16,6 +16,10 @@ impl Host for World {
         Ok(COMPANY.into())
     }
 
+    fn has_logins(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
     fn now(&mut self) -> Result<i64> {
         Ok(self.clock.wall())
     }

@@ -12,4 +12,12 @@ problems: Array<string>,
 /**
  * False when a Slack setting or secret has changed since Kiki last tried them.
  */
-isCurrent: boolean, };
+isCurrent: boolean, 
+/**
+ * False while a line waits for Slack's first answer.
+ */
+isComplete: boolean, 
+/**
+ * What Slack calls the channels and people that the settings give by id.
+ */
+slackNames: { [key in string]: string }, };

@@ -4,4 +4,8 @@ import type { Invalid } from "./Invalid.ts";
 /**
  * `POST /settings/check`
  */
-export type DraftCheck = { mistakes: Array<Invalid>, warnings: Array<Invalid>, };
+export type DraftCheck = { mistakes: Array<Invalid>, warnings: Array<Invalid>, 
+/**
+ * The fields whose mistakes must be fixed before these settings replace the saved ones.
+ */
+blocking: Array<string>, };

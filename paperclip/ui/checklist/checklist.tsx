@@ -8,6 +8,7 @@ import { Button, IfMayAct } from "../kit/button.tsx";
 import { Await, Section } from "../kit/layout.tsx";
 import { TaskError, useTask } from "../settings/task.tsx";
 import { checkAgain, TONES, useChecklist } from "./checks.ts";
+import { WhoCanFix } from "./problems.tsx";
 
 const FEATURES: Record<Check["feature"], [title: string, hint: string]> = {
   settings: ["Settings", "They belong to this company."],
@@ -25,22 +26,26 @@ const STATES: Record<Health, string> = {
   broken: "Broken",
 };
 
+function verdict(problems: number, isComplete: boolean) {
+  if (problems > 0) return `${problems} to look at.`;
+  return isComplete ? "Nothing needs fixing." : "Kiki is still checking Slack.";
+}
+
 export function Checklist() {
   const [companyId, { run, busy, error }] = [useCompanyId(), useTask()];
   return (
     <Await loaded={useChecklist()}>
-      {({ checks, problems }) => (
+      {({ checks, problems, isComplete }) => (
         <>
           <div className="kiki-verdict">
-            <p role="status">
-              {problems.length === 0 ? "Nothing needs fixing." : `${problems.length} to look at.`}
-            </p>
+            <p role="status">{verdict(problems.length, isComplete)}</p>
             <IfMayAct>
               <Button busy={busy} onClick={() => run(() => checkAgain(companyId))}>
                 Check again
               </Button>
             </IfMayAct>
           </div>
+          {problems.length > 0 && <WhoCanFix />}
           <TaskError error={error} />
           <Features checks={checks} />
         </>

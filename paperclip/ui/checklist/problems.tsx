@@ -1,8 +1,10 @@
 /** What the checklist says is wrong, in brief, for the top of each view. */
 
+import { useViewer } from "../data/viewer.ts";
 import { Notice } from "../kit/layout.tsx";
 import { Link } from "../kit/links.tsx";
 import { PlainSecrets } from "../settings/plain-secrets.tsx";
+import { WHO_CAN_SAVE } from "../settings/saved.ts";
 import { useChecklist } from "./checks.ts";
 
 const SHOWN = 2;
@@ -36,6 +38,21 @@ function Brief() {
         <p key={problem}>{problem}</p>
       ))}
       {problems.length > SHOWN && <p>And {problems.length - SHOWN} more.</p>}
+      <WhoCanFix />
     </Notice>
+  );
+}
+
+/** The checklist's advice is written for somebody who may change everything. */
+export function WhoCanFix() {
+  const { isKnown, mayAct, maySaveSettings } = useViewer();
+  if (!isKnown || maySaveSettings) return null;
+  const advice = mayAct
+    ? "You cannot change settings, so advice about them"
+    : "You are a viewer, so this advice";
+  return (
+    <p className="kiki-muted">
+      {advice} is for {WHO_CAN_SAVE}.
+    </p>
   );
 }

@@ -14,6 +14,10 @@ const EXPLAINED: [said: RegExp, meant: string][] = [
     /^(Plugin worker|Worker) .*(not running|exited|stopped|crashed)/,
     "Kiki is not running. Paperclip usually starts it again within a minute.",
   ],
+  [
+    /^Configuration does not match/,
+    "Paperclip refuses a setting that another version of Kiki saved. Fix or remove the marked one.",
+  ],
   [/^RPC call .* timed out/, "Kiki took too long to answer."],
   [/^Plugin API route not found/, "This page is from another version of Kiki. Reload it."],
   [/^Plugin API request body is too large/, "That is too long to send."],

@@ -3,14 +3,17 @@
 import * as sdk from "@paperclipai/plugin-sdk/ui";
 import { useState } from "react";
 import manifest from "../../../docs/slack-app-manifest.yaml" with { type: "text" };
+import type { Checklist } from "../api/Checklist.ts";
 import type { TestMessage } from "../api/TestMessage.ts";
-import { KIKI_ROUTES, request } from "../data/request.ts";
+import { lineAbout } from "../checklist/checks.ts";
+import { KIKI_ROUTES, request, RequestError } from "../data/request.ts";
 import { refreshAll, useCompanyId } from "../data/resource.ts";
 import { Button } from "../kit/button.tsx";
 import { SlackLink } from "../kit/links.tsx";
 import { useDraft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 import { TaskError, useTask } from "./task.tsx";
-import { isSecretRef, valueAt } from "./values.ts";
+import { FIELDS, isSecretRef, valueAt } from "./values.ts";
 
 const TOKEN = "slack.botToken";
 
@@ -54,13 +57,26 @@ export function MakeTheApp() {
   );
 }
 
+async function signIn(companyId: string) {
+  const { checks } = await request<Checklist>(`${KIKI_ROUTES}/checklist`, { companyId });
+  const field = FIELDS.find(({ key }) => key === TOKEN);
+  const line = field && lineAbout(field, checks);
+  if (line?.state === "working") return;
+  throw new RequestError(`Not connected, so the token was not kept. ${line?.detail ?? ""}`, true);
+}
+
+const hasNewToken = (draft: Draft) => draft.isEdited(TOKEN) && draft.get(TOKEN) !== undefined;
+
+const saveSlack = (draft: Draft) =>
+  draft.save("slack", {}, hasNewToken(draft) ? signIn : undefined);
+
 /** Paperclip lets Kiki read a secret only once the saved settings name it, so this saves them. */
 export function Connect() {
   const [draft, { run, busy, error }] = [useDraft(), useTask()];
-  if (!draft.isEdited(TOKEN) || draft.get(TOKEN) === undefined) return null;
+  if (!hasNewToken(draft)) return null;
   return (
     <>
-      <Button look="primary" busy={busy} onClick={() => run(() => draft.save("slack"))}>
+      <Button look="primary" busy={busy} onClick={() => run(() => saveSlack(draft))}>
         Connect
       </Button>
       <TaskError error={error} />
@@ -75,7 +91,7 @@ export function SendTest() {
 
   async function send() {
     setReached(undefined);
-    if (draft.isEdited("slack")) await draft.save("slack");
+    if (draft.isEdited("slack")) await saveSlack(draft);
     try {
       setReached((await request<TestMessage>(`${KIKI_ROUTES}/slack/test`, { companyId })).channels);
     } finally {

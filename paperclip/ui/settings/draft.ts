@@ -3,38 +3,51 @@
 import { createContext, use, useEffect, useState } from "react";
 import type { DraftCheck } from "../api/DraftCheck.ts";
 import type { FormField } from "../api/FormField.ts";
-import { useChecklist } from "../checklist/checks.ts";
+import type { Invalid } from "../api/Invalid.ts";
+import { lineAbout, useChecklist } from "../checklist/checks.ts";
 import { KIKI_ROUTES, request, RequestError } from "../data/request.ts";
 import { useCompanyId } from "../data/resource.ts";
 import { useViewer } from "../data/viewer.ts";
+import { withoutMisplaced, withStandIns } from "./misplaced.ts";
 import { saveAndShow } from "./saved.ts";
-import { edited, plainSecrets, valueAt } from "./values.ts";
+import type { Trial } from "./saved.ts";
+import type { EditsState } from "./unsaved.ts";
+import { edited, FIELDS, isAbout, plainSecrets, valueAt } from "./values.ts";
 import type { Edits, Values } from "./values.ts";
 
 const PAUSE_IN_TYPING_MS = 300;
-const NO_OBJECTION: DraftCheck = { mistakes: [], warnings: [] };
+const NO_OBJECTION: DraftCheck = { mistakes: [], warnings: [], blocking: [] };
 
 /** The component never sees a secret's text, and a save will turn it into a secret. */
 function withoutSecrets(values: Values) {
   const masks = plainSecrets(values).map(({ key, text }) => [key, text !== ""] as const);
-  return edited(values, Object.fromEntries(masks));
+  return withStandIns(edited(values, Object.fromEntries(masks)));
 }
 
 const filter = (edits: Edits, keep: (key: string, value: unknown) => boolean): Edits =>
   Object.fromEntries(Object.entries(edits).filter(([key, value]) => keep(key, value)));
 
-export function useNewDraft(saved: Values) {
+/** The way to stop Kiki must not depend on Kiki's answer. */
+const onlyStopsActing = (edits: Edits) =>
+  Object.entries(edits).every(([key, value]) => key === "reaper.mode" && value !== "act");
+
+/** `kept` holds the edits, if they are to outlive the view. */
+export function useNewDraft(stored: Values, kept?: EditsState) {
   const [companyId, { maySaveSettings }] = [useCompanyId(), useViewer()];
-  const [edits, setEdits] = useState<Edits>({});
+  const own = useState<Edits>({});
+  const [edits, setEdits] = kept ?? own;
   const [checked, setChecked] = useState(NO_OBJECTION);
-  const checks = useChecklist().data?.checks ?? [];
+  const checklist = useChecklist().data;
+  const saved = withoutMisplaced(stored);
   const values = edited(saved, edits);
-  const toCheck = JSON.stringify(withoutSecrets(values));
-  const check = () =>
-    request<DraftCheck>(`${KIKI_ROUTES}/settings/check`, {
-      companyId,
-      settings: JSON.parse(toCheck) as Values,
-    });
+  const question = (more: Edits = {}) => ({
+    companyId,
+    settings: withoutSecrets(edited(values, more)),
+    saved: withoutSecrets(saved),
+  });
+  const toCheck = JSON.stringify(question());
+  const check = (more?: Edits) =>
+    request<DraftCheck>(`${KIKI_ROUTES}/settings/check`, question(more));
 
   useEffect(() => {
     if (!maySaveSettings) return;
@@ -48,17 +61,24 @@ export function useNewDraft(saved: Values) {
     };
   }, [toCheck, maySaveSettings]);
 
-  /** Saves the settings whose keys start with `prefix`, and `more`, unless one has a mistake. */
-  async function save(prefix = "", more: Edits = {}) {
-    const answer = await check();
-    setChecked(answer);
-    if (answer.mistakes.some(({ field }) => field.startsWith(prefix))) {
-      throw new RequestError("Nothing was saved. Fix the marked settings first.", true);
-    }
+  /** Saves the settings whose keys start with `prefix`, and `more`, unless a mistake stops that. */
+  async function save(prefix = "", more: Edits = {}, trial?: Trial) {
     const saving = filter(edits, (key) => key.startsWith(prefix));
-    await saveAndShow(companyId, { ...saving, ...more });
+    if (!onlyStopsActing({ ...saving, ...more })) {
+      const answer = await check(more);
+      setChecked(answer);
+      const stops = ({ field }: Invalid) =>
+        field.startsWith(prefix) && answer.blocking.includes(field);
+      const mistake = answer.mistakes.find(stops);
+      if (mistake) {
+        const name = FIELDS.find((field) => isAbout(mistake, field))?.label ?? mistake.field;
+        throw new RequestError(`Nothing was saved. ${name}: ${mistake.reason}.`, true);
+      }
+    }
+    const cleared = await saveAndShow(companyId, { ...saving, ...more }, trial);
     // What was typed during the save is still to be saved.
     setEdits((latest) => filter(latest, (key, value) => !(key in saving && saving[key] === value)));
+    return cleared;
   }
 
   return {
@@ -69,11 +89,10 @@ export function useNewDraft(saved: Values) {
     set: (key: string, value: unknown) => setEdits((earlier) => ({ ...earlier, [key]: value })),
     isEdited: (prefix = "") => Object.keys(edits).some((key) => key.startsWith(prefix)),
     /** The checklist's line about a setting's saved value, while that is the value on show. */
-    checkOf: ({ key, label }: FormField) =>
-      key in edits
-        ? undefined
-        : checks.find(({ name, state }) => name === label && state !== "off"),
-    discard: () => setEdits({}),
+    checkOf: (field: FormField) =>
+      field.key in edits ? undefined : lineAbout(field, checklist?.checks ?? []),
+    slackNames: checklist?.slackNames ?? {},
+    discard: () => setEdits(() => ({})),
     save,
   };
 }

@@ -22,6 +22,8 @@ export function FallbacksPicker({ field, value, set, aria }: ControlProps) {
     `/api/companies/${useCompanyId()}/agents`,
     RARELY,
   );
+  const { isReadOnly } = useDraft();
+  if (isReadOnly && entries.length === 0) return <output {...aria}>None</output>;
   return (
     <>
       <ol className="kiki-fallbacks">
@@ -45,13 +47,15 @@ export function FallbacksPicker({ field, value, set, aria }: ControlProps) {
           </EntryRow>
         ))}
       </ol>
-      <Button
-        id={aria.id}
-        aria-label="Add a fallback"
-        onClick={() => set([...entries, { agentId: EVERY_AGENT.id }])}
-      >
-        Add a fallback
-      </Button>
+      {!isReadOnly && (
+        <Button
+          id={aria.id}
+          aria-label="Add a fallback"
+          onClick={() => set([...entries, { agentId: EVERY_AGENT.id }])}
+        >
+          Add a fallback
+        </Button>
+      )}
     </>
   );
 }
@@ -65,7 +69,7 @@ interface RowProps extends Pick<ControlProps, "field"> {
 }
 
 function EntryRow({ field, entry, place, agents, change, children }: RowProps) {
-  const [id, { mistakes }] = [useId(), useDraft()];
+  const [id, { mistakes, isReadOnly }] = [useId(), useDraft()];
   const mistake = mistakes.find((it) => it.field.startsWith(`${field.key}.${place}.`));
   /** Picking a model takes the stand-in away, and the other way round. */
   const control = (key: Key, instead: Entry = {}): ControlProps => ({
@@ -93,7 +97,7 @@ function EntryRow({ field, entry, place, agents, change, children }: RowProps) {
       <p className="kiki-remark" id={`${id}-remark`} data-tone="bad" aria-live="polite">
         {mistake && sentence(mistake.reason)}
       </p>
-      <div className="kiki-actions">{children}</div>
+      {!isReadOnly && <div className="kiki-actions">{children}</div>}
     </li>
   );
 }

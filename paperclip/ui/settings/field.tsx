@@ -4,7 +4,7 @@ import type { ComponentType, ReactNode } from "react";
 import type { Control } from "../api/Control.ts";
 import type { FormField } from "../api/FormField.ts";
 import { TONES } from "../checklist/checks.ts";
-import { capitalised, sentence } from "../format.ts";
+import { sentence } from "../format.ts";
 import type { Tone } from "../kit/badge.tsx";
 import { useDraft } from "./draft.ts";
 import type { Draft } from "./draft.ts";
@@ -42,8 +42,9 @@ function remarkOn(field: FormField, draft: Draft): { tone: Tone; text: string } 
   if (!check) return undefined;
   // A picker already shows what it resolved to. A secret shows nothing.
   if (check.state === "working" && field.control !== "secret") return undefined;
-  const text = check.detail.replace(`${field.label} (${field.key}): `, "");
-  return { tone: TONES[check.state], text: capitalised(text) };
+  // An empty field already shows that nothing is set.
+  if (check.state === "off" && draft.get(field.key) === undefined) return undefined;
+  return { tone: TONES[check.state], text: check.detail };
 }
 
 /** `note` goes below the sentence, and `children` below the control. */

@@ -7,8 +7,11 @@ import { asText, Options, Select } from "./inputs.tsx";
 import type { Choice, ControlProps } from "./inputs.tsx";
 import { isSecretRef, valueAt } from "./values.ts";
 
-function useChoices(kind: "agents" | "projects" | "secrets") {
-  const { data } = useResource<Choice[]>(`/api/companies/${useCompanyId()}/${kind}`, RARELY);
+function useChoices(kind: "agents" | "projects?includeArchived=true" | "secrets") {
+  const { data } = useResource<(Choice & { archivedAt?: string | null })[]>(
+    `/api/companies/${useCompanyId()}/${kind}`,
+    RARELY,
+  );
   return data?.toSorted((one, other) => one.name.localeCompare(other.name));
 }
 
@@ -17,7 +20,10 @@ export function AgentPicker(props: ControlProps) {
 }
 
 export function ProjectPicker(props: ControlProps) {
-  return <Select {...props} choices={useChoices("projects") ?? []} none="None" />;
+  const choices = (useChoices("projects?includeArchived=true") ?? [])
+    .filter(({ id, archivedAt }) => !archivedAt || id === props.value)
+    .map(({ id, name, archivedAt }) => ({ id, name: archivedAt ? `${name} (archived)` : name }));
+  return <Select {...props} choices={choices} none="None" />;
 }
 
 /** Takes a pasted value or one of the company's secrets. It never shows a saved value. */

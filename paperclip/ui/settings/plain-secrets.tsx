@@ -1,15 +1,43 @@
-/** Offers an admin to move the tokens that were saved as plain text into secrets. */
+/** Offers an admin to move the tokens that were saved as plain text into secrets, or out of other fields. */
 
 import { useCompanyId } from "../data/resource.ts";
 import { useViewer } from "../data/viewer.ts";
 import { Button } from "../kit/button.tsx";
 import { Notice } from "../kit/layout.tsx";
+import { misplacedIn } from "./misplaced.ts";
 import { saveAndShow, useSavedSettings } from "./saved.ts";
 import { TaskError, useTask } from "./task.tsx";
 import { plainSecrets } from "./values.ts";
 
 export function PlainSecrets() {
-  return useViewer().maySaveSettings && <Offer />;
+  return (
+    useViewer().maySaveSettings && (
+      <>
+        <Misplaced />
+        <Offer />
+      </>
+    )
+  );
+}
+
+function Misplaced() {
+  const [companyId, { run, busy, error }] = [useCompanyId(), useTask()];
+  const labels = misplacedIn(useSavedSettings().data?.configJson ?? {});
+  if (labels.length === 0) return null;
+  const remove = (
+    <Button look="primary" busy={busy} onClick={() => run(() => saveAndShow(companyId, {}))}>
+      {labels.length === 1 ? "Remove the token" : "Remove the tokens"}
+    </Button>
+  );
+  return (
+    <Notice tone="bad" title={`A token is saved in ${labels.join(", ")}`} action={remove}>
+      <p>
+        Kiki does not show it, and any save removes it. Until then every member of the company can
+        read it through Paperclip's API, so replace it where it was issued as well.
+      </p>
+      <TaskError error={error} />
+    </Notice>
+  );
 }
 
 function Offer() {

@@ -10,22 +10,26 @@ import { FIELDS, isAbout } from "./values.ts";
 
 export function SaveBar({ wasEverSaved }: { wasEverSaved: boolean }) {
   const [draft, { run, busy, error }] = [useDraft(), useTask()];
-  const [hasSaved, setSaved] = useState(false);
-  const [{ mistakes }, isEdited] = [draft, draft.isEdited()];
+  /** After a save, the fields that it had to clear. */
+  const [cleared, setCleared] = useState<string[]>();
+  const [{ mistakes, blocking }, isEdited] = [draft, draft.isEdited()];
   const marked = FIELDS.filter((field) => mistakes.some((it) => isAbout(it, field)));
 
   function state() {
-    if (mistakes.length > 0) return `${count(mistakes.length, "mistake")} to fix`;
+    if (blocking.length > 0) return undefined;
     if (isEdited) return "Not saved yet.";
     if (!wasEverSaved) return "Saving starts Kiki. The defaults only observe.";
-    return hasSaved ? "Saved." : "No changes.";
+    if (!cleared) return "No changes.";
+    const why = (label: string) => `${label} is now empty, because its secret had been deleted.`;
+    return ["Saved.", ...cleared.map(why)].join(" ");
   }
 
   return (
-    <div className="kiki-save-bar" data-sticks={isEdited || mistakes.length > 0 || hasSaved}>
+    <div className="kiki-save-bar" data-sticks={isEdited || mistakes.length > 0 || !!cleared}>
       <div>
-        <p role="status" data-tone={mistakes.length > 0 ? "bad" : "neutral"}>
-          <span>{state()}</span>
+        <p role="status" data-tone={blocking.length > 0 ? "bad" : "neutral"}>
+          {state() && <span>{state()}</span>}
+          {mistakes.length > 0 && <span>{count(mistakes.length, "mistake")} to fix</span>}
           {marked.map(({ key, label }) => (
             <button
               key={key}
@@ -37,7 +41,7 @@ export function SaveBar({ wasEverSaved }: { wasEverSaved: boolean }) {
             </button>
           ))}
         </p>
-        {mistakes.length === 0 && <TaskError error={error} />}
+        {blocking.length === 0 && <TaskError error={error} />}
       </div>
       {isEdited && (
         <Button look="quiet" onClick={draft.discard}>
@@ -47,8 +51,8 @@ export function SaveBar({ wasEverSaved }: { wasEverSaved: boolean }) {
       <Button
         look="primary"
         busy={busy}
-        inactive={mistakes.length > 0}
-        onClick={() => run(() => draft.save().then(() => setSaved(true)))}
+        inactive={blocking.length > 0}
+        onClick={() => run(() => draft.save().then(setCleared))}
       >
         Save
       </Button>

@@ -3,8 +3,10 @@
 import { request } from "../data/request.ts";
 import { refreshAll, SELDOM, useCompanyId, useResource } from "../data/resource.ts";
 import type { Loaded } from "../data/resource.ts";
-import { edited, plainSecrets } from "./values.ts";
-import type { Edits, SecretRef, Values } from "./values.ts";
+import { withoutMisplaced } from "./misplaced.ts";
+import { listSecrets, removeIfUnused, wasMadeHere, withNewSecrets } from "./secrets.ts";
+import { edited, plainSecrets, secretRefs } from "./values.ts";
+import type { Edits, Values } from "./values.ts";
 
 /** Null until the first save. */
 export type Saved = { configJson: Values } | null;
@@ -18,30 +20,50 @@ export function useSavedSettings(): Loaded<Saved> {
   return useResource(`${CONFIG}?companyId=${useCompanyId()}`, SELDOM);
 }
 
+/** What edits apply to. A plugin has no other way to learn Paperclip's address than a first save. */
+export const valuesOf = (saved: Saved): Values =>
+  saved ? withoutMisplaced(saved.configJson) : { paperclipUrl: location.origin };
+
+/** Tries what has just been saved, and throws a `RequestError` if it does not work. */
+export type Trial = (companyId: string) => Promise<void>;
+
 /**
  * Applies `edits` to what is saved at this moment, since Paperclip replaces all settings at once.
- * The text of a secret field goes into a new Paperclip secret, and only the reference is saved.
+ * If `trial` fails, the earlier settings are put back. Paperclip saves nothing that names a deleted
+ * secret, so such a field is cleared, and this resolves to the labels of those.
  */
-export async function saveSettings(companyId: string, edits: Edits) {
-  const saved = await request<Saved>(`${CONFIG}?companyId=${companyId}`);
-  let configJson = edited(saved?.configJson ?? {}, edits);
-  for (const { key, label, text } of plainSecrets(configJson)) {
-    const reference = text === "" ? undefined : await newSecret(companyId, label, text);
-    configJson = edited(configJson, { [key]: reference });
-  }
-  await request(CONFIG, { companyId, configJson });
+export async function saveSettings(companyId: string, edits: Edits, trial?: Trial) {
+  const [saved, secrets] = await Promise.all([
+    request<Saved>(`${CONFIG}?companyId=${companyId}`),
+    listSecrets(companyId).catch(() => undefined),
+  ]);
+  const deleted = (values: Values) =>
+    secretRefs(values).filter(({ secretId }) => secrets?.every(({ id }) => id !== secretId));
+  const write = (values: Values, afterwards?: () => Promise<void>) => {
+    const cleared = Object.fromEntries(deleted(values).map(({ key }) => [key, undefined]));
+    return withNewSecrets(companyId, edited(values, cleared), async (configJson) => {
+      await request(CONFIG, { companyId, configJson });
+      await afterwards?.();
+    });
+  };
+  const before = valuesOf(saved);
+  const after = edited(before, edits);
+  await write(after, async () => {
+    await trial?.(companyId).catch(async (failure: unknown) => {
+      await write(before);
+      throw failure;
+    });
+  });
+  const pasted = plainSecrets(after).filter(({ text }) => text);
+  const replaced = secretRefs(before).filter(({ key }) => pasted.some((it) => it.key === key));
+  const own = secrets?.filter(
+    (it) => wasMadeHere(it) && replaced.some((r) => r.secretId === it.id),
+  );
+  await Promise.all((own ?? []).map(({ id }) => removeIfUnused(id)));
+  return deleted(after).map(({ label }) => label);
 }
 
-/** Saves, and resolves once every view shows the result. */
-export async function saveAndShow(companyId: string, edits: Edits) {
-  await saveSettings(companyId, edits);
-  await refreshAll();
-}
-
-async function newSecret(companyId: string, label: string, value: string): Promise<SecretRef> {
-  // Names must be unique, and the secret that is being replaced may serve something else too.
-  const name = `Kiki's ${label.toLowerCase()}, ${new Date().toISOString()}`;
-  const url = `/api/companies/${companyId}/secrets`;
-  const { id } = await request<{ id: string }>(url, { name, value });
-  return { type: "secret_ref", secretId: id };
+/** Saves, and ends once every view shows the result. */
+export function saveAndShow(companyId: string, edits: Edits, trial?: Trial) {
+  return saveSettings(companyId, edits, trial).finally(refreshAll);
 }

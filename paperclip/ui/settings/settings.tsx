@@ -10,10 +10,11 @@ import { Root } from "../kit/root.tsx";
 import { DraftContext, useDraft, useNewDraft } from "./draft.ts";
 import { PlainSecrets } from "./plain-secrets.tsx";
 import { SaveBar } from "./save-bar.tsx";
-import { useSavedSettings, WHO_CAN_SAVE } from "./saved.ts";
+import { useSavedSettings, valuesOf, WHO_CAN_SAVE } from "./saved.ts";
 import type { Saved } from "./saved.ts";
 import { SettingsSection } from "./section.tsx";
 import { WorkspaceProvider } from "./slack-pickers.tsx";
+import { useUnsavedEdits } from "./unsaved.ts";
 import { FIELDS, isAbout, SECTIONS } from "./values.ts";
 
 export function KikiSettings() {
@@ -26,7 +27,7 @@ export function KikiSettings() {
 }
 
 function Form({ saved }: { saved: Saved }) {
-  const draft = useNewDraft(saved?.configJson ?? {});
+  const draft = useNewDraft(valuesOf(saved), useUnsavedEdits());
   return (
     <DraftContext value={draft}>
       <p className="kiki-muted">

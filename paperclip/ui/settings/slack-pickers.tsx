@@ -45,6 +45,10 @@ function useList(kind: "channels" | "people", access: string): List {
   return list.access === access ? { ...list, reload: () => setReloads(reloads + 1) } : {};
 }
 
+const ANYONE = { id: "*", name: "Any full member" };
+
+const entriesOf = (value: unknown) => [...new Set(asText(value).match(/[^\s,]+/g))];
+
 const asChannel = ({ id, name, needsInvite }: SlackChoice) => ({
   id,
   name: needsInvite ? `#${name} (invite Kiki first)` : `#${name}`,
@@ -69,10 +73,10 @@ export function ChannelsPicker(props: ControlProps) {
 }
 
 export function PeoplePicker(props: ControlProps) {
-  const [list, anyone] = [use(Workspace).people, { id: "*", name: "Any full member" }];
+  const list = use(Workspace).people;
   return (
     <FromSlack {...props} list={list} example="User ids, or * for any full member">
-      {(people) => <Several {...props} choices={[anyone, ...people]} add="Add a person" />}
+      {(people) => <Several {...props} choices={[ANYONE, ...people]} add="Add a person" />}
     </FromSlack>
   );
 }
@@ -84,10 +88,15 @@ interface FromSlackProps extends ControlProps {
 }
 
 function FromSlack({ list: { data, error, reload }, example, children, ...props }: FromSlackProps) {
-  const hint = useDraft().isReadOnly ? "None" : example;
+  const { isReadOnly, slackNames } = useDraft();
+  const typed = entriesOf(props.value);
+  const known = new Map([...Object.entries(slackNames), [ANYONE.id, ANYONE.name]]);
+  const names = typed.map((id) => known.get(id) ?? id).join(", ");
+  if (isReadOnly) return <output {...props.aria}>{names || "None"}</output>;
   return (
     <>
-      {data ? children(data) : <Text {...props} field={{ ...props.field, default: hint }} />}
+      {data ? children(data) : <Text {...props} field={{ ...props.field, default: example }} />}
+      {!data && typed.some((id) => known.has(id)) && <bdi className="kiki-muted">{names}</bdi>}
       {reload && (
         <p className="kiki-muted">
           {error !== undefined && `There is no list to pick from. ${error} `}
@@ -102,8 +111,10 @@ function FromSlack({ list: { data, error, reload }, example, children, ...props 
 
 function Several(props: ControlProps & { choices: Choice[]; add: string }) {
   const { choices, add, set, aria } = props;
-  const chosen = [...new Set(asText(props.value).match(/[^\s,]+/g))];
-  const nameOf = (id: string) => choices.find((choice) => choice.id === id)?.name ?? id;
+  const [chosen, { slackNames }] = [entriesOf(props.value), useDraft()];
+  const nameOf = (id: string) =>
+    choices.find((choice) => choice.id === id)?.name ??
+    (Object.hasOwn(slackNames, id) ? slackNames[id] : id);
   return (
     <>
       {chosen.length > 0 && (

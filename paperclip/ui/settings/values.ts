@@ -22,7 +22,7 @@ export const FIELDS = SECTIONS.flatMap(({ fields }) => fields);
 export const isAbout = (mistake: Invalid, { key }: FormField) =>
   `${mistake.field}.`.startsWith(`${key}.`);
 
-const isGroup = (value: unknown): value is Values =>
+export const isGroup = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const isSecretRef = (value: unknown): value is SecretRef =>
@@ -53,5 +53,13 @@ export function plainSecrets(values: Values) {
     return field.control === "secret" && typeof text === "string" && text !== ""
       ? [{ ...field, text: text.trim() }]
       : [];
+  });
+}
+
+/** The secret fields that refer to one of Paperclip's secrets. */
+export function secretRefs(values: Values) {
+  return FIELDS.flatMap((field) => {
+    const value = valueAt(values, field.key);
+    return isSecretRef(value) ? [{ ...field, secretId: value.secretId }] : [];
   });
 }

@@ -11,8 +11,8 @@ export function StartObserving() {
   const [companyId, viewer, { run, busy, error }] = [useCompanyId(), useViewer(), useTask()];
 
   async function start() {
-    // Any save has Paperclip run Kiki's jobs, and a plugin has no other way to learn this address.
-    await saveSettings(companyId, { paperclipUrl: location.origin });
+    // Any save has Paperclip run Kiki's jobs.
+    await saveSettings(companyId, {});
     // This only spares the wait for the first sweep, which reports its own failure.
     await request(`${KIKI_ROUTES}/stalls/refresh`, { companyId }).catch(() => undefined);
     await refreshAll();

@@ -11,6 +11,7 @@ export function context(
   const { paperclip, id } = company;
   return {
     companyId: () => id,
+    hasLogins: () => process.env.PAPERCLIP_DEPLOYMENT_MODE === "authenticated",
     now: () => BigInt(Date.now()),
     async settings() {
       const saved = await settings();

@@ -11,7 +11,7 @@ type Names = { [From in keyof All]?: (keyof All[From])[] };
 const READS: Names = {
   agents: ["all", "spendingWithoutIssue", "runsOnServer"],
   comments: ["byPeople", "latest", "withIds", "exchanges"],
-  context: ["companyId", "now", "settings", "zoneSpans", "log"],
+  context: ["companyId", "hasLogins", "now", "settings", "zoneSpans", "log"],
   instructions: ["locate", "read"],
   people: ["mayAssign"],
   projects: ["all", "workspace", "realPaths"],

@@ -53,6 +53,8 @@ pub enum Control {
 pub struct DraftCheck {
     pub mistakes: Vec<Invalid>,
     pub warnings: Vec<Invalid>,
+    /// The fields whose mistakes must be fixed before these settings replace the saved ones.
+    pub blocking: Vec<String>,
 }
 
 /// `POST /slack/channels` and `POST /slack/people`

@@ -189,7 +189,7 @@ fn describe(
 pub fn collection(progress: &Progress, settings: Option<&Signals>) -> Collection {
     let running = settings.filter(|settings| settings.enabled);
     let channels = progress.channels.values().map(|source| CollectedChannel {
-        name: source.name.clone(),
+        name: crate::settings::tokens::without_tokens(source.name.clone()),
         read_at: source.read_at.map(iso),
         problem: source.problem.clone().or_else(|| source.thread_problem.clone()),
     });

@@ -4,6 +4,7 @@ mod fields;
 mod labels;
 mod parse;
 mod rules;
+pub(crate) mod tokens;
 pub(crate) mod values;
 
 use serde::Serialize;
@@ -34,7 +35,7 @@ impl Invalid {
 /// A section with mistakes holds the first of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// Without a closing slash.
+    /// Without a closing slash, or the page of Paperclip's that it was copied from.
     pub paperclip_url: Result<Option<String>, Invalid>,
     pub reaper: Result<Reaper, Invalid>,
     pub slack: Result<Slack, Invalid>,

@@ -4,31 +4,45 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::Segment;
 
-use super::{Invalid, Settings, rules};
+use super::{Invalid, Settings, rules, tokens};
 use crate::text::one_line;
 
 /// More than any section has fields.
 const MOST_MISTAKES_IN_A_SECTION: usize = 50;
 
+/// Paperclip's paths that need no company before them.
+const PAGES: [&str; 7] = ["api", "auth", "company", "dashboard", "instance", "kiki", "onboarding"];
+
 impl Settings {
     /// Blank and null fields take their defaults, and space around a value is dropped.
     pub fn parse(json: &str) -> Result<Self, Invalid> {
         let mut saved: Map<String, Value> = serde_json::from_str(json)
-            .map_err(|error| Invalid::new("settings", format!("not a JSON object ({error})")))?;
+            .map_err(|_| Invalid::new("settings", "not a JSON object"))?;
         saved.retain(|_, value| tidy(value));
         let mut reader = Reader { saved, mistakes: Vec::new() };
         let paperclip_url = reader.section("paperclipUrl", rules::paperclip_url);
         Ok(Self {
-            paperclip_url: paperclip_url.map(|url| Some(url?.trim_end_matches('/').to_owned())),
+            paperclip_url: paperclip_url.map(|url| Some(without_page(&url?))),
             reaper: reader.section("reaper", |_| Vec::new()),
             slack: reader.section("slack", rules::slack),
             proposals: reader.section("proposals", rules::proposals),
             signals: reader.section("signals", |_| Vec::new()),
             guidance: reader.section("guidance", |_| Vec::new()),
-            unknown_keys: reader.saved.keys().map(|key| one_line(key, 60)).collect(),
+            unknown_keys: reader.saved.keys().map(|key| tokens::shown(key)).collect(),
             mistakes: reader.mistakes,
         })
     }
+}
+
+/// People paste the address of whichever page they are on, such as `/ACM/dashboard`.
+fn without_page(url: &str) -> String {
+    let is_company = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_uppercase()) && !part.contains(char::is_lowercase)
+    };
+    let mut parts = url.split(['?', '#']).next().unwrap_or(url).split('/');
+    let origin = Vec::from_iter(parts.by_ref().take(3));
+    let path = parts.take_while(|part| !is_company(part) && !PAGES.contains(part));
+    Vec::from_iter(origin.into_iter().chain(path.filter(|part| !part.is_empty()))).join("/")
 }
 
 /// Returns whether anything is left of the value.
@@ -58,9 +72,10 @@ impl Reader {
         key: &str,
         broken_rules: fn(&T) -> Vec<Invalid>,
     ) -> Result<T, Invalid> {
-        let Some(value) = self.saved.remove(key) else { return Ok(T::default()) };
-        let (section, mut mistakes) = readable_part(key, value);
-        for broken in broken_rules(&section) {
+        let Some(mut value) = self.saved.remove(key) else { return Ok(T::default()) };
+        let mut mistakes = tokens::take_out(key, &mut value);
+        let (section, unreadable) = readable_part(key, value);
+        for broken in unreadable.into_iter().chain(broken_rules(&section)) {
             if mistakes.iter().all(|known| known.field != broken.field) {
                 mistakes.push(broken);
             }

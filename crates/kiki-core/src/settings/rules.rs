@@ -33,11 +33,6 @@ pub(super) fn slack(slack: &Slack) -> Vec<Invalid> {
             "write it like http://proxy.example.com:3128",
         ),
         (
-            certificates.is_none_or(|pem| !pem.contains("PRIVATE KEY")),
-            "slack.caCertificates",
-            "this holds a private key. Give only the certificate",
-        ),
-        (
             certificates.is_none_or(is_pem),
             "slack.caCertificates",
             "paste the whole PEM file, from -----BEGIN CERTIFICATE----- to the last line",
@@ -64,7 +59,7 @@ pub(super) fn proposals(proposals: &Proposals) -> Vec<Invalid> {
 /// The host of an http or https address that also fits in a Slack link.
 fn web_host(url: &str) -> Option<&str> {
     let address = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
-    let authority = address.split('/').next()?;
+    let authority = address.split(['/', '?', '#']).next()?;
     let host = match authority.rsplit_once(':') {
         Some((host, port)) if !authority.ends_with(']') => {
             port.parse::<u16>().map(|_| host).ok()?

@@ -7,8 +7,8 @@ use crate::{
     api::settings::DraftCheck,
     names,
     recovery::fallback::Entry,
-    settings::{Invalid, Settings, label, values},
-    slack::channels_in_use,
+    settings::{Invalid, Settings, label, tokens, values},
+    slack::{channels_in_use, is_user_id},
     text::one_line,
 };
 
@@ -27,21 +27,37 @@ pub struct Directory<'a> {
     pub is_time_zone: fn(&str) -> bool,
 }
 
-pub fn check_draft(draft: &Value, directory: &Directory) -> DraftCheck {
+/// A mistake that `saved` has too stops no save, so that Kiki can always be switched off. Only
+/// starting to act waits for every mistake in recovery.
+pub fn check_draft(draft: &Value, saved: &Value, directory: &Directory) -> DraftCheck {
+    let (mistakes, warnings) = objections(draft, directory);
+    let (known, _) = objections(saved, directory);
+    let acts = |settings| value_of(settings, "reaper.mode") == "act";
+    let starts_acting = acts(draft) && !acts(saved);
+    let stops =
+        |it: &&Invalid| !known.contains(it) || starts_acting && it.field.starts_with("reaper.");
+    let blocking = mistakes.iter().filter(stops).map(|it| it.field.clone()).collect();
+    DraftCheck { mistakes, warnings, blocking }
+}
+
+/// The mistakes and the warnings.
+fn objections(draft: &Value, directory: &Directory) -> (Vec<Invalid>, Vec<Invalid>) {
     let settings = match Settings::parse(&draft.to_string()) {
         Ok(settings) => settings,
-        Err(invalid) => return DraftCheck { mistakes: vec![invalid], warnings: Vec::new() },
+        Err(invalid) => return (vec![invalid], Vec::new()),
     };
     let (mut mistakes, mut warnings) = (settings.errors().to_vec(), settings.warnings());
     mistakes.extend(unknown_names(draft, directory));
     mistakes.extend(bad_fallbacks(&settings, directory));
     mistakes.extend(SLACK_PEOPLE.into_iter().filter_map(|key| not_a_user_id(draft, key)));
     warnings.extend(missing_token(&settings));
-    DraftCheck { mistakes, warnings }
+    (mistakes, warnings)
 }
 
+/// Null if it holds a token, which reading the settings has refused and nothing may quote.
 fn value_of<'a>(draft: &'a Value, key: &str) -> &'a Value {
-    key.split('.').fold(draft, |section, name| &section[name])
+    let value = key.split('.').fold(draft, |section, name| &section[name]);
+    if tokens::is_in(value) { &Value::Null } else { value }
 }
 
 fn unknown_names(draft: &Value, directory: &Directory) -> Vec<Invalid> {
@@ -67,12 +83,8 @@ fn bad_fallbacks(settings: &Settings, directory: &Directory) -> Vec<Invalid> {
 }
 
 fn not_a_user_id(draft: &Value, key: &str) -> Option<Invalid> {
-    let is_id = |entry: &str| {
-        entry.starts_with(['U', 'W'])
-            && entry.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
-    };
     let entries = values::list(value_of(draft, key)).ok()?;
-    let doubtful = entries.iter().find(|entry| *entry != "*" && !is_id(entry))?;
+    let doubtful = entries.iter().find(|entry| *entry != "*" && !is_user_id(entry))?;
     let reason = format!("{:?} is not a Slack user id, such as U012AB3CD", one_line(doubtful, 40));
     Some(Invalid::new(key, reason))
 }

@@ -3,20 +3,32 @@
 use indexmap::IndexMap;
 use schemars::{Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
-use serde_json::{Value, value::RawValue};
+use serde_json::{Value, json, value::RawValue};
 
 use crate::{
     api::settings::{Control, FormField, FormSection},
-    settings::Form,
+    settings::{Form, tokens},
 };
 
 /// What Paperclip checks a save against. Its validator refuses keywords that it does not know.
 pub fn schema() -> Value {
-    generate(|schema| {
+    let mut schema = generate(|schema| {
         simplify(schema);
         schema.remove("control");
         schema.remove("advanced");
-    })
+    });
+    // Paperclip's refusal quotes the pattern and not the value, so the group's name is the reason.
+    let reason = "no_token_or_webhook_address_in_this_field";
+    let text = format!(r"^(?<{reason}>(?![\s\S]*?(?:{})))", tokens::pattern());
+    let anywhere = json!({ "$ref": "#/definitions/withoutTokens" });
+    schema["definitions"]["withoutTokens"] = json!({
+        "type": ["array", "boolean", "null", "number", "object", "string"],
+        "pattern": text,
+        "items": anywhere,
+        "additionalProperties": anywhere,
+    });
+    schema["allOf"] = json!([anywhere]);
+    schema
 }
 
 /// The page's sections and fields, in the order of their declaration.

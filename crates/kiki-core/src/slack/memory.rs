@@ -14,6 +14,7 @@ use crate::{
 
 /// The key of a fault that is not particular to one method.
 const CONNECTION: &str = "connection";
+const SIGN_IN: &str = "auth.test";
 /// A call that nothing repeats cannot be seen to work again, so its fault lapses.
 const FAULT_LAPSES: i64 = HOUR;
 
@@ -24,9 +25,15 @@ pub struct Memory {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<u32>,
     pub identity: Option<Identity>,
+    /// Slack has not accepted the token since the setup changed, so `identity` may be another's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unconfirmed: bool,
     pub scopes_checked: bool,
     /// What each channel setting, as typed, resolved to, or why Kiki cannot post there.
     pub channels: BTreeMap<String, Result<Joined, String>>,
+    /// What Slack calls each id in the settings. None if it knows no such channel or person.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub names: BTreeMap<String, Option<String>>,
     pub socket_failure: Option<String>,
     /// By method, as Slack's limits are.
     waits: BTreeMap<String, Wait>,
@@ -85,8 +92,23 @@ impl Memory {
         self.faults.get(CONNECTION).map(|fault| &*fault.message)
     }
 
-    pub fn has_fault(&self, method: &str) -> bool {
-        self.faults.contains_key(method)
+    /// Why Kiki is not signed in, if Slack's answers say.
+    pub fn sign_in_fault(&self) -> Option<String> {
+        let unconfirmed = |fault: &Fault| {
+            about("slack.botToken", format!("it is not confirmed. {}", fault.message))
+        };
+        let connection = self.connection_fault().map(String::from);
+        connection.or_else(|| self.faults.get(SIGN_IN).map(unconfirmed))
+    }
+
+    /// The bot, if Slack accepted the present token when it was last asked.
+    pub fn signed_in(&self) -> Option<&Identity> {
+        self.identity.as_ref().filter(|_| !self.is_unconfirmed && self.sign_in_fault().is_none())
+    }
+
+    /// `#name` for a channel's id, a person's name for theirs, and anything else as it was typed.
+    pub fn name<'a>(&'a self, typed: &'a str) -> &'a str {
+        self.names.get(typed).and_then(Option::as_deref).unwrap_or(typed)
     }
 
     /// Each method whose latest call failed, and what to fix.
@@ -100,6 +122,7 @@ impl Memory {
     /// Learns from how a call ended. `channel` is its argument of that name.
     pub fn record(&mut self, method: &str, channel: &str, failure: Option<&Error>, now: Instant) {
         self.waits.remove(method);
+        self.is_unconfirmed &= method != SIGN_IN || failure.is_some();
         match failure {
             // The host's reason names its setting.
             Some(Error::NoToken(why)) => return self.blame(CONNECTION, why.clone(), now),
@@ -138,7 +161,8 @@ impl Memory {
     /// Forgets the faults from before `now`. One that still matters comes back with the next call.
     pub fn start_over(&mut self, now: Instant) {
         self.faults.retain(|_, fault| fault.at >= now);
-        self.scopes_checked = false;
+        self.names.clear();
+        (self.is_unconfirmed, self.scopes_checked) = (true, false);
     }
 
     fn blame(&mut self, key: &str, message: String, now: Instant) {

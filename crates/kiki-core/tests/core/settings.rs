@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
 use kiki_core::{
+    api::settings::Control,
+    health::{Feature, Health},
     settings::{Invalid, Mode, Reaper, Settings},
     settings_page::{Directory, check_draft, form},
     time::{HOUR, MINUTE, Span},
@@ -120,13 +122,13 @@ fn a_draft_is_checked_against_the_company_and_slack() {
         "proposals": { "projectId": "Gone", "approvers": "*" },
         "signals": { "timeZone": "Paris" },
     });
-    let checked = check_draft(&draft, &directory);
+    let checked = check_draft(&draft, &json!({}), &directory);
     assert_eq!(
         fields(&checked.mistakes),
         ["reaper.leadAgentId", "proposals.projectId", "signals.timeZone", "slack.responders"]
     );
     assert_eq!(fields(&checked.warnings), ["slack.botToken"]);
-    assert!(check_draft(&json!({}), &directory).mistakes.is_empty());
+    assert!(check_draft(&json!({}), &json!({}), &directory).mistakes.is_empty());
 }
 
 #[test]
@@ -134,4 +136,114 @@ fn no_two_settings_share_a_label() {
     let fields = form().into_iter().flat_map(|section| section.fields);
     let labels: Vec<_> = fields.map(|field| field.label).collect();
     assert_eq!(BTreeSet::from_iter(&labels).len(), labels.len());
+}
+
+const NOBODY: Directory = Directory { agents: &[], projects: &[], is_time_zone: |_| false };
+
+/// Each holds `madeUp`.
+const TOKENS: [&str; 15] = [
+    "xoxb-1-madeUp",
+    " Bearer xoxp-madeUp",
+    "xoxe.xoxb-1-madeUp",
+    "xoxe-1-madeUp",
+    "xoxc-madeUp",
+    "#xapp-1-madeUp",
+    "xwfp-madeUp",
+    "U012, xoxb-madeUp",
+    "https://hooks.slack.com/services/T0/B0/madeUp",
+    "https://canary.discord.com/api/v10/webhooks/1/madeUp",
+    "https://discordapp.com/api/webhooks/1/madeUp",
+    "https://api.telegram.org/bot1:madeUp/sendMessage?chat_id=1",
+    "1234567890:madeUp-0123456789_0123456789abcdefg",
+    "sk-ant-api03-madeUp0123456789abcdef",
+    "https://ada:madeUp@example.com",
+];
+
+fn only(key: &str, value: Value) -> Value {
+    key.rsplit('.').fold(value, |inner, name| json!({ name: inner }))
+}
+
+#[test]
+fn a_token_in_any_other_field_is_refused_and_never_quoted() {
+    let all = form().into_iter().flat_map(|section| section.fields);
+    for key in all.filter(|it| it.control != Control::Secret).map(|it| it.key) {
+        for token in TOKENS {
+            for value in [json!(token), json!(["U1", token]), json!([{ "model": token }])] {
+                let draft = only(&key, value);
+                let checked = check_draft(&draft, &json!({}), &NOBODY);
+                assert_eq!(checked.blocking, [key.as_str()], "{draft}");
+                let said = format!("{checked:?} {:?}", parse(draft.clone()));
+                assert!(said.contains("Every member") && !said.contains("madeUp"), "{said}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_token_as_a_key_or_a_whole_section_is_never_quoted() {
+    let token = TOKENS[0];
+    for draft in
+        [json!(token), json!({ token: 1 }), json!({ "slack": { token: 1 }, "reaper": token })]
+    {
+        let said = format!("{:?}", check_draft(&draft, &json!({}), &NOBODY));
+        assert!(said.contains("Invalid") && !said.contains("madeUp"), "{said}");
+    }
+}
+
+#[test]
+fn a_stored_sentence_loses_the_token_that_it_quotes() {
+    for token in TOKENS {
+        let stored = format!("Stalled after: {token:?} is not a duration.");
+        let detail = Feature::Recovery.check("Last sweep", Health::Broken, stored).detail;
+        assert!(detail.ends_with("[secret] is not a duration.") && !detail.contains("madeUp"));
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_token_is_kept() {
+    let certificate = "-----BEGIN CERTIFICATE-----\nAKIA0123456789abcdefghij+eyJ0123456789abcdefghij\n-----END CERTIFICATE-----";
+    let models = [
+        "arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2c3d4e5f6",
+        "xai-org/grok-4-0709",
+        "claude-sonnet-4-5@20250929",
+    ];
+    let saved = json!({
+        "reaper": { "leadAgentId": "ASIA Sales 2", "fallbacks": models.map(|it| json!({ "model": it })) },
+        "slack": { "alertChannel": "xoxo-team", "caCertificates": certificate },
+        "signals": { "channels": ["sk-alerts-2026", "https://acme.slack.com/archives/C012AB3CD"] },
+    });
+    assert_eq!(parse(saved).errors(), []);
+}
+
+#[test]
+fn only_a_new_mistake_stops_a_save_until_kiki_starts_to_act() {
+    let with = |mode: &str, stall_after: &str| {
+        json!({
+            "reaper": { "mode": mode, "stallAfter": stall_after, "leadAgentId": "Gone" },
+            "proposals": { "projectId": "Shop" },
+        })
+    };
+    let check = |draft, saved| check_draft(&draft, &saved, &NOBODY);
+    for mode in ["off", "observe"] {
+        let checked = check(with(mode, "1h"), with("act", "2h"));
+        assert_eq!(fields(&checked.mistakes), ["reaper.leadAgentId", "proposals.projectId"]);
+        assert!(checked.blocking.is_empty() && checked.mistakes[1].reason.contains("archived"));
+    }
+    assert_eq!(check(with("off", "soon"), with("off", "1h")).blocking, ["reaper.stallAfter"]);
+    assert_eq!(check(with("act", "1h"), with("off", "1h")).blocking, ["reaper.leadAgentId"]);
+}
+
+#[test]
+fn a_pasted_address_loses_the_page_that_it_was_copied_from() {
+    for (typed, base) in [
+        ("https://pc.example.com/ACM/dashboard", "https://pc.example.com"),
+        ("https://pc.example.com/ACM/issues/ACM-1?tab=runs#top", "https://pc.example.com"),
+        ("http://PC:3100/ACM", "http://PC:3100"),
+        ("http://localhost:3100/auth?next=%2F", "http://localhost:3100"),
+        ("http://localhost:3100?x=/y", "http://localhost:3100"),
+        ("https://example.com/paperclip/", "https://example.com/paperclip"),
+    ] {
+        let link = parse(json!({ "paperclipUrl": typed })).issue_url("ACM-7");
+        assert_eq!(link, Some(format!("{base}/ACM/issues/ACM-7")));
+    }
 }

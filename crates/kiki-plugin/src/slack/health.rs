@@ -1,9 +1,12 @@
 //! The job tries the token, channels and scopes, so that the checklist can answer from memory.
 
+use std::collections::BTreeMap;
+
 use kiki_core::{
     health::Health,
     settings::Settings,
-    slack::{self as known, Knowledge, channels_in_use, wants_socket},
+    slack::{self as known, Knowledge, channels_in_use, ids_to_name, is_user_id, wants_socket},
+    text::one_line,
     time::MINUTE,
 };
 use kiki_slack::{Error, Ts, Window};
@@ -14,6 +17,7 @@ use crate::{Failure, Session, failure::describe, status::Status};
 
 /// What works is tried again on each quarter hour. Keeping no time of the last try saves a write.
 const RECHECK_MINUTES: i64 = 15;
+const NAMES_PER_HOOK: usize = 15;
 /// Slack checks a scope before it looks for the message, so scopes are tried on one that cannot exist.
 const LONG_AGO: i64 = 1_000_000_000_000;
 
@@ -45,6 +49,13 @@ pub fn check_again(session: &Session) -> Result<(), Failure> {
 pub fn is_current(session: &Session) -> bool {
     let gateway = Gateway::open(session).ok().flatten();
     gateway.is_none_or(|gateway| !matches!(gateway.knowledge(false), Knowledge::Outdated))
+}
+
+/// What Slack calls the channels and people that the settings give by id.
+pub fn names(session: &Session) -> BTreeMap<String, String> {
+    let gateway = Gateway::open(session).ok().flatten();
+    let names = gateway.map(|it| it.memory.borrow().names.clone()).unwrap_or_default();
+    names.into_iter().filter_map(|(id, name)| Some((id, name?))).collect()
 }
 
 /// It reads the secrets again, so that a replaced or deleted one shows at once.
@@ -104,7 +115,7 @@ impl Gateway {
         let failing = {
             let mut memory = self.memory.borrow_mut();
             memory.channels.retain(|known, _| in_use.iter().any(|(_, typed)| typed == known));
-            memory.connection_fault().is_some() || memory.has_fault("auth.test")
+            memory.signed_in().is_none()
         };
         let bot = if recheck || failing { self.fresh_identity() } else { self.identity() }?;
         let mut usable = None;
@@ -120,6 +131,23 @@ impl Gateway {
         }
         if let Some(channel) = usable.filter(|_| !self.memory.borrow().scopes_checked) {
             self.memory.borrow_mut().scopes_checked = self.may_read(&channel, &bot.user_id);
+        }
+        self.learn_names(&ids_to_name(settings))
+    }
+
+    /// A viewer may not have Kiki call Slack, so the names are remembered.
+    fn learn_names(&self, ids: &[&str]) -> Result<(), Error> {
+        let unknown = ids.iter().filter(|id| !self.memory.borrow().names.contains_key(**id));
+        for id in unknown.take(NAMES_PER_HOOK) {
+            let name = match is_user_id(id) {
+                true => self.client().user(id).map(|user| user.display_name().to_owned()),
+                false => self.client().channel(id).map(|channel| format!("#{}", channel.name)),
+            };
+            let name = match name {
+                Err(Error::Gone(_) | Error::ChannelNotFound) => None,
+                name => Some(one_line(&name?, 80)),
+            };
+            self.memory.borrow_mut().names.insert((*id).to_owned(), name);
         }
         Ok(())
     }

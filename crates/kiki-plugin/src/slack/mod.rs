@@ -11,7 +11,7 @@ use kiki_core::slack::{Memory, uses};
 use kiki_slack::{Channel, Client, Error, Identity, Reply, Transport, User};
 use kiki_wit::{context, slack, types::HostError};
 
-pub use health::{check_again, is_current, keep_watch, report};
+pub use health::{check_again, is_current, keep_watch, names, report};
 pub use publish::Outgoing;
 pub use routes::ROUTES;
 

@@ -17,4 +17,4 @@ pub(crate) use markup::{Piece, list_item, pieces};
 pub(crate) use matcher::Matcher;
 pub(crate) use scrub::{CUT, label, plain};
 pub use scrub::{placeholder_in, redact, redact_comment, scrub, visible};
-pub use secrets::{Screen, is_function_word, without_odd_words, without_secrets};
+pub use secrets::{Screen, certain_secrets, is_function_word, without_odd_words, without_secrets};

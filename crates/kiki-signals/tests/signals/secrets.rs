@@ -18,6 +18,8 @@ fn secrets_go_and_the_words_around_them_stay() {
         ("login --password ", "letmein", " failed"),
         ("キーは", "ghp_madeUp0123456789", "です"),
         ("posted to https://", "hooks.slack.com/services/T0/B0/abc", " twice"),
+        ("posted to https://", "discord.com/api/webhooks/1/abc", " twice"),
+        ("posted to https://", "api.telegram.org/bot1:abc/sendMessage", " twice"),
         ("got ", "Zq8Lm2Xv9Rt4Kp7Wn3Yb6Hc1", " back"),
         ("a ", "-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----", " b"),
         ("cut off: ", "-----BEGIN PRIVATE KEY-----\nabc", ""),

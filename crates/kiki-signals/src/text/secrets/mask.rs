@@ -2,7 +2,7 @@
 
 use super::{
     names::{Class, Mention, mentions},
-    shapes::{could_be_a_value, is_key, is_spelled_as_words, is_variable},
+    shapes::{could_be_a_value, is_key, is_spelled_as_words, is_variable, is_webhook},
     vocabulary::is_predicate,
 };
 
@@ -60,13 +60,13 @@ fn without_private_keys(text: &str) -> String {
     out
 }
 
-/// The length of the `user:password` in a URL, or of a Slack webhook's address, which is its key.
+/// The length of the `user:password` in a URL, or of a webhook's address, which is its key.
 fn url_credentials(before: &str, rest: &str) -> Option<usize> {
     if !before.trim_end_matches(':').ends_with("://") {
         return None;
     }
     let url = up_to(rest, |c| c.is_whitespace() || "\"'<>".contains(c));
-    if url.starts_with("hooks.slack.com/") {
+    if is_webhook(url) {
         return Some(url.len());
     }
     // A password may hold a slash, but a path may hold an `@`.

@@ -12,4 +12,5 @@ mod vocabulary;
 
 pub use mask::without_secrets;
 pub use screen::{Screen, without_odd_words};
+pub use shapes::certain_secrets;
 pub use vocabulary::is_function_word;

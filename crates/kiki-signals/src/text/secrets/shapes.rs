@@ -1,10 +1,48 @@
 //! What a word's spelling alone says about it.
 
+use std::borrow::Cow;
+
 use super::vocabulary::is_technical_term;
 
 /// How well-known services begin their keys.
 const KEY_PREFIXES: &str = "sk- sk_ rk_ pk_live whsec_ xox xapp- ghp_ gho_ ghs_ ghu_ ghr_ \
     github_pat_ glpat- npm_ hf_ gsk_ xai- pplx- pcp_ AKIA ASIA AIza ya29. eyJ SG.";
+
+/// How the addresses begin that are their own key.
+const WEBHOOKS: [&str; 5] = [
+    "hooks.slack.com/",
+    "hooks.slack-gov.com/",
+    "discord.com/api/",
+    "discordapp.com/api/",
+    "api.telegram.org/bot",
+];
+
+/// The secrets that cannot be a name, a model's id or a certificate, for where a guess would refuse
+/// a good value. Each is a text that it holds, and a pattern that Rust and JavaScript read alike.
+pub fn certain_secrets() -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
+    let whole = [
+        ("xox", r"xox[a-eprs]-[A-Za-z0-9]"),
+        ("xapp-", r"\bxapp-[A-Za-z0-9]"),
+        ("xwfp-", r"xwfp-[A-Za-z0-9]"),
+        // A Telegram bot's token.
+        (":", r"\d{5}:[\w-]{34}"),
+        ("@", r"://[^/\s:]*:[^/\s]*@"),
+        ("PRIVATE KEY", "PRIVATE KEY-----"),
+    ];
+    let escaped = |text: &str| text.replace('.', r"\.");
+    let keys = KEY_PREFIXES.split(' ').map(move |prefix| {
+        // Letters alone can begin a line of a certificate.
+        let start = if prefix.contains(['-', '_', '.']) { r"\b" } else { "^ *" };
+        (prefix, format!(r"{start}{}[\w.-]*[A-Za-z0-9]{{16}}", escaped(prefix)).into())
+    });
+    let webhooks = WEBHOOKS.into_iter().map(move |start| (start, escaped(start).into()));
+    whole.into_iter().map(|(clue, pattern)| (clue, pattern.into())).chain(webhooks).chain(keys)
+}
+
+/// Whether an address, without its scheme, is its own key.
+pub fn is_webhook(address: &str) -> bool {
+    WEBHOOKS.iter().any(|start| address.starts_with(start))
+}
 
 /// A key, whatever stands around it.
 pub fn is_key(word: &str) -> bool {
