@@ -21,6 +21,10 @@ impl Host for World {
         Ok(Ok(CompanyNames { name: "Acme".into(), prefix: "KIK".into() }))
     }
 
+    fn has_logins(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
     fn now(&mut self) -> Result<i64> {
         Ok(self.clock.wall())
     }

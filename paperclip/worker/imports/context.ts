@@ -19,6 +19,7 @@ export function context(
       if (!names) throw new HostFailure({ tag: "not-found" });
       return names;
     },
+    hasLogins: () => process.env.PAPERCLIP_DEPLOYMENT_MODE === "authenticated",
     now: () => BigInt(Date.now()),
     async settings() {
       const saved = await settings();
