@@ -84,6 +84,7 @@ describe("on the page", () => {
     await entry.getByLabel("Or stand-in").selectOption({ label: "Ada" });
     await entry.getByText("An agent cannot be its own stand-in.").waitFor();
     await entry.getByLabel("Or stand-in").selectOption({ label: "Sam" });
+    await row(section(page, "What Kiki would do"), "Carry it on with Sam").waitFor();
     await button(page, "Start acting").click();
     await page.getByText("Kiki acts from its next sweep").waitFor();
 

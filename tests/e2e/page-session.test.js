@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { press } from "../../paperclip/sandbox/remedies.ts";
 import { button, newTab, pressFirstRemedy, row, section } from "./harness/browser.js";
 import { admin, newCompany, operator, viewer } from "./harness/logins.js";
 import { STUCK } from "./harness/stuck.js";
@@ -34,16 +35,19 @@ test("only an admin resumes an agent, as in Paperclip itself", async (t) => {
 
   const viewers = await pageOf(t, company, viewer);
   await viewers.getByText(/^An admin can press “Resume Ada/).waitFor();
+  await viewers.getByText(/^For an admin: Resume Ada/).waitFor();
   await button(viewers, "Details").click();
   await viewers.getByText("Quiet for").waitFor();
   assert.deepEqual(await viewers.locator(".kiki-page button").allInnerTexts(), ["Details"]);
   await viewers.close();
 
   const operators = await pageOf(t, company, operator);
-  await operators.getByText(/^“Resume Ada.*” needs an admin/).waitFor();
-  await operators.getByRole("button", { name: /^Resume Ada/ }).click();
-  await section(operators, "Incidents").getByText("Did not work").waitFor();
+  await operators.getByText(/^An admin can press “Resume Ada/).waitFor();
+  await button(operators, "Snooze").waitFor();
+  assert.equal(await operators.locator("[data-remedy=resume]").count(), 0);
   await operators.close();
+  const pressed = await press(company.as("operator"), await incident(), resume);
+  assert.match(pressed.detail, /Ask an admin/);
   assert.equal((await company.api("GET", ada)).status, "paused");
   assert.deepEqual(await company.wakes(), []);
 

@@ -61,6 +61,29 @@ test("a search finds an incident by its root issue, and survives Back", async (t
   assert.equal(await paused.count(), 0);
 });
 
+test("an acknowledged card keeps its place, and an old list says that a new one is loading", async (t) => {
+  const [company, page] = [await companyIn(t, "observe"), await newTab(t)];
+  const ada = await company.agent("Ada");
+  for (let n = 1; n <= 11; n++) await quietIssue(company, `Part ${n}`, ada, { status: "blocked" });
+  await company.runJob("heartbeat");
+  await page.goto(company.pageUrl);
+  const [incidents, first] = [section(page, "Incidents"), page.locator(".kiki-incident").first()];
+  const headline = await first.getByRole("heading").innerText();
+  await button(first, "Acknowledge").click();
+  await first.locator("button:focus[aria-disabled=false]", { hasText: "Undo" }).waitFor();
+  assert.equal(await first.getByRole("heading").innerText(), headline);
+
+  const signSeen = Promise.withResolvers();
+  await page.route("**/incidents?*cursor=*", (route) =>
+    signSeen.promise.then(() => route.continue()),
+  );
+  await button(incidents, "Next").click();
+  await incidents.getByRole("status", { name: "Loading the page" }).waitFor();
+  signSeen.resolve();
+  await incidents.getByText("11–11 of 11").waitFor();
+  assert.equal(await first.getByRole("heading").innerText(), headline);
+});
+
 test("Wake now starts a run, and the results then count the recovery", async (t) => {
   const [company, page] = [await companyIn(t, "act"), await newTab(t)];
   const ada = await company.agent("Ada", { onWake: "finishes" });
@@ -105,7 +128,7 @@ test("in observe mode the page says what Kiki would have done, and an exemption 
   await stall.getByText("Never started").waitFor();
   await stall.getByText(/^Kiki would \w+ in \d+m$/).waitFor();
   await row(section(page, "What Kiki would have done"), /reminder 1 of 3/).waitFor();
-  assert.ok(await button(stall, "Wake now").isDisabled());
+  assert.equal(await button(stall, "Wake now").count(), 0);
   assert.deepEqual(await company.runs(issue), []);
 
   await button(stall, "Exempt").click();
@@ -125,6 +148,7 @@ test("the widget leads to a stall, whose issue shows its history in both of Pape
 
   await page.goto(urlIn(company, "/dashboard"));
   await section(page, "Kiki").getByRole("link", { name: "2 Stalled" }).waitFor();
+  await section(page, "Kiki").getByText("Recovering stalls").waitFor();
   await section(page, "Kiki").getByRole("link", { name: "Cleo cannot run" }).click();
   await page.getByRole("link", { name: "Show all stalls and incidents" }).waitFor();
   await page.getByRole("link", { name: `${issue.identifier} ${MARKUP}`, exact: true }).click();

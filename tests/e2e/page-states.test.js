@@ -64,6 +64,49 @@ test("a request that Kiki does not confirm is never shown as done", async (t) =>
   assert.equal((await company.status()).incidents[0].state, "open");
 });
 
+test("after a switch of company and Back, nothing can be pressed or saved for the wrong one", async (t) => {
+  const [north, south] = [
+    await companyIn(t, "observe", "North"),
+    await companyIn(t, "off", "South"),
+  ];
+  const page = await newTab(t);
+  const kiki = page.locator(".kiki-page");
+  const shows = (name) => kiki.locator(".kiki-company", { hasText: name }).waitFor();
+  async function switchTo(name) {
+    await page.getByRole("button", { name: /switcher$/ }).click();
+    await page.getByRole("menuitem", { name }).click();
+  }
+  async function asksWhich() {
+    await kiki.getByText("belongs to North, but Paperclip has South selected").waitFor();
+    assert.equal(await kiki.locator("button, input, select").count(), 0);
+  }
+  await page.goto(north.pageUrl);
+  await shows("North");
+  await switchTo("South");
+  await page.waitForURL(urlIn(south, "/dashboard"));
+  await page.goBack();
+  await asksWhich();
+  await kiki.getByRole("link", { name: "Stay in South" }).click();
+  await shows("South");
+
+  // Each was left on Kiki's page.
+  await switchTo("North");
+  await shows("North");
+  assert.equal(page.url(), north.pageUrl);
+
+  await kiki.getByRole("link", { name: "Settings", exact: true }).click();
+  await kiki.getByRole("heading", { name: "Kiki for North" }).waitFor();
+  // The settings have no switcher, so the way to another company leads over a further page.
+  await page.getByRole("link", { name: "Back to app" }).click();
+  await switchTo("South");
+  await shows("South");
+  await page.evaluate(() => history.go(-2));
+  await page.waitForURL(/\/settings\//);
+  await asksWhich();
+  await kiki.getByRole("link", { name: "Switch to North" }).click();
+  await kiki.getByRole("heading", { name: "Kiki for North" }).waitFor();
+});
+
 test("the keyboard alone reaches each view and fixes an incident", async (t) => {
   const [company, page] = [await companyIn(t, "act"), await newTab(t)];
   const lin = await company.agent("Lin", { onWake: "finishes" });
@@ -104,13 +147,18 @@ test("the keyboard alone reaches each view and fixes an incident", async (t) => 
   }
 });
 
-test("nothing sticks out of a narrow window, whatever the length of a title", async (t) => {
+test("on a phone the first remedy is on the first screen, and no title sticks out", async (t) => {
   const page = await newTab(t, { viewport: { width: 360, height: 740 } });
   // Each company of one name gets a longer issue prefix, and identifiers do not wrap.
   const company = await companyIn(t, "act", "Narrow");
   await addIncident(company, "Unbroken".repeat(25));
   await company.runJob("heartbeat");
   await page.goto(company.pageUrl);
+  const remedy = await page.locator("[data-remedy]").first().boundingBox();
+  const bar = await page.getByRole("navigation", { name: "Mobile navigation" }).boundingBox();
+  assert.ok(remedy.y + remedy.height <= bar.y, `The remedy is at ${remedy.y}`);
+  await button(page, "Details").click();
+  await page.getByText("It cannot be woken now. Its agent cannot run.").first().waitFor();
 
   for (const [view, words] of [
     ["Stalls", "UnbrokenUnbroken"],

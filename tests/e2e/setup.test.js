@@ -40,11 +40,13 @@ test("one press lists the first stall, and a second step lets Kiki act", async (
 
   await button(page, "See what Kiki would do").click();
   const preview = section(page, "If Kiki acts from now on");
-  await row(preview, "Fix the checkout").getByText("Remind Ada").waitFor();
+  await row(preview, "Fix the checkout").getByText("Remind Ada, in 30m").waitFor();
   await company.runJob("heartbeat");
   assert.deepEqual(await company.wakes(), []);
   await button(page, "Start acting").click();
   await preview.waitFor({ state: "detached" });
+  await page.getByText("0 of 20", { exact: true }).waitFor();
+  await row(section(page, "What Kiki would have done"), "reminder 1 of 3").waitFor();
   await company.runJob("heartbeat");
   assert.equal((await company.wakes(issue)).length, 1);
 });

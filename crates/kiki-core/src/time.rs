@@ -84,6 +84,10 @@ pub fn iso(at: Instant) -> String {
     written(at, "%FT%TZ")
 }
 
+pub fn from_iso(text: &str) -> Option<Instant> {
+    Some(DateTime::parse_from_rfc3339(text).ok()?.timestamp_millis())
+}
+
 /// `2026-03-09 14:05 UTC`, for sentences that must not change as time passes.
 pub fn readable(at: Instant) -> String {
     written(at, "%F %R UTC")

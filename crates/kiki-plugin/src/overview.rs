@@ -1,10 +1,10 @@
 //! The routes that speak of every feature at once: the status and the summary.
 
 use kiki_core::{
-    api::recovery::{Counts, Summary},
+    api::recovery::Summary,
     health::{Check, Feature, Health, problems, settings_checks},
     recovery::results::Journal,
-    report::{self, LastSweep},
+    report,
     settings::Mode,
     time::iso,
 };
@@ -73,14 +73,12 @@ fn report_settings(session: &Session, status: &mut Status) -> Result<(), Failure
 
 fn summary(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
-    let (last, reaper) =
-        (Stored::<LastSweep>::load_or_replace()?, session.settings.reaper.as_ref().ok());
+    let (last, reaper) = (recovery::last_sweep(session)?, session.settings.reaper.as_ref().ok());
     let sweep =
         reaper.map(|it| report::sweep_check(session.now, it, session.settings_saved, &last));
     let problems = session.settings.errors().iter().map(ToString::to_string);
     let problems =
         problems.chain(sweep.filter(|it| it.state == Health::Broken).map(|it| it.detail));
-    let is_on = reaper.is_some_and(|reaper| reaper.mode != Mode::Off);
     let mut last_day = Vec::new();
     if reaper.is_some_and(|reaper| reaper.mode == Mode::Act) && last.swept_at.is_some() {
         // The checklist says what is wrong with a journal that cannot be read.
@@ -96,7 +94,7 @@ fn summary(session: &Session, request: &Request) -> Answer {
         reaper: reaper.cloned(),
         last_sweep_at: last.swept_at.map(iso),
         problems: problems.collect(),
-        counts: if is_on { last.counts.clone() } else { Counts::default() },
+        counts: last.counts,
         // Their own pages say what is wrong with them.
         proposals_to_decide: proposals::to_decide(session).unwrap_or(0),
         conventions_to_review: guidance::to_review(session).unwrap_or(0),

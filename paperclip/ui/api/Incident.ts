@@ -49,6 +49,10 @@ lastWords: string | null,
  */
 question?: string, 
 /**
+ * Of `looping`: a timer keeps running an agent that has no work.
+ */
+isIdleTimer?: boolean, 
+/**
  * All runs since the last progress, such as `3 runs that took 12m, with at least 52k tokens`.
  */
 cost: string | null, runs: number, runSeconds: number, 

@@ -3,21 +3,22 @@ import type { Choice } from "./Choice.ts";
 import type { PlannedStep } from "./PlannedStep.ts";
 
 /**
- * `GET /preview`: what `act` would do in the next hour if no agent stirred.
+ * `GET /preview`: what `act` would do in the next hour if no agent stirred. It takes `settings`, as
+ * JSON, to try in place of the saved ones.
  */
-export type Preview = { 
+export type Preview = { now: string, wakes: number, warnings: number, escalations: number, 
 /**
- * Issues that would get a first wake, a stage warning, or an escalation.
+ * Fixes that start no run, such as a brake.
  */
-wakes: number, warnings: number, escalations: number, 
+changes: number, 
 /**
  * Incidents that would be reported.
  */
 incidents: number, 
 /**
- * The first 20 steps, soonest first.
+ * The first 200 steps, soonest first.
  */
-steps: Array<PlannedStep>, 
+steps: Array<PlannedStep>, stepCount: number, 
 /**
  * Each fix that a setting can start, whether or not it is on.
  */

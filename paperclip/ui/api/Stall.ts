@@ -4,7 +4,11 @@ import type { FailureKind } from "./FailureKind.ts";
 import type { Mover } from "./Mover.ts";
 import type { Step } from "./Step.ts";
 
-export type Stall = { status: string, nonResponses: number, reminders: number, escalated: boolean, nextStep: Step | null, 
+export type Stall = { status: string, nonResponses: number, reminders: number, escalated: boolean, 
+/**
+ * Kiki only observes: those three, and the next step, are what it would have done and would do.
+ */
+observed?: boolean, nextStep: Step | null, 
 /**
  * With the wait for the wake budget included.
  */
@@ -33,6 +37,10 @@ lastWords: string | null,
  * The words of a question that Paperclip holds open. It is answered on the issue.
  */
 question?: string, 
+/**
+ * Of `looping`: a timer keeps running an agent that has no work.
+ */
+isIdleTimer?: boolean, 
 /**
  * All runs since the last progress, such as `3 runs that took 12m, with at least 52k tokens`.
  */

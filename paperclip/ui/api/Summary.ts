@@ -25,13 +25,17 @@ lastDay: Array<string>, proposalsToDecide: number, conventionsToReview: number, 
  */
 stalls: number, 
 /**
- * Those of them that are not merely waiting or on hold.
+ * Those of them that are not merely waiting or on hold, and that no fallback carries on.
  */
 stalled: number, incidents: number, 
 /**
  * Those of them that need a person, and that nobody has acknowledged or snoozed.
  */
-openIncidents: number, exempt: number, stallsByCause: { [key in Cause]?: number }, incidentsByCause: { [key in Cause]?: number }, wakesLastHour: number, 
+openIncidents: number, exempt: number, stallsByCause: { [key in Cause]?: number }, incidentsByCause: { [key in Cause]?: number }, 
+/**
+ * The incidents, and the stalls that are in no incident.
+ */
+listedByCause: { [key in Cause]?: number }, wakesLastHour: number, 
 /**
  * Set while the wake budget holds work back.
  */

@@ -8,6 +8,10 @@ import type { Loaded } from "./resource.ts";
 export interface Pages<Item> extends Loaded<Page<Item>> {
   /** How many items are on earlier pages. */
   skipped: number;
+  /** Differs for each filter and each page. */
+  key: string;
+  /** `data` is still that of another page or filter. */
+  isLoading: boolean;
   previous?: () => void;
   next?: () => void;
 }
@@ -36,6 +40,8 @@ export function usePages<Item>(
   return {
     ...shown,
     error,
+    key: JSON.stringify(query),
+    isLoading: data === undefined && error === undefined,
     previous: cursors.length > 0 ? previous : undefined,
     next: next ? () => setTrail({ list, cursors: data ? [...cursors, next] : cursors }) : undefined,
   };

@@ -92,8 +92,12 @@ export function useCompanyId() {
   return useHostContext().companyId ?? "";
 }
 
-/** A route of Kiki's, for the company on show. */
-export function useRoute<Data>(path: string, everyMs: number, query: Record<string, string> = {}) {
+/** A route of Kiki's, for the company on show. Without a `path` it asks nothing. */
+export function useRoute<Data>(
+  path: string | undefined,
+  everyMs: number,
+  query: Record<string, string> = {},
+) {
   const search = new URLSearchParams({ companyId: useCompanyId(), ...query });
-  return useResource<Data>(`${KIKI_ROUTES}${path}?${search.toString()}`, everyMs);
+  return useResource<Data>(path && `${KIKI_ROUTES}${path}?${search.toString()}`, everyMs);
 }

@@ -1,5 +1,6 @@
 /** What Paperclip lets the person at the screen do, so that no control is shown only to be refused. */
 
+import type { RemedyOffer } from "../api/RemedyOffer.ts";
 import { RARELY, useCompanyId, useResource } from "./resource.ts";
 
 /** Paperclip's answer about the session. */
@@ -22,6 +23,9 @@ export interface Viewer {
   /** May save a plugin's settings: instance admins. */
   maySaveSettings: boolean;
 }
+
+export const mayPress = (viewer: Viewer, { needsAdmin }: RemedyOffer) =>
+  viewer.mayAct && (!needsAdmin || viewer.mayManageAgents);
 
 export function useViewer(): Viewer {
   const companyId = useCompanyId();

@@ -45,7 +45,7 @@ export function Comments({
   const { items = [], total = 0 } = pages.data ?? {};
   const hint =
     total > 0
-      ? "Those that sound most like a rule come first. Agents are told none until you make it a rule."
+      ? "Those that sound most like a rule come first. Agents are told none until it is made a rule."
       : "No comment awaits review.";
   const action = items.length > 1 && <AskButton ask={putAway(items)}>Put this page away</AskButton>;
   return (

@@ -124,8 +124,8 @@ function Warnings({ convention }: { convention: Convention }) {
         <p className="kiki-aside" data-tone="warning">
           Kiki left something out at {placeholder}. What belongs there?{" "}
           {state === "approved"
-            ? "Until you fill it in, agents get the rule as it stands."
-            : "Fill it in, and then you can approve the rule."}
+            ? "Until it is filled in, agents get the rule as it stands."
+            : "The rule can be approved once it is filled in."}
         </p>
       )}
       {repeatedSinceApproval > 0 && (

@@ -7,10 +7,10 @@ import { usePages } from "../data/pages.ts";
 import type { Pages } from "../data/pages.ts";
 import { SELDOM } from "../data/resource.ts";
 import { count } from "../format.ts";
-import { Button, IfMayAct } from "../kit/button.tsx";
+import { Button, IfMayAct, WhoCan } from "../kit/button.tsx";
 import { useInlineForm } from "../kit/inline-form.tsx";
 import { Await, Empty, Notice, Section } from "../kit/layout.tsx";
-import { SettingsLink } from "../kit/links.tsx";
+import { ChangeInSettings } from "../kit/links.tsx";
 import { RouteList } from "../kit/paged-list.tsx";
 import { Agents } from "./agents.tsx";
 import { Comments, useComments } from "./comments.tsx";
@@ -42,17 +42,21 @@ function Loaded({ profile }: { profile: Profile }) {
   return (
     <>
       {hasNothing && (
-        <Empty title="Kiki has learnt nothing yet" action={!collection.enabled && <SettingsLink />}>
+        <Empty
+          title="Kiki has learnt nothing yet"
+          action={!collection.enabled && <ChangeInSettings />}
+        >
           {collection.enabled
             ? "When a person states a rule, it appears here for review."
-            : "Switch on “Learn from comments”, which needs no Slack, or “Read Slack history”. You can also write a rule yourself."}
+            : "It learns with “Learn from comments”, which needs no Slack, or with “Read Slack history”. Both are off."}
         </Empty>
       )}
       {hasProfile && !guidanceEnabled && (
-        <Notice tone="neutral" title="Guidance is off" action={<SettingsLink />}>
-          <p>You can review conventions and read each text, but no agent gets any of it.</p>
+        <Notice tone="neutral" title="Guidance is off" action={<ChangeInSettings />}>
+          <p>Conventions can be reviewed and each text read, but no agent gets any of it.</p>
         </Notice>
       )}
+      <WhoCan to="write, approve and withdraw rules" />
       <ToReview strong={strong} weak={weak} />
       {learnsFromComments && <Comments pages={comments} />}
       <Approved pages={approved} />
@@ -83,7 +87,7 @@ function List({ pages }: { pages: Conventions }) {
 }
 
 function ToReview({ strong, weak }: { strong: Conventions; weak: Conventions }) {
-  const hint = "People stated these as rules. No agent is told one until you approve it.";
+  const hint = "People stated these as rules. No agent is told one until it is approved.";
   if (totalOf(strong) + totalOf(weak) === 0 && !strong.error) return null;
   return (
     <Section

@@ -3,6 +3,7 @@
 import { useId } from "react";
 import type { Incident } from "../api/Incident.ts";
 import type { Stall } from "../api/Stall.ts";
+import { mayPress, useViewer } from "../data/viewer.ts";
 import { count } from "../format.ts";
 import { Badge } from "../kit/badge.tsx";
 import { IssueLink, Link } from "../kit/links.tsx";
@@ -20,10 +21,12 @@ interface Props {
   reaper: Reaper;
   /** On an issue's own page: that issue, in place of all that the incident holds up. */
   only?: Stall;
+  /** Told when it is about to be acknowledged, snoozed or opened again. */
+  onDismiss?: () => void;
 }
 
-export function IncidentCard({ incident, reaper, only }: Props) {
-  const { headline, rootIssue, agentId, runId, issueIds, issueCount } = incident;
+export function IncidentCard({ incident, reaper, only, onDismiss }: Props) {
+  const { headline, issueCount } = incident;
   const [headingId, blocker] = [useId(), useBlocker(incident)];
   // With more issues, a remedy may still work for the others.
   const remedies = incident.remedies.filter(
@@ -41,44 +44,60 @@ export function IncidentCard({ incident, reaper, only }: Props) {
             <DismissedBadge incident={incident} />
           </div>
           <p>
-            {incident.evidence} {isAdviceOnOffer && <strong>{incident.advice}</strong>}
+            {incident.evidence} {isAdviceOnOffer && <Advice incident={incident} />}
           </p>
           <LastWords of={incident} />
           <Question words={incident.question} issue={incident.issues[0]} />
           {blocker && <SkipReason issue={incident.issues[0]?.identifier} blocker={blocker} />}
-          <p className="kiki-facts">
-            {issueCount > 0 ? (
-              <span>
-                {incident.isLeftToKiki ? "Covers" : "Holds up"} {count(issueCount, "issue")}
-              </span>
-            ) : (
-              <span>
-                <Link to={`/agents/${agentId}`}>
-                  <bdi>{incident.agentName}</bdi>
-                </Link>
-              </span>
-            )}
-            <span>
-              {incident.isLeftToKiki ? "Failing" : "Stuck"} for <Age since={incident.since} />
-            </span>
-            <Spent on={incident} />
-            {rootIssue && !issueIds.includes(rootIssue.issueId) && (
-              <span>
-                <IssueLink issue={rootIssue} />
-              </span>
-            )}
-            {runId && (
-              <span>
-                <Link to={`/agents/${agentId}/runs/${runId}`}>The run</Link>
-              </span>
-            )}
-          </p>
         </div>
       </div>
       <Remedies incident={{ ...incident, remedies }}>
-        {!incident.isLeftToKiki && <DismissButtons incident={incident} />}
+        {!incident.isLeftToKiki && <DismissButtons incident={incident} onPress={onDismiss} />}
       </Remedies>
+      <Facts incident={incident} />
       {issueCount > 0 && <HeldIssues incident={incident} reaper={reaper} only={only} />}
     </li>
   );
+}
+
+function Facts({ incident }: { incident: Incident }) {
+  const { rootIssue, agentId, runId, issueIds, issueCount } = incident;
+  return (
+    <p className="kiki-facts">
+      {issueCount > 0 ? (
+        <span>
+          {incident.isLeftToKiki ? "Covers" : "Holds up"} {count(issueCount, "issue")}
+        </span>
+      ) : (
+        <span>
+          <Link to={`/agents/${agentId}`}>
+            <bdi>{incident.agentName}</bdi>
+          </Link>
+        </span>
+      )}
+      <span>
+        {incident.isLeftToKiki ? "Failing" : "Stuck"} for <Age since={incident.since} />
+      </span>
+      <Spent on={incident} />
+      {rootIssue && !issueIds.includes(rootIssue.issueId) && (
+        <span>
+          <IssueLink issue={rootIssue} />
+        </span>
+      )}
+      {runId && (
+        <span>
+          <Link to={`/agents/${agentId}/runs/${runId}`}>The run</Link>
+        </span>
+      )}
+    </p>
+  );
+}
+
+/** It says whom it is for, if that is not the person at the screen. */
+function Advice({ incident: { advice, remedies, whoseMove } }: { incident: Incident }) {
+  const [viewer, [best]] = [useViewer(), remedies];
+  const isForReader =
+    !viewer.isKnown || whoseMove === "agent" || (best ? mayPress(viewer, best) : viewer.mayAct);
+  const reader = best?.needsAdmin ? "an admin" : "an operator or an admin";
+  return <strong>{isForReader ? advice : `For ${reader}: ${advice}`}</strong>;
 }

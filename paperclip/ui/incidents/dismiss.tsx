@@ -24,12 +24,24 @@ const DISMISSALS = [
   },
 ] as const;
 
-export function DismissButtons({ incident }: { incident: Incident }) {
+export function DismissButtons({
+  incident,
+  onPress,
+}: {
+  incident: Incident;
+  onPress?: () => void;
+}) {
   const body: AboutIncident = { incidentId: incident.id };
   const reopen = { path: "/incidents/reopen", body, done: `Open again: ${incident.headline}` };
   return DISMISSALS.map(({ state, path, label, done, effect }) =>
     incident.state === state ? (
-      <AskButton key={state} look="quiet" title="Kiki tells people again." ask={reopen}>
+      <AskButton
+        key={state}
+        look="quiet"
+        title="Kiki tells people again."
+        ask={reopen}
+        onClickCapture={onPress}
+      >
         Undo {label.toLowerCase()}
       </AskButton>
     ) : (
@@ -37,6 +49,7 @@ export function DismissButtons({ incident }: { incident: Incident }) {
         key={state}
         look="quiet"
         title={effect}
+        onClickCapture={onPress}
         ask={{ path, body, done: `${done}: ${incident.headline}` }}
       >
         {label}

@@ -19,7 +19,7 @@ export function LinkedIncident(props: { id: string; mends: Mend[]; reaper: Reape
       <Await loaded={pages}>
         {({ total }) =>
           total > 0 ? (
-            <div className="kiki-cards">
+            <div className="kiki-cards" data-urgent>
               <RouteList pages={pages}>
                 {(incident) => <IncidentCard key={id} incident={incident} reaper={reaper} />}
               </RouteList>

@@ -6,7 +6,7 @@ import type { Incident } from "../api/Incident.ts";
 import type { Remedy } from "../api/Remedy.ts";
 import type { RemedyOffer } from "../api/RemedyOffer.ts";
 import { useAsk } from "../data/ask.ts";
-import { useViewer } from "../data/viewer.ts";
+import { mayPress, useViewer } from "../data/viewer.ts";
 import { Button } from "../kit/button.tsx";
 import { InlineForm } from "../kit/inline-form.tsx";
 import { pressing } from "./press.ts";
@@ -15,13 +15,13 @@ import { hasQuestions, Questions } from "./questions.tsx";
 
 /** `children` are further buttons for the same row. */
 export function Remedies({ incident, children }: { incident: Incident; children: ReactNode }) {
-  const { remedies, mend } = incident;
-  const [viewer, { ask, busy }] = [useViewer(), useAsk()];
+  const [{ mend }, viewer, { ask, busy }] = [incident, useViewer(), useAsk()];
+  const remedies = incident.remedies.filter((offer) => mayPress(viewer, offer));
+  const forOthers = incident.remedies.find((offer) => !mayPress(viewer, offer));
   const [chosen, setChosen] = useState<Remedy>();
   const [group, opener] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
   const asking = remedies.find((offer) => offer.id === chosen && hasQuestions(offer));
-  const needsOther = (offer: RemedyOffer) => offer.needsAdmin && !viewer.mayManageAgents;
-  const best = remedies.find((offer) => !needsOther(offer));
+  const [best] = remedies;
 
   function finish() {
     setChosen(undefined);
@@ -55,17 +55,10 @@ export function Remedies({ incident, children }: { incident: Incident; children:
           {children}
         </div>
       )}
-      {viewer.mayAct &&
-        remedies.filter(needsOther).map(({ id, label }) => (
-          <p key={id} className="kiki-muted">
-            “<bdi>{label}</bdi>” needs an admin. Paperclip will refuse it, unless you have been
-            given the right to manage agents.
-          </p>
-        ))}
-      {viewer.isKnown && !viewer.mayAct && remedies[0] && (
+      {viewer.isKnown && forOthers && (
         <p className="kiki-muted">
-          {remedies[0].needsAdmin ? "An admin" : "An operator or an admin"} can press “
-          <bdi>{remedies[0].label}</bdi>”.
+          {forOthers.needsAdmin ? "An admin" : "An operator or an admin"} can press “
+          <bdi>{forOthers.label}</bdi>”.
         </p>
       )}
       {asking && (

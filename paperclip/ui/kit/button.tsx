@@ -33,6 +33,13 @@ export function IfMayAct({ children }: { children: ReactNode }) {
   return useViewer().mayAct && children;
 }
 
+/** Tells a viewer who has the buttons that they lack. `to` follows "can". */
+export function WhoCan({ to }: { to: string }) {
+  const { isKnown, mayAct } = useViewer();
+  if (!isKnown || mayAct) return null;
+  return <p className="kiki-muted">You are a viewer here. An operator or an admin can {to}.</p>;
+}
+
 /** A button that sends one request to the component. A viewer does not see it. */
 export function AskButton({ ask: asked, ...rest }: Props & { ask: Ask }) {
   const { ask, busy } = useAsk();

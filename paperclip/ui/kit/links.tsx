@@ -1,6 +1,7 @@
-import { useHostLocation, useHostNavigation } from "@paperclipai/plugin-sdk/ui";
+import { useHostContext, useHostLocation, useHostNavigation } from "@paperclipai/plugin-sdk/ui";
 import type { ComponentProps, ReactNode } from "react";
 import { RARELY, useResource } from "../data/resource.ts";
+import { useViewer } from "../data/viewer.ts";
 
 /** The address's segments: the company's prefix, then for example `kiki` and `results`. */
 export function useSegments() {
@@ -9,7 +10,8 @@ export function useSegments() {
 
 /** A link within the company. Paperclip tells only some slots the prefix, but the address has it. */
 export function Link({ to, ...rest }: { to: string } & ComponentProps<"a">) {
-  const [prefix = ""] = useSegments();
+  const [ofAddress = ""] = useSegments();
+  const prefix = useHostContext().companyPrefix ?? ofAddress;
   return (
     <a className="kiki-link" {...useHostNavigation().linkProps(`/${prefix}${to}`)} {...rest} />
   );
@@ -23,6 +25,15 @@ export function SettingsLink({ look = "outline", children = "Open settings" }) {
     <Link to={`/company/settings/instance/plugins/${id}`} className="kiki-button" data-look={look}>
       {children}
     </Link>
+  );
+}
+
+/** Beside something that only a setting can change. */
+export function ChangeInSettings() {
+  const { isKnown, maySaveSettings } = useViewer();
+  if (maySaveSettings) return <SettingsLink />;
+  return (
+    isKnown && <p className="kiki-muted">An instance admin can change that in the settings.</p>
   );
 }
 

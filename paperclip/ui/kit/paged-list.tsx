@@ -1,3 +1,4 @@
+import { Spinner } from "@paperclipai/plugin-sdk/ui";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import type { Pages } from "../data/pages.ts";
@@ -30,26 +31,31 @@ export function PagedList<Item>({ items, pageSize = 20, children }: Props<Item>)
 
 /** A list of which the component sends one page at a time. */
 export function RouteList<Item>(props: { pages: Pages<Item>; children: Props<Item>["children"] }) {
-  const { data, skipped, previous, next } = props.pages;
+  const { data, skipped, previous, next, isLoading } = props.pages;
   if (!data) return null;
   const rows = data.items.map((item) => props.children(item));
-  return <ListPage {...{ rows, skipped, previous, next }} total={data.total} />;
+  return <ListPage {...{ rows, skipped, previous, next, isLoading }} total={data.total} />;
 }
 
 interface Shown extends Pick<Pages<unknown>, "skipped" | "previous" | "next"> {
   rows: ReactNode[];
+  /** How many of the list are on this page, if not one for each row. */
+  amount?: number;
   total: number;
+  isLoading?: boolean;
 }
 
-function ListPage({ rows, skipped, total, previous, next }: Shown) {
+export function ListPage(props: Shown) {
+  const { rows, amount = rows.length, skipped, total, previous, next, isLoading } = props;
   return (
     <div className="kiki-list">
-      <ul>{rows}</ul>
-      {(previous ?? total > rows.length) && (
+      <ul aria-busy={isLoading}>{rows}</ul>
+      {(previous ?? total > amount) && (
         <div className="kiki-pager">
           <span className="kiki-muted" aria-live="polite">
-            {number(skipped + 1)}–{number(skipped + rows.length)} of {number(total)}
+            {number(skipped + 1)}–{number(skipped + amount)} of {number(total)}
           </span>
+          {isLoading && <Spinner label="Loading the page" />}
           <Button look="quiet" inactive={!previous} onClick={previous}>
             Previous
           </Button>

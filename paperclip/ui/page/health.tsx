@@ -12,28 +12,33 @@ const MODES: Record<NonNullable<Summary["mode"]>, string> = {
 };
 
 export function Pulse({ summary, isStale }: { summary: Summary; isStale: boolean }) {
-  const { settingsSaved, mode, lastSweepAt } = summary;
   const health = useHealth(summary);
   if (isStale || !health) return <Badge tone="neutral">Unknown</Badge>;
   return (
-    <Now value={summary.now}>
+    <>
       <Badge tone={health.tone}>{health.label}</Badge>
-      {settingsSaved && mode && (
-        <p className="kiki-facts">
-          <span>{MODES[mode]}</span>
-          {mode !== "off" && (
-            <span>
-              {lastSweepAt ? (
-                <>
-                  Swept <Ago at={lastSweepAt} />
-                </>
-              ) : (
-                "No sweep yet"
-              )}
-            </span>
+      <ModeAndSweep summary={summary} />
+    </>
+  );
+}
+
+export function ModeAndSweep({ summary }: { summary: Summary }) {
+  const { settingsSaved, mode, lastSweepAt, now } = summary;
+  if (!settingsSaved || !mode) return null;
+  return (
+    <p className="kiki-facts">
+      <span>{MODES[mode]}</span>
+      {mode !== "off" && (
+        <span>
+          {lastSweepAt ? (
+            <Now value={now}>
+              Swept <Ago at={lastSweepAt} />
+            </Now>
+          ) : (
+            "No sweep yet"
           )}
-        </p>
+        </span>
       )}
-    </Now>
+    </p>
   );
 }

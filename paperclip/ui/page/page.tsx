@@ -6,19 +6,18 @@ import type { Summary } from "../api/Summary.ts";
 import { Checklist } from "../checklist/checklist.tsx";
 import { Problems } from "../checklist/problems.tsx";
 import { PeopleProvider } from "../data/people.tsx";
-import { OFTEN, useCompanyId, useRoute } from "../data/resource.ts";
+import { OFTEN, useRoute } from "../data/resource.ts";
 import { Guidance } from "../guidance/guidance.tsx";
 import { Await, Count } from "../kit/layout.tsx";
 import { Link, SettingsLink, useSegments } from "../kit/links.tsx";
+import { CompanyName } from "../kit/one-company.tsx";
 import { Root } from "../kit/root.tsx";
 import { Now } from "../kit/time.tsx";
 import { Proposals } from "../proposals/proposals.tsx";
 import { Results } from "../results/results.tsx";
 import { Stalls } from "../stalls/stalls.tsx";
-import { StartActing } from "../start/act.tsx";
 import { StartObserving } from "../start/observe.tsx";
 import { Pulse } from "./health.tsx";
-import { LastDay } from "./last-day.tsx";
 
 interface Tab {
   path: string;
@@ -30,9 +29,10 @@ interface Tab {
 export function KikiPage() {
   const loaded = useRoute<Summary>("/summary", OFTEN);
   return (
-    <Root className="kiki-page" key={useCompanyId()}>
+    <Root className="kiki-page" isNamed>
       <header className="kiki-header">
         <h1>Kiki</h1>
+        <CompanyName />
         {loaded.data && <Pulse summary={loaded.data} isStale={loaded.error !== undefined} />}
         <SettingsLink>Settings</SettingsLink>
       </header>
@@ -73,8 +73,6 @@ function Views({ summary }: { summary: Summary }) {
         ))}
       </nav>
       <Problems isListed={shown === checklist} />
-      {shown === stalls && summary.mode === "observe" && <StartActing />}
-      {shown === stalls && <LastDay lines={summary.lastDay} />}
       <ErrorBoundary key={shown.path}>
         <shown.View summary={summary} />
       </ErrorBoundary>

@@ -5,8 +5,9 @@ import type { Proposal } from "../api/Proposal.ts";
 import type { Proposals as Listing } from "../api/Proposals.ts";
 import type { Shares } from "../api/Shares.ts";
 import { OFTEN, useRoute } from "../data/resource.ts";
+import { WhoCan } from "../kit/button.tsx";
 import { Await, Empty, Section } from "../kit/layout.tsx";
-import { SettingsLink } from "../kit/links.tsx";
+import { ChangeInSettings } from "../kit/links.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
 import { AnalysisSection } from "./analysis.tsx";
 import { Decision } from "./decision.tsx";
@@ -34,14 +35,15 @@ function Sections({ listing }: { listing: Listing }) {
       {!analysis && (
         <Empty
           title={problem ? "Proposals are not working" : "Proposals are off"}
-          action={<SettingsLink />}
+          action={<ChangeInSettings />}
         >
           {problem ??
-            "Switch them on and name a PO agent and a project. The agent then proposes maintenance, and nothing starts until a person approves it."}
+            "They need a PO agent and a project. That agent then proposes maintenance, and nothing starts until a person approves it."}
         </Empty>
       )}
       {(Boolean(analysis) || waiting.length > 0) && (
         <Section title="Waiting for a decision" amount={waiting.length}>
+          {waiting.length > 0 && <WhoCan to="approve or reject a proposal" />}
           {waiting.length === 0 ? (
             <Empty title="No proposal is waiting" />
           ) : (

@@ -12,7 +12,7 @@ import { ProgressBadge } from "../incidents/progress.tsx";
 import { Badge } from "../kit/badge.tsx";
 import { Await, Empty } from "../kit/layout.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
-import { Root } from "../kit/root.tsx";
+import { Frame, Root } from "../kit/root.tsx";
 import { Now } from "../kit/time.tsx";
 import { CauseBadge } from "../stalls/causes.tsx";
 import { Journal } from "../stalls/journal.tsx";
@@ -22,7 +22,7 @@ export function KikiIssueTab({ context: { entityId: issueId } }: PluginDetailTab
   const loaded = useRoute<History>("/history", OFTEN, { issueId });
   const comments = useComments(issueId);
   return (
-    <Root className="kiki-stack">
+    <Root className="kiki-stack" isNamed>
       <Await loaded={loaded}>{(history) => <Story {...{ history, issueId, comments }} />}</Await>
     </Root>
   );
@@ -43,13 +43,13 @@ function Panel({ issueId }: { issueId: string }) {
   const mend = incidents[0]?.mend;
   const failure = loaded.error && `Kiki could not check this issue. ${loaded.error}`;
   if (!finding && !failure && !isOpen && exempt.length + journal.length + toReview === 0) {
-    return <Root className="kiki-absent" />;
+    return <Frame className="kiki-absent" />;
   }
 
   const quiet =
     toReview > 0 ? `${count(toReview, "comment")} can be made a rule` : "This issue's history";
   return (
-    <Root>
+    <Root isNamed>
       <details
         className="kiki-fold kiki-panel"
         open={isOpen}

@@ -9,20 +9,24 @@ import { count, number } from "../format.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Await } from "../kit/layout.tsx";
 import { incidentPath, Link } from "../kit/links.tsx";
+import { CompanyName } from "../kit/one-company.tsx";
 import { Root } from "../kit/root.tsx";
+import { ModeAndSweep } from "../page/health.tsx";
 import { StartObserving } from "../start/observe.tsx";
 
 export function KikiWidget() {
   const loaded = useRoute<Summary>("/summary", SELDOM);
   const health = useHealth(loaded.error === undefined ? loaded.data : undefined);
   return (
-    <Root>
+    <Root isNamed>
       <section className="kiki-widget" aria-label="Kiki">
         <header className="kiki-header">
           <h2>Kiki</h2>
+          <CompanyName />
           {health && <Badge tone={health.tone}>{health.label}</Badge>}
           <Link to="/kiki">Open Kiki</Link>
         </header>
+        {loaded.data && <ModeAndSweep summary={loaded.data} />}
         <Await loaded={loaded}>
           {(summary) =>
             summary.settingsSaved ? <Figures summary={summary} /> : <StartObserving />

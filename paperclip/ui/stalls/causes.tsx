@@ -41,9 +41,11 @@ export const isCause = (name: string): name is Cause => Object.hasOwn(CAUSES, na
 
 export const causeName = (cause: Cause) => CAUSES[cause][1];
 
-type Diagnosed = Pick<Stall, "cause" | "failure" | "possibleFailures">;
+type Diagnosed = Pick<Stall, "cause" | "failure" | "possibleFailures" | "isIdleTimer">;
 
-export function CauseBadge({ of: { cause, failure, possibleFailures = [] } }: { of: Diagnosed }) {
+export function CauseBadge({ of }: { of: Diagnosed }) {
+  const { cause, failure, possibleFailures = [], isIdleTimer } = of;
+  if (isIdleTimer) return <Badge tone="warning">Idle timer</Badge>;
   const kinds = possibleFailures.length > 0 ? possibleFailures : failure ? [failure] : [];
   const names = kinds.map((kind, index) =>
     index === 0 ? FAILURES[kind] : FAILURES[kind].toLowerCase(),

@@ -2,6 +2,7 @@
 
 import type { IssueRef } from "../api/IssueRef.ts";
 import type { Stall } from "../api/Stall.ts";
+import { useViewer } from "../data/viewer.ts";
 import { Link } from "../kit/links.tsx";
 
 type Words = Pick<Stall, "agentName" | "lastWords" | "evidence">;
@@ -21,12 +22,15 @@ export function LastWords({ of: { agentName, lastWords, evidence } }: { of: Word
 
 /** A comment would make the question expire, so it is answered on its issue and never here. */
 export function Question({ words, issue }: { words?: string; issue?: IssueRef }) {
+  const { mayAct } = useViewer();
   if (words === undefined || !issue) return null;
   return (
     <figure className="kiki-words">
       <figcaption className="kiki-muted">The question</figcaption>
       {words && <blockquote dir="auto">{words}</blockquote>}
-      <Link to={`/issues/${issue.identifier}`}>Answer it on {issue.identifier}</Link>
+      <Link to={`/issues/${issue.identifier}`}>
+        {mayAct ? "Answer" : "See"} it on {issue.identifier}
+      </Link>
     </figure>
   );
 }

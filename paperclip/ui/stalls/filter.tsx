@@ -1,5 +1,6 @@
 /** Narrows the lists by words and by cause. The component does the matching. */
 
+import { Spinner } from "@paperclipai/plugin-sdk/ui";
 import { useEffect, useRef, useState } from "react";
 import type { Summary } from "../api/Summary.ts";
 import { useAddress } from "../data/address.ts";
@@ -16,11 +17,11 @@ export function useFilter() {
   return { q: address.get("q").slice(0, LONGEST_SEARCH), cause: isCause(cause) ? cause : "" };
 }
 
-export function FilterBar({ summary }: { summary: Summary }) {
-  const [{ cause }, address] = [useFilter(), useAddress()];
-  const { stallsByCause, incidentsByCause } = summary;
+export function FilterBar({ summary, isLoading }: { summary: Summary; isLoading: boolean }) {
+  const [{ cause, q }, address] = [useFilter(), useAddress()];
+  const { listedByCause } = summary;
   // The chosen cause stays on offer after its last stall has gone.
-  const causes = Object.keys({ ...incidentsByCause, ...stallsByCause, [cause]: 0 }).filter(isCause);
+  const causes = Object.keys({ ...listedByCause, [cause]: 0 }).filter(isCause);
   return (
     <div className="kiki-filter" role="search">
       <SearchBox />
@@ -32,10 +33,13 @@ export function FilterBar({ summary }: { summary: Summary }) {
         <option value="">Every cause</option>
         {causes.map((each) => (
           <option key={each} value={each}>
-            {causeName(each)} ({number(stallsByCause[each] ?? incidentsByCause[each] ?? 0)})
+            {causeName(each)}
+            {/* The counts know nothing of the search. */}
+            {q === "" && ` (${number(listedByCause[each] ?? 0)})`}
           </option>
         ))}
       </select>
+      {isLoading && <Spinner label="Filtering" />}
     </div>
   );
 }

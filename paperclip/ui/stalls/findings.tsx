@@ -8,7 +8,7 @@ import { usePages } from "../data/pages.ts";
 import type { Pages } from "../data/pages.ts";
 import { hasLooked } from "../data/summary.ts";
 import { count } from "../format.ts";
-import { IncidentCard } from "../incidents/card.tsx";
+import { IncidentList } from "../incidents/list.tsx";
 import { Fixes } from "../incidents/progress.tsx";
 import { Await, Empty, Section } from "../kit/layout.tsx";
 import { RouteList } from "../kit/paged-list.tsx";
@@ -44,8 +44,16 @@ export function Findings({ summary, reaper, mends }: Props) {
       !incidents.data?.items.some(({ id }) => id === incidentId),
   );
   return (
-    <>
-      {(summary.stalls + summary.incidents > 0 || isFiltered) && <FilterBar summary={summary} />}
+    <div
+      className="kiki-findings"
+      data-urgent={(reaper.mode === "act" && summary.incidents > 0) || undefined}
+    >
+      {(summary.stalls + summary.incidents > 0 || isFiltered) && (
+        <FilterBar
+          summary={summary}
+          isLoading={lists.some(({ data, isLoading }) => data && isLoading)}
+        />
+      )}
       <Await loaded={loaded}>
         {({ isEmpty }) => (
           <>
@@ -68,7 +76,7 @@ export function Findings({ summary, reaper, mends }: Props) {
           </>
         )}
       </Await>
-    </>
+    </div>
   );
 }
 
@@ -89,11 +97,7 @@ function Incidents({ pages, reaper }: { pages: Pages<Incident>; reaper: Reaper }
     "These need a person, unless they are on a fallback. The one that holds up the most work comes first.";
   return (
     <Section title="Incidents" amount={pages.data.total} hint={hint}>
-      <div className="kiki-cards">
-        <RouteList pages={pages}>
-          {(incident) => <IncidentCard key={incident.id} incident={incident} reaper={reaper} />}
-        </RouteList>
-      </div>
+      <IncidentList pages={pages} reaper={reaper} />
     </Section>
   );
 }

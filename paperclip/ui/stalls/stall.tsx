@@ -1,12 +1,13 @@
 /** One issue that is not moving, and one that is exempt. */
 
+import { useId } from "react";
 import type { ExemptIssue } from "../api/ExemptIssue.ts";
 import type { History } from "../api/History.ts";
 import type { Stall } from "../api/Stall.ts";
 import type { Step } from "../api/Step.ts";
 import { WithNames } from "../data/people.tsx";
 import { count } from "../format.ts";
-import { AskButton } from "../kit/button.tsx";
+import { AskButton, IfMayAct } from "../kit/button.tsx";
 import { IssueLink, Link } from "../kit/links.tsx";
 import { Age, Ago, Due } from "../kit/time.tsx";
 import { CauseBadge } from "./causes.tsx";
@@ -20,6 +21,7 @@ const STEPS: Record<Step, string> = {
   brake: "stop the loop",
   "fresh-session": "restart it in a fresh session",
   "fall-back": "carry it on with a fallback",
+  warn: "comment",
 };
 
 export type Reaper = History["reaper"];
@@ -32,7 +34,8 @@ interface Props {
 }
 
 export function StallRow({ stall, reaper, brief = false }: Props) {
-  const { issueId, identifier, agentId, agentName, runId } = stall;
+  const { issueId, identifier, agentId, agentName, runId, wakeObjection, observed } = stall;
+  const reasonId = useId();
   return (
     <li className="kiki-row">
       <div>
@@ -61,31 +64,41 @@ export function StallRow({ stall, reaper, brief = false }: Props) {
           )}
           {stall.nextStep && stall.nextStepAt && (
             <span className="kiki-next">
-              Kiki {reaper.mode === "act" ? "will" : "would"} {STEPS[stall.nextStep]}{" "}
+              Kiki {stall.observed ? "would" : "will"} {STEPS[stall.nextStep]}{" "}
               <Due at={stall.nextStepAt} now="in its next sweep" />
               {stall.heldBack && ", when the wake budget allows"}
             </span>
           )}
         </p>
+        {wakeObjection && !observed && (
+          <IfMayAct>
+            <p className="kiki-muted" id={reasonId}>
+              It cannot be woken now. {wakeObjection}
+            </p>
+          </IfMayAct>
+        )}
       </div>
       <div className="kiki-actions">
-        <AskButton
-          look="quiet"
-          inactive={Boolean(stall.wakeObjection)}
-          title={stall.wakeObjection ?? "One wake, which counts as no reminder."}
-          ask={{ path: "/issues/wake", body: { issueId }, done: `Queued a run on ${identifier}` }}
-        >
-          Wake now
-        </AskButton>
+        {!observed && (
+          <AskButton
+            look="quiet"
+            inactive={Boolean(wakeObjection)}
+            aria-describedby={wakeObjection ? reasonId : undefined}
+            title="One wake, which counts as no reminder."
+            ask={{ path: "/issues/wake", body: { issueId }, done: `Queued a run on ${identifier}` }}
+          >
+            Wake now
+          </AskButton>
+        )}
         <ExemptButton issueId={issueId} name={identifier} />
       </div>
     </li>
   );
 }
 
-function Reminders({ stall: { reminders, nonResponses, escalated }, reaper }: Props) {
+function Reminders({ stall: { reminders, nonResponses, escalated, observed }, reaper }: Props) {
   if (reminders === 0 && !escalated) return null;
-  if (reaper.mode === "observe") return <span>{count(reminders, "would-be reminder")}</span>;
+  if (observed) return <span>{count(reminders, "would-be reminder")}</span>;
   return (
     <span>
       {count(reminders, "reminder")}, {nonResponses} unanswered (limit {reaper.limit})

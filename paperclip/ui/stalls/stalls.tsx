@@ -8,14 +8,17 @@ import type { Summary } from "../api/Summary.ts";
 import { useAddress } from "../data/address.ts";
 import { usePages } from "../data/pages.ts";
 import { OFTEN, useRoute } from "../data/resource.ts";
+import { useViewer } from "../data/viewer.ts";
 import { count, number } from "../format.ts";
 import { LinkedIncident } from "../incidents/linked.tsx";
 import { Await, Empty, Notice, Section } from "../kit/layout.tsx";
-import { SettingsLink } from "../kit/links.tsx";
+import { ChangeInSettings } from "../kit/links.tsx";
 import { RouteList } from "../kit/paged-list.tsx";
 import { Due } from "../kit/time.tsx";
+import { StartActing } from "../start/act.tsx";
 import { Findings } from "./findings.tsx";
 import { Journal } from "./journal.tsx";
+import { LastDay } from "./last-day.tsx";
 import { ExemptionRow } from "./stall.tsx";
 
 export function Stalls({ summary }: { summary: Summary }) {
@@ -28,15 +31,26 @@ export function Stalls({ summary }: { summary: Summary }) {
   }
   if (reaper.mode === "off") {
     return (
-      <Empty title="Recovery is off" action={<SettingsLink />}>
-        Set its mode to observe to see what is stuck, or to act to have Kiki recover it.
+      <Empty title="Recovery is off" action={<ChangeInSettings />}>
+        In the mode observe, Kiki shows what is stuck. In act, it also recovers it.
       </Empty>
     );
   }
-  if (linked) return <LinkedIncident key={linked} id={linked} mends={mends} reaper={reaper} />;
   const observes = reaper.mode === "observe";
+  if (linked) {
+    return (
+      <>
+        {observes && <StartActing />}
+        <LinkedIncident key={linked} id={linked} mends={mends} reaper={reaper} />
+      </>
+    );
+  }
+  const done = journal.filter(({ observed }) => !observed);
+  const notDone = journal.filter(({ observed }) => observed);
   return (
     <>
+      {observes && <StartActing />}
+      <LastDay lines={summary.lastDay} />
       <div className="kiki-metrics">
         <MetricCard label="Open incidents" value={number(summary.openIncidents)} />
         <MetricCard label="Stalled issues" value={number(summary.stalled)} />
@@ -49,9 +63,14 @@ export function Stalls({ summary }: { summary: Summary }) {
       {heldBack && <Budget heldBack={heldBack} observes={observes} />}
       <Findings summary={summary} reaper={reaper} mends={mends} />
       {summary.exempt > 0 && <Exemptions amount={summary.exempt} />}
-      {(journal.length > 0 || results.error !== undefined) && (
-        <Section title={observes ? "What Kiki would have done" : "What Kiki did"}>
-          <Await loaded={results}>{() => <Journal entries={journal} />}</Await>
+      {(done.length > 0 || results.error !== undefined) && (
+        <Section title="What Kiki did">
+          <Await loaded={results}>{() => <Journal entries={done} />}</Await>
+        </Section>
+      )}
+      {notDone.length > 0 && (
+        <Section title="What Kiki would have done" hint="It only observed, and did none of this.">
+          <Journal entries={notDone} />
         </Section>
       )}
     </>
@@ -59,7 +78,7 @@ export function Stalls({ summary }: { summary: Summary }) {
 }
 
 function Budget({ heldBack, observes }: { heldBack: HeldBack; observes: boolean }) {
-  const { issues, nextAt, lastAt } = heldBack;
+  const [{ issues, nextAt, lastAt }, { maySaveSettings }] = [heldBack, useViewer()];
   const title = `The wake budget ${observes ? "would hold" : "holds"} back ${count(issues, "issue")}`;
   return (
     <Notice tone="neutral" title={title}>
@@ -75,7 +94,8 @@ function Budget({ heldBack, observes }: { heldBack: HeldBack; observes: boolean 
             .{" "}
           </>
         )}
-        To go faster, allow more wakes in the settings.
+        To go faster, {maySaveSettings ? "allow" : "an instance admin can allow"} more wakes in the
+        settings.
       </p>
     </Notice>
   );

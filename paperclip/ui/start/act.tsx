@@ -1,33 +1,24 @@
 /** The second step: from observing to acting, after a look at what Kiki would do. */
 
 import { usePluginToast } from "@paperclipai/plugin-sdk/ui";
-import { useState } from "react";
-import type { Choice } from "../api/Choice.ts";
+import { useEffect, useState } from "react";
 import type { Preview } from "../api/Preview.ts";
-import type { Step } from "../api/Step.ts";
 import { SELDOM, useRoute } from "../data/resource.ts";
 import { count } from "../format.ts";
 import { Button } from "../kit/button.tsx";
 import { Await, Notice, Section } from "../kit/layout.tsx";
 import { IssueLink } from "../kit/links.tsx";
-import { Due } from "../kit/time.tsx";
+import { PagedList } from "../kit/paged-list.tsx";
+import { Due, Now } from "../kit/time.tsx";
 import { DraftContext, useNewDraft } from "../settings/draft.ts";
 import { useSavedSettings, WHO_CAN_SAVE } from "../settings/saved.ts";
 import type { Saved } from "../settings/saved.ts";
 import { TaskError, useTask } from "../settings/task.tsx";
 import { Choices } from "./choices.tsx";
 
-const STEPS: Record<Step, (agent: string) => string> = {
-  remind: (agent) => `Remind ${agent}`,
-  escalate: (agent) => `Escalate, as ${agent} has not moved it`,
-  probe: (agent) => `Wake ${agent} to see if the failure is over`,
-  restart: (agent) => `Restart ${agent}`,
-  brake: () => "Stop the loop",
-  "fresh-session": (agent) => `Restart ${agent} in a fresh session`,
-  "fall-back": () => "Carry it on with a fallback",
-};
+const PAUSE_IN_TYPING_MS = 300;
 
-/** For a company that is observing. It needs a `Now` around it. */
+/** For a company that is observing. */
 export function StartActing() {
   const [isOpen, setOpen] = useState(false);
   const opener = (
@@ -38,7 +29,7 @@ export function StartActing() {
   return (
     <>
       <Notice tone="info" title="Kiki is only observing" action={opener}>
-        <p>It wakes no agent and changes no issue until you let it act.</p>
+        <p>It wakes no agent and changes no issue until it is set to act.</p>
       </Notice>
       {isOpen && <NextHour />}
     </>
@@ -46,66 +37,39 @@ export function StartActing() {
 }
 
 function NextHour() {
-  const saved = useSavedSettings();
   return (
     <div className="kiki-card">
-      <Section title="If Kiki acts from now on" hint="In the next hour, if no agent stirs.">
-        <Await loaded={useRoute<Preview>("/preview", SELDOM)}>
-          {(preview) => (
-            <>
-              <p>{inShort(preview)}</p>
-              {preview.steps.length > 0 && <Steps preview={preview} />}
-              <Await loaded={saved}>
-                {(it) => <Confirm saved={it} choices={preview.choices} />}
-              </Await>
-            </>
-          )}
-        </Await>
+      <Section
+        title="If Kiki acts from now on"
+        hint="In the next hour, if no agent answers a reminder and each fix works."
+      >
+        <Await loaded={useSavedSettings()}>{(saved) => <Confirm saved={saved} />}</Await>
       </Section>
     </div>
   );
 }
 
-function inShort({ wakes, warnings, escalations, incidents }: Preview) {
-  const deeds = [
-    wakes > 0 && `wake the agents of ${count(wakes, "issue")}`,
-    warnings > 0 && `comment on ${count(warnings, "issue")} whose status has not changed for long`,
-    escalations > 0 && `escalate ${count(escalations, "issue")}`,
-    incidents > 0 && `report ${count(incidents, "incident")}`,
-  ].filter((deed) => deed !== false);
-  if (deeds.length === 0) return "Kiki would do nothing, because nothing is due.";
-  return `Kiki would ${new Intl.ListFormat("en").format(deeds)}.`;
-}
-
-function Steps({ preview }: { preview: Preview }) {
-  return (
-    <div className="kiki-list">
-      <ul>
-        {preview.steps.map((step, index) => (
-          <li key={index} className="kiki-planned">
-            <IssueLink issue={step} />
-            <span className="kiki-muted">
-              <bdi>{STEPS[step.step](step.agentName)}</bdi>, <Due at={step.at} now="at once" />
-            </span>
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
-function Confirm({ saved, choices }: { saved: Saved; choices: Choice[] }) {
+function Confirm({ saved }: { saved: Saved }) {
   const draft = useNewDraft(saved?.configJson ?? {});
   const [toast, { run, busy, error }] = [usePluginToast(), useTask()];
+  const asSaved = useRoute<Preview>("/preview", SELDOM);
+  const settings = useAfterTyping(
+    draft.isEdited() ? JSON.stringify({ reaper: draft.get("reaper") }) : undefined,
+  );
+  const asChosen = useRoute<Preview>(settings && "/preview", SELDOM, { settings: settings ?? "" });
 
   async function act() {
     await draft.save("reaper.", { "reaper.mode": "act" });
     toast({ tone: "success", title: "Kiki acts from its next sweep, within two minutes" });
   }
 
+  // The plan comes last, so that a choice does not move away as it changes the plan.
   return (
     <DraftContext value={draft}>
-      <Choices choices={choices} />
+      {asSaved.data && <Choices choices={asSaved.data.choices} />}
+      <Await loaded={settings ? asChosen : asSaved}>
+        {(preview) => <Plan preview={preview} />}
+      </Await>
       {draft.isReadOnly ? (
         <p>To let Kiki act, ask {WHO_CAN_SAVE}.</p>
       ) : (
@@ -119,4 +83,50 @@ function Confirm({ saved, choices }: { saved: Saved; choices: Choice[] }) {
       <TaskError error={error} />
     </DraftContext>
   );
+}
+
+function useAfterTyping<Value>(value: Value) {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), PAUSE_IN_TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+function Plan({ preview }: { preview: Preview }) {
+  const { steps, stepCount } = preview;
+  return (
+    <Section title="What Kiki would do" amount={stepCount} hint={inShort(preview)}>
+      {steps.length > 0 && (
+        <Now value={preview.now}>
+          <PagedList items={[...steps.entries()]} pageSize={10}>
+            {([index, step]) => (
+              <li key={index} className="kiki-planned">
+                {step.issueId ? <IssueLink issue={step} /> : <span>No issue</span>}
+                <span className="kiki-muted">
+                  <bdi>{step.text}</bdi>, <Due at={step.at} now="at once" />
+                </span>
+              </li>
+            )}
+          </PagedList>
+        </Now>
+      )}
+      {stepCount > steps.length && (
+        <p className="kiki-muted">And {count(stepCount - steps.length, "later step")}.</p>
+      )}
+    </Section>
+  );
+}
+
+function inShort({ wakes, warnings, escalations, changes, incidents }: Preview) {
+  const deeds = [
+    wakes > 0 && `send ${count(wakes, "wake")}`,
+    changes > 0 && `stop ${count(changes, "loop")}`,
+    warnings > 0 && `comment on ${count(warnings, "issue")} whose status has not changed for long`,
+    escalations > 0 && `escalate ${count(escalations, "time")}`,
+    incidents > 0 && `report ${count(incidents, "incident")}`,
+  ].filter((deed) => deed !== false);
+  if (deeds.length === 0) return "Kiki would do nothing, because nothing is due.";
+  return `Kiki would ${new Intl.ListFormat("en").format(deeds)}.`;
 }

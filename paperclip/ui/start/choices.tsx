@@ -9,7 +9,7 @@ import { FIELDS } from "../settings/values.ts";
 /** It needs a `DraftContext` around it. */
 export function Choices({ choices }: { choices: Choice[] }) {
   return (
-    <Section title="What Kiki may fix by itself" hint="Without these, each waits for your press.">
+    <Section title="What Kiki may fix by itself" hint="Without these, each waits for a press.">
       <div className="kiki-list">
         {choices.map((choice) => {
           const field = FIELDS.find(({ key }) => key === choice.setting);

@@ -11,6 +11,8 @@ use super::{
     incidents::{Incident, group},
     plan::{Budget, Retest, Turn, retests, schedule},
     records::IssueRecords,
+    remedies::fall_back,
+    wording::comments,
 };
 use crate::settings::Mode;
 
@@ -48,6 +50,26 @@ impl<'a> Assessment<'a> {
             incidents.iter_mut().for_each(|incident| incident.leave_to_kiki_if(has_a_spare));
         }
         Self { stalls, incidents, turns, retests, budget }
+    }
+
+    /// Begins the fix that a setting asks for with this turn, if it does.
+    pub fn begin_fix(
+        &self,
+        company: &'a Company<'a>,
+        turn: &Turn<'a>,
+        fixes: &mut Fixes,
+    ) -> Option<()> {
+        let (rule, stall) = (turn.rule?, turn.stall.as_ref()?);
+        let mut incidents = self.incidents.iter();
+        let whole = incidents.find(|it| it.own().any(|stall| stall.issue.id == turn.issue.id))?;
+        let (incident, remedy) = (Incident::of_one(whole.id.clone(), stall), rule.remedy()?);
+        let offer = match turn.spare {
+            Some(spare) => fall_back::with(company, &incident, spare.clone()),
+            None => remedy.offer(company, &incident)?,
+        };
+        let comment = comments::fix_by_setting(company, stall, &offer);
+        fixes.begin_by_setting(company, &incident, (rule.setting, remedy, offer), comment);
+        Some(())
     }
 
     pub fn incident(&self, id: &str) -> Option<&Incident<'a>> {

@@ -10,7 +10,7 @@ use crate::{
     recovery::fallback::Entry,
     settings::{Mode, Reaper, about},
     text::{count, few},
-    time::{Instant, MINUTE, Span},
+    time::{Instant, MINUTE, Span, from_iso},
 };
 
 /// Sweeps are due every minute, and Paperclip starts them up to half a minute late.
@@ -76,18 +76,19 @@ pub fn fallbacks_check(settings: &Reaper, agents: &[Agent]) -> Option<Check> {
     Some(Feature::Recovery.check("Fallbacks", state, detail))
 }
 
-pub fn budget_check(counts: &Counts) -> Option<Check> {
+pub fn budget_check(now: Instant, counts: &Counts) -> Option<Check> {
     let held = counts.held_back.as_ref()?;
-    let times = match (&held.next_at, &held.last_at) {
-        (Some(next), Some(last)) if next != last => {
-            format!("the first at {next} and the last at {last}")
+    let [next, last] = [&held.next_at, &held.last_at].map(|at| {
+        match at.as_deref().and_then(from_iso).map_or(0, |at| (at - now + MINUTE - 1) / MINUTE) {
+            ..=0 => "in the next sweep".into(),
+            minutes => format!("in {}", Span(minutes * MINUTE)),
         }
-        (next, _) => format!("at {}", next.as_deref().unwrap_or_default()),
+    });
+    let turns = match next == last {
+        true => format!("The next turn is {next}."),
+        false => format!("The next turn is {next}, and the last is {last}."),
     };
-    let complaint = format!(
-        "the wake budget holds back {}. Their turn comes {times}.",
-        count(held.issues, "issue")
-    );
+    let complaint = format!("the wake budget holds back {}. {turns}", count(held.issues, "issue"));
     Some(Feature::Recovery.check(
         "Wake budget",
         Health::Warning,

@@ -143,7 +143,7 @@ impl Filter {
 
 impl Index {
     /// Takes in a report, and returns the keys and texts to write before the index itself.
-    pub fn refill(&mut self, mode: Mode, report: &Report) -> Vec<(String, String)> {
+    pub fn refill(&mut self, report: &Report) -> Vec<(String, String)> {
         let mut incidents = report.incidents.clone();
         incidents.sort_by_key(|incident| incident.state != IncidentState::Open);
         for incident in &mut incidents {
@@ -151,7 +151,7 @@ impl Index {
             incident.issues.truncate(ISSUES_KEPT);
         }
         let mut writes = Vec::new();
-        self.mode = Some(mode);
+        self.mode = Some(report.mode);
         self.stalls = self.stalls.refill(&report.stalls, &mut writes);
         self.incidents = self.incidents.refill(&incidents, &mut writes);
         self.exempt = self.exempt.refill(&report.exempt, &mut writes);

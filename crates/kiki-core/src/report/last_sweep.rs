@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{morning, views::Report};
-use crate::{api::recovery::Counts, stored::Document, time::Instant};
+use crate::{api::recovery::Counts, settings::Mode, stored::Document, time::Instant};
 
 /// Recovery needs nothing from it, so a damaged one is simply replaced.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -15,7 +15,10 @@ pub struct LastSweep {
     /// Recovery has been switched off since, so that sweep's age is no fault.
     #[serde(default)]
     pub was_off: bool,
-    /// Of the saved report.
+    /// The mode in which the saved report was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// Of that report.
     #[serde(default)]
     pub counts: Counts,
     /// What runs on a fallback and what needs a person, by that report.
@@ -25,6 +28,7 @@ pub struct LastSweep {
 
 impl LastSweep {
     pub fn take(&mut self, report: &Report) {
+        self.mode = Some(report.mode);
         (self.counts, self.present) = (report.counts.clone(), morning::present(&report.incidents));
     }
 }

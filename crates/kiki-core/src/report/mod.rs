@@ -14,7 +14,7 @@ pub use checks::{budget_check, fallbacks_check, lead_check, sweep_check, unknown
 pub use index::{Filter, Index};
 pub use last_sweep::LastSweep;
 pub use last_words::LastWords;
-pub use preview::preview;
+pub use preview::Rehearsal;
 pub use results::{figures, journal_entry};
 pub use shelf::{Reader, Unreadable};
 pub use views::{Report, mend};

@@ -1,6 +1,6 @@
 //! Stalls, incidents and remedies as the routes and Slack show them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use kiki_wit::{agents::Availability, tracker::Issue};
 
@@ -27,6 +27,7 @@ const ISSUES_NAMED: usize = 8;
 const LONGEST_TITLE: usize = 200;
 
 pub struct Report {
+    pub mode: Mode,
     pub counts: api::Counts,
     /// The most urgent and the oldest first.
     pub stalls: Vec<api::Stall>,
@@ -58,16 +59,23 @@ impl Report {
             Some(api::ExemptIssue { issue, by: it.by.clone(), at: iso(it.at) })
         });
         let mut report = Self {
+            mode: company.settings.mode,
             counts: api::Counts::default(),
             stalls: ranked.into_iter().map(stall_view).collect(),
             incidents: incidents.iter().map(|it| incident(company, it, records, fixes)).collect(),
             exempt: exempt.collect(),
         };
-        report.counts = report.count(company, turns, budget);
+        report.counts = report.count(company, stalls, turns, budget);
         report
     }
 
-    fn count(&self, company: &Company, turns: &[Turn], budget: &Budget) -> api::Counts {
+    fn count(
+        &self,
+        company: &Company,
+        stalls: &[Rc<Stall>],
+        turns: &[Turn],
+        budget: &Budget,
+    ) -> api::Counts {
         let (mut stalls_by_cause, mut incidents_by_cause) = (BTreeMap::new(), BTreeMap::new());
         self.stalls
             .iter()
@@ -75,6 +83,13 @@ impl Report {
         self.incidents
             .iter()
             .for_each(|it| *incidents_by_cause.entry(it.diagnosis.cause).or_default() += 1);
+        let mut listed_by_cause = incidents_by_cause.clone();
+        let alone = self.stalls.iter().filter(|it| it.incident_id.is_none());
+        alone.for_each(|it| *listed_by_cause.entry(it.diagnosis.cause).or_default() += 1);
+        let is_carried_on = |stall: &Stall| {
+            matches!(stall.evidence(), Evidence::BeingFixed(_))
+                && company.fallbacks_of(&stall.issue.id).iter().any(|it| it.stay.goes_on())
+        };
         let held =
             turns.iter().filter(|it| it.held_back && it.action.allowance() != Allowance::Warnings);
         let times = held.map(|turn| shown_time(company.now, turn));
@@ -86,7 +101,7 @@ impl Report {
         api::Counts {
             watched: company.issues().iter().filter(|it| company.watched(it).is_some()).count(),
             stalls: self.stalls.len(),
-            stalled: self.stalls.iter().filter(|it| it.diagnosis.cause.is_stuck()).count(),
+            stalled: stalls.iter().filter(|it| it.cause().is_stuck() && !is_carried_on(it)).count(),
             incidents: self.incidents.len(),
             open_incidents: self
                 .incidents
@@ -96,6 +111,7 @@ impl Report {
             exempt: self.exempt.len(),
             stalls_by_cause,
             incidents_by_cause,
+            listed_by_cause,
             wakes_last_hour: budget.wakes_last_hour(),
             held_back: (held_back.issues > 0).then_some(held_back),
             not_understood: not_understood(company),
@@ -137,7 +153,7 @@ pub(super) fn step(turn: &Turn) -> Option<api::Step> {
 
 /// A turn that the budget delays is rounded up. Each wake shifts all later turns by seconds, and
 /// the saved report would otherwise be rewritten whole.
-pub(super) fn shown_time(now: Instant, turn: &Turn) -> Instant {
+fn shown_time(now: Instant, turn: &Turn) -> Instant {
     let unit = match turn.at - now {
         _ if turn.at <= turn.due_at.max(now) => return turn.at,
         wait if wait < 6 * HOUR => MINUTE,
@@ -176,6 +192,7 @@ fn diagnosis(
             Evidence::Waiting(Wait::Answer(words)) => Some(words.clone()),
             _ => None,
         },
+        is_idle_timer: matches!(trouble.evidence, Evidence::IdleTimer(_)),
         cost: cost.phrase(),
         runs: cost.runs,
         run_seconds: cost.seconds,
@@ -199,6 +216,7 @@ fn stall(
         non_responses: reminders.map_or(0, |it| it.unanswered),
         reminders: reminders.map_or(0, |it| it.sent),
         escalated: reminders.is_some_and(|it| it.is_escalated()),
+        observed: company.settings.mode != Mode::Act,
         next_step: turn.and_then(step),
         next_step_at: turn.map(|turn| iso(shown_time(company.now, turn))),
         held_back: turn.is_some_and(|turn| turn.held_back),

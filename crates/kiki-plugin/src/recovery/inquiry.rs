@@ -74,6 +74,10 @@ impl Inquiry {
         }
     }
 
+    pub fn histories_read(&self) -> usize {
+        self.histories.len()
+    }
+
     /// Whether this hook tried to read the issue's history, and could not.
     pub fn could_not_read(&self, issue: &Issue) -> bool {
         matches!(self.histories.get(&issue.id), Some(None))

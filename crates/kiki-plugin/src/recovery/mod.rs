@@ -4,6 +4,7 @@ mod inquiry;
 mod memory;
 mod perform;
 mod press;
+mod preview;
 mod privacy;
 mod reads;
 mod report;
@@ -15,7 +16,7 @@ mod sweep;
 pub use memory::deliver;
 pub use press::press;
 pub use reads::{last_words, stall_of};
-pub use report::refresh;
+pub use report::{last_sweep, refresh};
 pub use status::{report, report_results};
 pub use sweep::{Swept, heartbeat};
 
@@ -27,7 +28,7 @@ pub const ROUTES: &[Route] = &[
     ("exemptions", reads::exemptions),
     ("issue-history", reads::history),
     ("results", reads::results),
-    ("preview", reads::preview),
+    ("preview", preview::preview),
     ("exempt", requests::exempt),
     ("wake-now", requests::wake_now),
     ("acknowledge", requests::acknowledge),

@@ -6,19 +6,17 @@ use kiki_core::{
     api::recovery::{Counts, History, Incident, JournalEntry, Page, Results, Stall},
     names::name,
     recovery::{
-        Assessment,
         attempts::Attempts,
         fixes::{Ending, Fixes},
-        plan::Budget,
         results::{Archive, Entry, Journal},
     },
-    report::{self, Filter, Index, LastSweep, LastWords, Reader, Unreadable},
+    report::{self, Filter, Index, LastWords, Reader, Unreadable},
     settings::Mode,
     time::iso,
 };
 use kiki_wit::{hooks::Request, tracker};
 
-use super::{inquiry::Inquiry, privacy::out_of_sight, snapshot::Snapshot};
+use super::{privacy::out_of_sight, report::last_sweep};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, optional_query, query, reply},
@@ -42,7 +40,7 @@ fn from_report<T>(
         {
             return Ok(answer);
         }
-        chunks.extend(index.refill(mode, &super::report::afresh(session)?));
+        chunks.extend(index.refill(&super::report::afresh(session)?));
     }
     ask(&index, &|key| chunks.get(key).cloned())
         .map_err(|_| Failure::new(500, "Kiki could not make its report."))
@@ -134,7 +132,7 @@ pub fn history(session: &Session, request: &Request) -> Answer {
     }
     hide_unseen(&mut stalls, &mut incidents)?;
     add_last_words(&mut stalls, &mut incidents)?;
-    let Counts { watched, wakes_last_hour, .. } = Stored::<LastSweep>::load_or_replace()?.counts;
+    let Counts { watched, wakes_last_hour, .. } = last_sweep(session)?.counts;
     let (now, reaper) = (iso(session.now), reaper.clone());
     reply(
         200,
@@ -170,21 +168,4 @@ pub fn results(session: &Session, request: &Request) -> Answer {
         mends: shown.map(report::mend).collect(),
     };
     reply(200, &results)
-}
-
-/// It diagnoses afresh, as if Kiki began to act now.
-pub fn preview(session: &Session, request: &Request) -> Answer {
-    board_member(request)?;
-    let snapshot = Snapshot::of_everything(session)?;
-    let (mut inquiry, company) = Inquiry::open(&snapshot)?;
-    inquiry.read_due_histories(&company);
-    let assessment = match snapshot.settings.mode {
-        Mode::Act => inquiry.assess(&company),
-        _ => {
-            let budget = Budget::new(session.now, snapshot.settings, &Attempts::default());
-            let records = inquiry.memory.records.without_actions();
-            Assessment::of(&company, &records, &Fixes::default(), budget, &|_| false)
-        }
-    };
-    reply(200, &report::preview(&company, &assessment))
 }

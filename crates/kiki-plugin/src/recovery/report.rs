@@ -29,6 +29,20 @@ pub fn afresh(session: &Session) -> Result<Report, Failure> {
     Ok(current(&inquiry, &company))
 }
 
+/// The last sweep, with the figures of the present mode. Those of another mode would pass off
+/// would-be wakes as sent, or sent ones as would-be.
+pub fn last_sweep(session: &Session) -> Result<LastSweep, Failure> {
+    let mut last = Stored::<LastSweep>::load_or_replace()?.clone();
+    let mode = session.settings.reaper.as_ref().map_or(Mode::Off, |it| it.mode);
+    if mode == Mode::Off || last.mode.is_some_and(|it| it != mode) {
+        // The lists and the next sweep say why no report can be made.
+        let report = (mode != Mode::Off).then(|| afresh(session).ok()).flatten();
+        (last.counts, last.present) = Default::default();
+        report.inspect(|report| last.take(report));
+    }
+    Ok(last)
+}
+
 /// Only a sweep ends an incident, since only it has read the histories. The board is not yet saved.
 pub fn with_incidents_reconciled<'a>(
     inquiry: &Inquiry,
@@ -55,7 +69,7 @@ pub fn with_incidents_reconciled<'a>(
 pub fn save(company: &Company, report: &Report) -> Result<(), Failure> {
     let mut index = Stored::<Index>::load_or_replace()?;
     index.inspect(company.now, &|key| store::read(key).ok()?);
-    for (key, text) in index.refill(company.settings.mode, report) {
+    for (key, text) in index.refill(report) {
         store::write(&key, &text)?;
     }
     index.save()

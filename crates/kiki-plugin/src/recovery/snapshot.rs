@@ -15,6 +15,8 @@ use crate::{Failure, Session, failure::CouldNot, store::Stored};
 
 pub struct Snapshot<'a> {
     pub session: &'a Session,
+    /// The session's, except in a rehearsal.
+    pub now: Instant,
     pub settings: &'a Reaper,
     agents: &'a [Agent],
     pub exemptions: Stored<Exemptions>,
@@ -27,6 +29,7 @@ impl<'a> Snapshot<'a> {
         let (settings, exemptions) = (session.settings.reaper.as_ref()?, Stored::load()?);
         Ok(Self {
             session,
+            now: session.now,
             settings,
             agents: session.agents()?,
             exemptions,
@@ -46,9 +49,8 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn company(&self, fixes: &Fixes) -> Company<'_> {
-        let Self { session, settings, agents, listing, exemptions } = self;
-        let mut company =
-            Company::new(session.now, settings, agents, listing, exemptions, zone_offset);
+        let Self { now, settings, agents, listing, exemptions, .. } = self;
+        let mut company = Company::new(*now, settings, agents, listing, exemptions, zone_offset);
         fixes.inform(&mut company);
         company
     }

@@ -1,11 +1,7 @@
 //! Recovery's part of the status. It diagnoses afresh and writes nothing.
 
 use kiki_core::{
-    api::recovery::Counts,
-    recovery::results::Journal,
-    report::{self, LastSweep},
-    settings::Mode,
-    time::iso,
+    api::recovery::Counts, recovery::results::Journal, report, settings::Mode, time::iso,
 };
 
 use super::reads::{add_last_words, latest_entries};
@@ -14,7 +10,7 @@ use crate::{Failure, Session, status::Status, store::Stored};
 pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
     let settings = session.settings.reaper.as_ref()?;
     status.set("reaper", settings);
-    let last = Stored::<LastSweep>::load_or_replace()?;
+    let last = super::last_sweep(session)?;
     status.set("lastSweepAt", &last.swept_at.map(iso));
     status.check(report::sweep_check(session.now, settings, session.settings_saved, &last));
     if settings.mode == Mode::Off {
@@ -26,7 +22,8 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
 
     let wants_only_checks = status.wants_only_checks;
     let mut check = |counts: &Counts| {
-        let checks = [report::budget_check(counts), report::unknown_values_check(counts)];
+        let checks =
+            [report::budget_check(session.now, counts), report::unknown_values_check(counts)];
         checks.into_iter().flatten().for_each(|check| status.check(check));
     };
     if wants_only_checks {

@@ -47,7 +47,7 @@ pub struct Counts {
     pub watched: usize,
     /// Every issue that is not moving.
     pub stalls: usize,
-    /// Those of them that are not merely waiting or on hold.
+    /// Those of them that are not merely waiting or on hold, and that no fallback carries on.
     pub stalled: usize,
     pub incidents: usize,
     /// Those of them that need a person, and that nobody has acknowledged or snoozed.
@@ -55,6 +55,9 @@ pub struct Counts {
     pub exempt: usize,
     pub stalls_by_cause: BTreeMap<Cause, usize>,
     pub incidents_by_cause: BTreeMap<Cause, usize>,
+    /// The incidents, and the stalls that are in no incident.
+    #[serde(default)]
+    pub listed_by_cause: BTreeMap<Cause, usize>,
     pub wakes_last_hour: usize,
     /// Set while the wake budget holds work back.
     pub held_back: Option<HeldBack>,
@@ -134,17 +137,22 @@ pub struct Day {
     pub tokens_by_cause: BTreeMap<Cause, u64>,
 }
 
-/// `GET /preview`: what `act` would do in the next hour if no agent stirred.
-#[derive(Serialize, TS)]
+/// `GET /preview`: what `act` would do in the next hour if no agent stirred. It takes `settings`, as
+/// JSON, to try in place of the saved ones.
+#[derive(Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Preview {
-    /// Issues that would get a first wake, a stage warning, or an escalation.
+    pub now: String,
     pub wakes: usize,
     pub warnings: usize,
     pub escalations: usize,
+    /// Fixes that start no run, such as a brake.
+    pub changes: usize,
     /// Incidents that would be reported.
     pub incidents: usize,
-    /// The first 20 steps, soonest first.
+    /// The first 200 steps, soonest first.
     pub steps: Vec<PlannedStep>,
+    pub step_count: usize,
     /// Each fix that a setting can start, whether or not it is on.
     pub choices: Vec<Choice>,
 }
@@ -162,9 +170,12 @@ pub struct Choice {
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PlannedStep {
+    /// Empty for a probe that is tied to no issue.
     #[serde(flatten)]
     pub issue: IssueRef,
     pub agent_name: String,
     pub step: Step,
+    /// Such as `Remind Ada`.
+    pub text: String,
     pub at: String,
 }

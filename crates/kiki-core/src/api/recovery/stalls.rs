@@ -21,7 +21,7 @@ pub struct Page<T> {
     pub next: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS)]
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct IssueRef {
     pub issue_id: String,
@@ -54,6 +54,10 @@ pub struct Diagnosis {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub question: Option<String>,
+    /// Of `looping`: a timer keeps running an agent that has no work.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_idle_timer: bool,
     /// All runs since the last progress, such as `3 runs that took 12m, with at least 52k tokens`.
     pub cost: Option<String>,
     pub runs: u64,
@@ -74,6 +78,10 @@ pub struct Stall {
     pub non_responses: u32,
     pub reminders: u32,
     pub escalated: bool,
+    /// Kiki only observes: those three, and the next step, are what it would have done and would do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub observed: bool,
     pub next_step: Option<Step>,
     /// With the wait for the wake budget included.
     pub next_step_at: Option<String>,
@@ -98,6 +106,8 @@ pub enum Step {
     FreshSession,
     /// Carrying it on with another model or a stand-in.
     FallBack,
+    /// A comment about a long time in one status. Only the preview lists it.
+    Warn,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]

@@ -193,6 +193,17 @@ impl Fixes {
         }
     }
 
+    /// For a rehearsal: the issue's task is under way, and the fix's other issues may follow.
+    pub fn suppose_it_works(&mut self, now: Instant, issue: &str) {
+        if let Some((fix, place)) = self.open_task(issue) {
+            fix.is_proven = true;
+            fix.tasks[place].state = TaskState::Started(now);
+            if fix.spare.is_some() {
+                fix.tasks[place].stay.since.get_or_insert(now);
+            }
+        }
+    }
+
     fn open_task(&mut self, issue: &str) -> Option<(&mut Fix, usize)> {
         self.list.iter_mut().rev().filter(|fix| fix.is_at_work()).find_map(|fix| {
             let place =

@@ -13,7 +13,7 @@ mod spares;
 pub use automatic::{RULES, Rule};
 pub use budget::Budget;
 pub use lead::{Leads, NoLead};
-pub use next::needs_warning;
+pub use next::{needs_warning, resets_to_todo};
 pub use reading::to_read;
 pub use requests::{Objection, has_changed, idle_brakes, is_winding_up, objection_to_wake};
 pub use retest::{Retest, retests};

@@ -1,6 +1,10 @@
 //! When an issue is reminded, escalated, probed, restarted or left alone.
 
-use kiki_wit::{agents::Agent, tracker::Issue, types::Run};
+use kiki_wit::{
+    agents::Agent,
+    tracker::{Issue, Status},
+    types::Run,
+};
 
 use crate::{
     recovery::{
@@ -78,6 +82,11 @@ fn probe_rest(company: &Company, probes: u32) -> i64 {
 
 fn after_reset(reset: Option<Instant>) -> Instant {
     reset.map_or(0, |at| at + AFTER_A_RESET)
+}
+
+/// Whether an escalation also moves the issue back to `todo`.
+pub fn resets_to_todo(company: &Company, issue: &Issue) -> bool {
+    company.settings.reset_to_todo && issue.status == Status::InProgress
 }
 
 /// An issue that keeps one status for `stageWarnAfter` gets one comment, unless it is on hold.

@@ -67,19 +67,4 @@ impl IssueRecords {
     pub fn was_parked_in_review(&self, issue: &str) -> bool {
         self.history(issue).is_some_and(|history| history.parked == Some(Parked::FromReview))
     }
-
-    /// What observing has learned of the issues, without what it pretended to do about them.
-    pub fn without_actions(&self) -> Self {
-        let mut records = self.clone();
-        for record in records.issues.values_mut() {
-            record.warning = None;
-            record.failure.iter_mut().for_each(|held| held.restarts = 0);
-            if let Some(history) = &mut record.history {
-                history.reminders.clear();
-                history.fixed_by.clear();
-                (history.woken_at, history.handed_to) = (0, None);
-            }
-        }
-        records
-    }
 }

@@ -14,6 +14,7 @@ use crate::{
         company::{Company, failed_run},
         diagnosis::{DeadBlocker, Evidence, Hold, Parking, Stall, Trouble, Wait},
     },
+    settings::Mode,
 };
 
 pub struct Explanation<'a> {
@@ -151,6 +152,10 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
         _ => "Read its last run, then clarify, reassign or close it.".into(),
     };
     match reminders.filter(|reminders| reminders.is_escalated()) {
+        Some(_) if company.settings.mode != Mode::Act => person(
+            format!("{evidence} Kiki would have sent its reminders by now, and escalated it."),
+            advice,
+        ),
         Some(reminders) => {
             let grounds = grounds(company, trouble.agent, reminders);
             person(format!("{evidence} Kiki escalated it: {grounds}"), advice)

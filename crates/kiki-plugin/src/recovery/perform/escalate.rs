@@ -5,7 +5,7 @@ use kiki_core::{
     recovery::{
         attempts::{Action, Outcome},
         diagnosis::Stall,
-        plan::{Leads, NoLead},
+        plan::{Leads, NoLead, resets_to_todo},
         requests::TAKE_OVER,
         results::{EntryKind, News},
         steps::Undo,
@@ -39,8 +39,7 @@ impl Performer<'_, '_> {
             Err(why) => format!("ask a person, because {}. {grounds}", no_lead(why)),
         });
         self.attempt((action, &agent.id, "an escalation".into()), would, |performer| {
-            let reset =
-                company.settings.reset_to_todo && performer.issue.status == Status::InProgress;
+            let reset = resets_to_todo(company, performer.issue);
             let after = performer.move_issue(lead.ok(), reset);
             let mut outcome = Outcome::Done(None);
             match (lead, &after) {

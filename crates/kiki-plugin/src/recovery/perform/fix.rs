@@ -3,12 +3,10 @@
 use kiki_core::{
     names::name,
     recovery::{
-        Assessment, assigned_agent,
+        assigned_agent,
         attempts::{Action, Outcome},
         fixes::Order,
-        incidents::Incident,
         plan::{Turn, is_winding_up},
-        remedies::fall_back,
         steps::{Step, Undo},
         wording::comments,
     },
@@ -28,23 +26,7 @@ use crate::Failure;
 /// Paperclip drops an adapter's saved session for a wake with exactly this reason.
 const NEW_SESSION: &str = "issue_assigned";
 
-impl<'a> Performer<'a, '_> {
-    /// Begins the fix that a setting asks for with this turn, if it does.
-    pub(super) fn begin(&mut self, turn: &Turn<'a>, assessment: &Assessment<'a>) -> Option<()> {
-        let (company, rule, stall) = (self.company, turn.rule?, turn.stall.as_ref()?);
-        let mut incidents = assessment.incidents.iter();
-        let whole = incidents.find(|it| it.own().any(|stall| stall.issue.id == self.issue.id))?;
-        let (incident, remedy) = (Incident::of_one(whole.id.clone(), stall), rule.remedy()?);
-        let offer = match turn.spare {
-            Some(spare) => fall_back::with(company, &incident, spare.clone()),
-            None => remedy.offer(company, &incident)?,
-        };
-        let comment = comments::fix_by_setting(company, stall, &offer);
-        let fixes = &mut self.inquiry.memory.fixes;
-        fixes.begin_by_setting(company, &incident, (rule.setting, remedy, offer), comment);
-        Some(())
-    }
-
+impl Performer<'_, '_> {
     pub(super) fn fix(&mut self, turn: &Turn) -> Result<(), Failure> {
         let (memory, now, id) = (&mut self.inquiry.memory, self.company.now, &self.issue.id);
         let Some(order) = memory.fixes.start(self.company, &memory.records, self.issue) else {

@@ -77,7 +77,7 @@ fn take_turn<'a>(
     match (&turn.action, performer.stall) {
         (Action::Warn, _) => performer.warn(),
         (Action::Fix { .. }, _) => {
-            performer.begin(turn, assessment);
+            assessment.begin_fix(performer.company, turn, &mut performer.inquiry.memory.fixes);
             performer.fix(turn)
         }
         (Action::Remind, Some(stall)) => performer.remind(stall),
