@@ -29,7 +29,11 @@ const KINDS: { start: RegExp; belongsIn?: SecretName; refusal: string }[] = [
     refusal:
       "this is a person's token (xoxp-…), so Kiki would speak and read as them. Use the token of the Slack app.",
   },
-  { start: /^https?:\/\//i, refusal: "this is an address, so Kiki does not send it." },
+  {
+    start: /^https?:\/\//i,
+    belongsIn: "webhookUrl",
+    refusal: "this is an address, so Kiki does not send it.",
+  },
 ];
 
 export class Tokens {
