@@ -51,6 +51,14 @@ impl Plugin {
         toml::from_str(&fs::read_to_string(root().join("plugin.toml"))?).context("in plugin.toml")
     }
 
+    pub fn job_keys(&self) -> impl Iterator<Item = &str> {
+        self.jobs.iter().map(|job| job.key.as_str())
+    }
+
+    pub fn route_keys(&self) -> impl Iterator<Item = &str> {
+        self.routes.iter().map(|route| route.key.as_str())
+    }
+
     pub fn has_ui(&self) -> bool {
         !self.slots.is_empty()
     }

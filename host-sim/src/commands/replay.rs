@@ -42,7 +42,8 @@ impl Replay {
         let files = files.collect::<Result<Vec<_>, _>>()?;
         let mut component = self.component.load()?;
         component.fuel = self.fuel;
-        let options = Options { settings: self.settings.iter().cloned().collect() };
+        let settings = self.settings.iter().cloned().collect();
+        let options = Options { settings, lists_hooks: self.stats && self.json };
         if let Some(error) = options.invalid_setting(&component) {
             return Err(BadInput(format!("--set {error}")).into());
         }

@@ -1,5 +1,6 @@
 //! One call of one export, within limits on fuel and memory.
 
+use serde::Serialize;
 use wasmtime::component::ResourceTable;
 use wasmtime::{ResourceLimiter, Store, Trap};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
@@ -33,11 +34,13 @@ pub enum Ending {
     Trapped(String),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub fuel: u64,
     pub memory: usize,
     pub calls: u64,
+    pub state_bytes: usize,
 }
 
 impl Hook {
@@ -70,7 +73,7 @@ impl Component {
     pub fn run(&self, world: &mut World, hook: &Hook) -> (Ending, Usage) {
         world.hook += 1;
         world.hook_name = hook.name();
-        world.calls = 0;
+        (world.calls, world.state_bytes) = (0, 0);
         let sandbox = Sandbox {
             world: std::mem::take(world),
             wasi: None,
@@ -90,7 +93,8 @@ impl Component {
         let ending = result.unwrap_or_else(|error| sandbox.explain(&error));
         *world = sandbox.world;
         world.forget_held();
-        (ending, Usage { fuel, memory: sandbox.memory, calls: world.calls })
+        let (calls, state_bytes) = (world.calls, world.state_bytes);
+        (ending, Usage { fuel, memory: sandbox.memory, calls, state_bytes })
     }
 }
 

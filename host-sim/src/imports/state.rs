@@ -5,7 +5,11 @@ use crate::world::{Answer, World};
 
 impl Host for World {
     fn read(&mut self, key: String) -> Answer<Option<String>> {
-        self.serve(Call::StateRead, &key, |world| Ok(world.store.get(&key).cloned()))
+        self.serve(Call::StateRead, &key, |world| {
+            let document = world.store.get(&key).cloned();
+            world.state_bytes += document.as_ref().map_or(0, String::len);
+            Ok(document)
+        })
     }
 
     fn write(&mut self, key: String, document: String) -> Answer<()> {
@@ -16,6 +20,7 @@ impl Host for World {
             if document.contains('\0') {
                 return Err(HostError::Refused("unsupported Unicode escape sequence".into()));
             }
+            world.state_bytes += document.len();
             world.store.insert(key.clone(), document);
             let stored = world.store.values().map(String::len).sum();
             world.most_stored = world.most_stored.max(stored);

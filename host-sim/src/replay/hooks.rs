@@ -40,7 +40,7 @@ impl Replay<'_> {
     pub(super) fn call(&mut self, hook: &Hook) -> Option<Response> {
         let (entries, writes) = (self.world.journal.len(), self.world.writes);
         let (ending, usage) = self.component.run(&mut self.world, hook);
-        self.stats.add(hook.name(), usage);
+        self.stats.add(self.world.clock.elapsed, hook, usage);
         if matches!(hook, Hook::Heartbeat) && self.world.journal.len() == entries {
             self.stats.add_quiet_sweep(usage, self.world.last_listed);
         }

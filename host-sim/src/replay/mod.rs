@@ -31,6 +31,8 @@ const MOST_TRAPS: u32 = 5;
 pub struct Options {
     /// Settings that hold throughout, whatever the scenario says.
     pub settings: Map<String, Value>,
+    /// The stats list each hook, beside their totals.
+    pub lists_hooks: bool,
 }
 
 impl Options {
@@ -106,7 +108,7 @@ pub fn replay(component: &Component, file: &ScenarioFile, options: &Options) -> 
         component,
         file,
         world,
-        stats: Stats::default(),
+        stats: Stats { each: options.lists_hooks.then(Vec::new), ..Stats::default() },
         events: Vec::new(),
         proposal_states: BTreeMap::new(),
         watch: Watch::default(),

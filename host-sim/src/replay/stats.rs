@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::component::Usage;
+use crate::component::{Hook, Usage};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,6 +16,18 @@ pub struct Stats {
     pub issues_swept_quietly: u64,
     /// The most bytes ever stored at once.
     pub most_stored: usize,
+    /// Every hook, if the options ask for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each: Option<Vec<Used>>,
+}
+
+#[derive(Serialize)]
+pub struct Used {
+    ms: i64,
+    hook: &'static str,
+    route: Option<String>,
+    #[serde(flatten)]
+    usage: Usage,
 }
 
 #[derive(Default, Serialize)]
@@ -30,8 +42,12 @@ pub struct Tally {
 }
 
 impl Stats {
-    pub(super) fn add(&mut self, hook: &'static str, usage: Usage) {
-        self.hooks.entry(hook).or_default().add(usage);
+    pub(super) fn add(&mut self, ms: i64, hook: &Hook, usage: Usage) {
+        self.hooks.entry(hook.name()).or_default().add(usage);
+        if let Some(each) = &mut self.each {
+            let route = if let Hook::Request(it) = hook { Some(it.route.clone()) } else { None };
+            each.push(Used { ms, hook: hook.name(), route, usage });
+        }
     }
 
     pub(super) fn add_quiet_sweep(&mut self, usage: Usage, issues: usize) {
@@ -41,7 +57,7 @@ impl Stats {
 }
 
 impl Tally {
-    fn add(&mut self, Usage { fuel, memory, calls }: Usage) {
+    fn add(&mut self, Usage { fuel, memory, calls, .. }: Usage) {
         self.count += 1;
         self.total_fuel += fuel;
         self.most_fuel = self.most_fuel.max(fuel);

@@ -67,6 +67,8 @@ pub struct World {
     pub hook: u64,
     pub hook_name: &'static str,
     pub calls: u64,
+    /// The bytes of stored documents that this hook has read or written.
+    pub state_bytes: usize,
     /// Kiki or its page is acting in a person's name.
     pub by_proxy: bool,
     /// Calls so far that can change something.

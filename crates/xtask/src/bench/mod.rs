@@ -3,9 +3,11 @@
 mod bad_day;
 mod export;
 mod figure;
+mod growth;
 mod live;
 mod scenarios;
 mod simulated;
+mod simulator;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -34,6 +36,8 @@ enum Benchmark {
     Fuel,
     /// A chain and a cycle of 10,000 blockers
     Blockers,
+    /// The instructions and host calls of each route and job, at a usual size and ten times that
+    Growth,
     /// The speed of replaying a week
     Replay,
     /// Sweeps, reads and memory with up to 10,000 stalls in the real Paperclip
@@ -71,6 +75,7 @@ impl Benchmark {
             Self::Size => size()?,
             Self::Fuel => simulated::fuel()?,
             Self::Blockers => simulated::blockers()?,
+            Self::Growth => growth::run()?,
             Self::Replay => simulated::replay()?,
             Self::Sweep => live::sweep(sandbox)?,
             Self::BadDay => bad_day::run(sandbox, sides)?,

@@ -101,12 +101,14 @@ fn work(number: usize, from_minute: usize) -> Value {
     })
 }
 
-fn id(kind: &str, number: usize) -> String {
-    let hex = [0, 1].map(|half| {
-        let mut hasher = DefaultHasher::new();
-        (kind, number, half).hash(&mut hasher);
-        format!("{:016x}", hasher.finish())
-    });
-    let hex = hex.concat();
+pub fn id(kind: &str, number: usize) -> String {
+    let hex = [0, 1].map(|half| format!("{:016x}", scatter((kind, number, half)))).concat();
     [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
+}
+
+/// A number that looks random, and is the same in every run.
+pub fn scatter(seed: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    seed.hash(&mut hasher);
+    hasher.finish()
 }

@@ -1,16 +1,11 @@
 //! Figures from `host-sim`. Fuel is wasmtime's count of instructions, the same on every machine.
 
-use std::fs;
-use std::path::PathBuf;
-use std::time::Instant;
-
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::figure::{Figure, Samples};
 use super::scenarios::{self, Blockers, Past, SETTLED};
-use crate::process::{Run, cargo, command};
-use crate::{component, root};
+use super::simulator::Simulator;
 
 const MEASURED_SWEEPS: u32 = 30;
 const REPLAYS: usize = 3;
@@ -25,10 +20,10 @@ pub fn fuel() -> Result<Vec<Figure>> {
         ("was-due", Past::WasDue, "  all once due, their histories read"),
         ("waiting", Past::Waiting, "  all waiting for an approval"),
     ] {
-        let (fuel, calls) = simulator.quiet_sweep(name, 1_000, past)?;
+        let (fuel, calls) = quiet_sweep(&simulator, name, 1_000, past)?;
         figures.push(Figure::new(what, fuel / 1_000.0, "fuel"));
         many = calls.max(many);
-        few = simulator.quiet_sweep(&format!("{name}-small"), 10, past)?.1.max(few);
+        few = quiet_sweep(&simulator, &format!("{name}-small"), 10, past)?.1.max(few);
     }
     figures.push(Figure::new("Host calls, with 10 open issues", few, "calls"));
     figures.push(Figure::new("  with 1,000", many, "calls").at_most(few.ceil()));
@@ -72,50 +67,17 @@ pub fn replay() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-struct Simulator {
-    program: PathBuf,
-    component: PathBuf,
-}
-
-impl Simulator {
-    /// In the profile that `cargo xtask sim` runs, since that is the speed which users get.
-    fn build() -> Result<Self> {
-        let mut build = cargo();
-        build.args(["build", "--quiet", "--workspace", "--bin", "host-sim"]);
-        let messages = build.arg("--message-format=json-render-diagnostics").read()?;
-        let program = messages.lines().find_map(|line| {
-            serde_json::from_str::<Value>(line).ok()?["executable"].as_str().map(PathBuf::from)
-        });
-        let program = program.context("cargo built no executable")?;
-        Ok(Self { program, component: component::build()? })
-    }
-
-    /// The report, and the seconds that the whole command took. The scenario is kept, for profiling.
-    fn replay(&self, name: &str, scenario: &Value) -> Result<(Value, f64)> {
-        let folder = root().join("target/bench");
-        fs::create_dir_all(&folder)?;
-        let file = folder.join(format!("{name}.toml"));
-        fs::write(&file, toml::to_string(scenario)?)?;
-        let mut replay = command(&self.program);
-        replay.args(["replay", "--json", "--component"]).args([&self.component, &file]);
-        let start = Instant::now();
-        let printed = replay.read()?;
-        let seconds = start.elapsed().as_secs_f64();
-        Ok((serde_json::from_str::<Value>(&printed)?["replays"][0].take(), seconds))
-    }
-
-    /// The mean fuel and host calls of a sweep once a backlog has settled: what a longer replay adds.
-    fn quiet_sweep(&self, name: &str, size: usize, past: Past) -> Result<(f64, f64)> {
-        let until = |minutes| self.replay(name, &scenarios::backlog(size, past, minutes));
-        let ((before, _), (after, _)) = (until(SETTLED)?, until(SETTLED + MEASURED_SWEEPS)?);
-        let per_sweep = |pointer: &str| -> Result<f64> {
-            Ok((number(&after, pointer)? - number(&before, pointer)?) / f64::from(MEASURED_SWEEPS))
-        };
-        let swept = per_sweep("/stats/issuesSweptQuietly")?;
-        ensure!(swept == size as f64, "the sweeps of the {name} backlog were not all quiet");
-        let tally = |total: &str| per_sweep(&format!("/stats/quietSweeps/{total}"));
-        Ok((tally("totalFuel")?, tally("totalCalls")?))
-    }
+/// The mean fuel and host calls of a sweep once a backlog has settled: what a longer replay adds.
+fn quiet_sweep(simulator: &Simulator, name: &str, size: usize, past: Past) -> Result<(f64, f64)> {
+    let until = |minutes| simulator.replay(name, &scenarios::backlog(size, past, minutes));
+    let ((before, _), (after, _)) = (until(SETTLED)?, until(SETTLED + MEASURED_SWEEPS)?);
+    let per_sweep = |pointer: &str| -> Result<f64> {
+        Ok((number(&after, pointer)? - number(&before, pointer)?) / f64::from(MEASURED_SWEEPS))
+    };
+    let swept = per_sweep("/stats/issuesSweptQuietly")?;
+    ensure!(swept == size as f64, "the sweeps of the {name} backlog were not all quiet");
+    let tally = |total: &str| per_sweep(&format!("/stats/quietSweeps/{total}"));
+    Ok((tally("totalFuel")?, tally("totalCalls")?))
 }
 
 fn number(report: &Value, pointer: &str) -> Result<f64> {
