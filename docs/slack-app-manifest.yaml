@@ -1,4 +1,4 @@
-# Kiki's Slack app. slack.md says what each scope is for.
+# Kiki's Slack app.
 display_information:
   name: Kiki
   description: Reports stuck work in Paperclip and asks for decisions on proposals.
@@ -9,12 +9,19 @@ features:
 oauth_config:
   scopes:
     bot:
+      # Read replies, find a post whose answer was lost, and learn from history.
       - channels:history
+      # List channels, and check that the bot is in one.
       - channels:read
+      # Post and edit its own messages.
       - chat:write
+      # As channels:history, in private channels. Drop it if you use none.
       - groups:history
+      # As channels:read, in private channels. Drop it if you use none.
       - groups:read
+      # Read decisions, acknowledgements and snoozes.
       - reactions:read
+      # List people, and tell members from bots, guests and outsiders.
       - users:read
 settings:
   event_subscriptions:
