@@ -6,7 +6,7 @@ use super::mandates::Mandate;
 use crate::bindings::types::RunState;
 use crate::journal::{Entry, Fact};
 use crate::scenario::Scenario;
-use crate::time::HOUR;
+use crate::time::{DAY, HOUR};
 use crate::world::World;
 
 pub fn check(world: &World, promised: &Promised, scenario: &Scenario) -> Vec<String> {
@@ -23,6 +23,12 @@ pub fn check(world: &World, promised: &Promised, scenario: &Scenario) -> Vec<Str
         let age = world.clock.wall() - run.started_at.unwrap_or_default();
         run.state == RunState::Running && age <= promised.max_run + heartbeat
     };
+    // Kiki cannot tell that a private issue's run hangs, so what is queued behind it has a day.
+    let may_wait_behind = |fix: &Mandate, run: usize| {
+        world.runs[run].row.state == RunState::Running
+            && !world.is_visible_run(run)
+            && world.clock.wall() - fix.began_at < DAY + patience
+    };
     let keeps_it_at_work = |fix: &Mandate, id: &String| {
         // A fix whose issue is out of sight may be left out of the results.
         let Ok(number) = world.visible_issue(id) else { return true };
@@ -31,7 +37,9 @@ pub fn check(world: &World, promised: &Promised, scenario: &Scenario) -> Vec<Str
             issue.live_runs.iter().filter_map(|it| world.agents.get(&world.runs[*it].row.agent));
         match fix.remedy.as_str() {
             "brake" => standing.is_braked || issue.hold.is_some(),
-            _ => agents.flat_map(|agent| &agent.live_runs).any(is_young),
+            _ => agents
+                .flat_map(|agent| &agent.live_runs)
+                .any(|run| is_young(run) || may_wait_behind(fix, *run)),
         }
     };
     let at_work = promised.mandates.all.iter().filter(|it| it.is_open && it.fix.is_some());

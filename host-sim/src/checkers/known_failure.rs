@@ -21,6 +21,8 @@ struct Failure {
     error: String,
     is_of_the_session: bool,
     created_at: i64,
+    /// How many mandates there were when it ended.
+    mandates: usize,
     ended_at: i64,
 }
 
@@ -54,8 +56,10 @@ impl Checker for KnownFailure {
             )]),
             Purpose::Remedy => {
                 let (place, fix) = promised.mandates.restarting(&issue.id).last()?;
+                // Once the clock is set back, an earlier failure can seem to follow the press.
+                let follows = |it: &&Failure| it.mandates > place && fix.precedes(it.created_at);
                 let since =
-                    &failures[failures.partition_point(|it| !fix.precedes(it.created_at))..];
+                    &failures[failures.len() - failures.iter().rev().take_while(follows).count()..];
                 let enough =
                     if self.recovered.contains(issue.agent()?) { FAILURES_THAT_TELL } else { 1 };
                 let is_trying = fix.is_for_a_failure
@@ -122,6 +126,7 @@ impl KnownFailure {
                         error,
                         is_of_the_session: *is_of_the_session,
                         created_at,
+                        mandates: promised.mandates.all.len(),
                         ended_at: entry.wall,
                     };
                     self.failures.entry(entry.who.clone()).or_default().push(failure);

@@ -23,11 +23,19 @@ pub struct Mandate {
     pub is_asked_for: bool,
     pub is_for_a_failure: bool,
     pub is_inherited: bool,
-    began_at: i64,
+    /// On the wall clock.
+    pub began_at: i64,
     /// Issues that a person has taken up since.
     overruled: Vec<String>,
-    /// Runs that it did not start, each with its issue. One that fails has taken nothing up.
-    other_runs: Vec<(usize, String)>,
+    /// Runs that it did not start. One that fails has taken nothing up.
+    other_runs: Vec<OtherRun>,
+}
+
+struct OtherRun {
+    run: usize,
+    issue: String,
+    /// It is no substitute for an answer, for an acceptance, or for the removal of what blocks it.
+    makes_it_needless: bool,
 }
 
 /// A responder's `:wrench:` or reply to the bot, which is good for one fix.
@@ -52,7 +60,12 @@ impl Mandate {
     }
 
     pub fn is_overruled_on(&self, issue: &str) -> bool {
-        self.overruled.iter().chain(self.other_runs.iter().map(|(_, id)| id)).any(|id| id == issue)
+        self.must_leave(issue) || self.other_runs.iter().any(|it| it.issue == issue)
+    }
+
+    fn must_leave(&self, issue: &str) -> bool {
+        self.overruled.iter().any(|id| id == issue)
+            || self.other_runs.iter().any(|it| it.issue == issue && it.makes_it_needless)
     }
 
     /// Whether Kiki can tell from this time on the wall clock that the press came first.
@@ -63,11 +76,18 @@ impl Mandate {
     fn see(&mut self, entry: &Entry, issue: &str) {
         let is_overruled = match (&entry.fact, entry.persons_change()) {
             (Fact::RunStarted { for_kiki: false, created_at, run, .. }, _) => {
-                self.other_runs.extend(self.precedes(*created_at).then(|| (*run, issue.into())));
+                let makes_it_needless =
+                    entry.issue.as_ref().is_some_and(|it| match &*self.remedy {
+                        "answer" | "accept" => false,
+                        "drop-blocker" => !it.has_open_blocker,
+                        _ => !it.is_braked,
+                    });
+                let other = OtherRun { run: *run, issue: issue.into(), makes_it_needless };
+                self.other_runs.extend(self.precedes(*created_at).then_some(other));
                 false
             }
             (Fact::RunEnded { state: RunState::Failed, run, .. }, _) => {
-                self.other_runs.retain(|(other, _)| other != run);
+                self.other_runs.retain(|other| other.run != *run);
                 false
             }
             (_, Some(Change::Comment)) => self.precedes(entry.wall),
@@ -147,7 +167,7 @@ impl Mandates {
 
     /// Whether a fix accounts for it that nobody has overruled on its issue.
     pub fn drive(&self, entry: &Entry) -> bool {
-        let drives = |id| self.restarting(id).any(|(_, it)| !it.is_overruled_on(id));
+        let drives = |id| self.restarting(id).any(|(_, it)| !it.must_leave(id));
         self.gives_back(entry) || entry.issue_id().is_some_and(drives)
     }
 

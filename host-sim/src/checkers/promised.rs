@@ -22,6 +22,7 @@ pub struct Promised {
     fallbacks: Value,
     pub max_run: i64,
     pub loop_runs: usize,
+    pub loop_window: i64,
     pub mandates: Mandates,
     /// A wait or a count may have begun under earlier settings, so these are the loosest so far.
     pub stall_after: i64,
@@ -48,6 +49,7 @@ impl Default for Promised {
             fallbacks: Value::Null,
             max_run: 0,
             loop_runs: 0,
+            loop_window: 0,
             mandates: Mandates::default(),
             stall_after: i64::MAX,
             cooldown: i64::MAX,
@@ -84,9 +86,10 @@ impl Promised {
         self.unasked_remedies.extend(switches.into_iter().filter(|it| it.1).map(|it| it.0));
         self.max_run = span("maxRun", 4 * HOUR);
         self.loop_runs = count("loopRuns", 20);
+        self.loop_window = span("loopWindow", 6 * HOUR);
         self.stall_after = self.stall_after.min(span("stallAfter", 30 * MINUTE));
         self.cooldown = self.cooldown.min(span("cooldown", 6 * HOUR));
-        self.memory = self.memory.min(span("loopWindow", 6 * HOUR));
+        self.memory = self.memory.min(self.loop_window);
         self.limit = self.limit.max(count("limit", 3));
         self.no_progress_limit = self.no_progress_limit.max(count("noProgressLimit", 6));
 

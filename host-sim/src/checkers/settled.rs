@@ -89,7 +89,8 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let waits = matches!(cause, Cause::None | Cause::Waiting);
     if incidents.is_empty() || !has_told {
         let is_held_up = || is_under_way(truth, truth.number, 0, &is_reported);
-        let rests = (waits && (truth.has_open_child() || is_held_up())) || truth.waits_its_turn();
+        let rests = (waits && (truth.has_open_child() || truth.runs_by_itself() || is_held_up()))
+            || truth.waits_its_turn();
         return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
     }
     // What waits for another issue is in that issue's incident.

@@ -151,6 +151,16 @@ impl Truth<'_> {
         waited > self.promised.stall_after && self.agent.live_runs.iter().any(is_at_work)
     }
 
+    /// Paperclip keeps running it: more often than `stallAfter`, and too seldom for a loop.
+    pub fn runs_by_itself(&self) -> bool {
+        let Truth { world, promised, issue, .. } = self;
+        let since =
+            |span: i64| issue.run_times.iter().filter(move |at| world.clock.wall() - **at < span);
+        issue.last_run.is_some_and(|run| !world.runs[run].for_kiki)
+            && since(promised.stall_after).next().is_some()
+            && since(promised.loop_window).count() <= promised.loop_runs
+    }
+
     pub fn has_open_child(&self) -> bool {
         let mut others = self.world.issues.all.iter();
         others.any(|it| it.is_open() && it.row.parent.as_ref() == Some(&self.issue.row.id))

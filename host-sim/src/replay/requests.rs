@@ -76,6 +76,7 @@ impl Replay<'_> {
         self.world.record(who, None, text, fact);
 
         let response = self.call(&hook);
+        self.watch.repeated_press = None;
         let (status, answer) = response.map_or((502, Value::Null), |response| {
             (response.status, serde_json::from_str(&response.body).unwrap_or(response.body.into()))
         });

@@ -14,6 +14,8 @@ pub struct Watch {
     /// Each incident as it stood when a fix was last asked for or begun.
     incidents: HashMap<String, Incident>,
     fixes: Vec<WatchedFix>,
+    /// The present request, if it presses a remedy that the status shows at work.
+    pub repeated_press: Option<Fact>,
 }
 
 #[derive(Clone, Default)]
@@ -71,20 +73,28 @@ impl Replay<'_> {
         let status = self.note_incidents();
         let found = items(&status, "incidents").find(|it| it["id"] == body["incidentId"]);
         let mend = found.map_or(&Value::Null, |found| &found["mend"]);
-        if mend["state"] == "working"
-            && ["incidentId", "remedy"].iter().all(|key| mend[key] == body[key])
-        {
-            return;
-        }
+        let is_repeated = mend["state"] == "working"
+            && ["incidentId", "remedy"].iter().all(|key| mend[key] == body[key]);
         let (incident, remedy) = (text(&body["incidentId"]), text(&body["remedy"]));
         let issues = self.watch.incidents.entry(incident.clone()).or_default().issues.clone();
         let text = body["text"].as_str().map(String::from);
-        self.world.record(
-            PERSON,
-            None,
-            String::new(),
-            Fact::Pressed { incident, remedy, issues, text },
-        );
+        let pressed = Fact::Pressed { incident, remedy, issues, text };
+        match is_repeated {
+            true => self.watch.repeated_press = Some(pressed),
+            false => self.world.record(PERSON, None, String::new(), pressed),
+        }
+    }
+
+    /// Kiki judges a fix afresh at a press. If it has ended by that, the press was a new one.
+    fn count_a_repeated_press(&mut self, shown: &[Value], first_entry: usize) {
+        let Some(pressed) = self.watch.repeated_press.take() else { return };
+        let Fact::Pressed { incident, remedy, .. } = &pressed else { return };
+        let is_alike = |it: &&Value| it["incidentId"] == *incident && it["remedy"] == *remedy;
+        let mut earlier = shown.iter().filter(is_alike).skip(1);
+        if earlier.all(|it| it["state"] != "working") {
+            self.world.record(PERSON, None, String::new(), pressed);
+            self.world.journal[first_entry..].rotate_right(1);
+        }
     }
 
     /// Records what the hook that wrote the journal from `first_entry` on did to the fixes.
@@ -121,7 +131,11 @@ impl Replay<'_> {
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
             let known =
                 unmatched.find(|it| self.watch.fixes[*it].is_shown_as(&identity(mend), shown));
-            let number = known.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
+            let number = known.unwrap_or_else(|| {
+                let number = self.begin_fix(mend, first_entry, are_inherited);
+                self.count_a_repeated_press(shown, first_entry);
+                number
+            });
             self.watch.fixes[number].identity = identity(mend);
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));

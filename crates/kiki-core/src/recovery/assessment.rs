@@ -42,7 +42,7 @@ impl<'a> Assessment<'a> {
         let retests = retests(company, records, &turns, left);
         if company.settings.mode == Mode::Act {
             let has_a_spare = |agent: &Agent| {
-                company.fallbacks_for(&agent.id).any(|it| it.stay.end.is_none())
+                company.fallbacks.of_agent(&agent.id).any(|it| it.stay.end.is_none())
                     || turns.iter().any(|turn| turn.awaits_a_spare_for(agent))
             };
             incidents.iter_mut().for_each(|incident| incident.leave_to_kiki_if(has_a_spare));

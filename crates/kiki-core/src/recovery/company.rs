@@ -6,7 +6,6 @@ use std::{
     rc::Rc,
 };
 
-use kiki_signals::without_secrets;
 use kiki_wit::{
     agents::{Agent, Availability, Spending},
     tracker::{self, Brake, Issue, Party, Status},
@@ -15,17 +14,11 @@ use kiki_wit::{
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    fallback::{End, Entry, Fallback, Spare},
-    fixed::FixPhase,
-};
+use super::{fallback::Fallbacks, fault::Fault, fixed::FixPhase};
 use crate::{
-    failure::{self, FURTHEST_RESET, Kind, Meaning},
-    names::name,
-    quote,
+    failure::{self, FURTHEST_RESET, Kind},
     settings::Reaper,
     stored::Document,
-    text::one_line,
     time::{Instant, MINUTE, SECOND},
 };
 
@@ -59,17 +52,6 @@ pub struct Listing {
     pub spending: Vec<Spending>,
 }
 
-/// What a failed run's error means.
-#[derive(Debug)]
-pub struct Fault {
-    pub meaning: Meaning,
-    pub likeness: String,
-    /// Its first lines, without secrets.
-    pub quote: Option<String>,
-    /// On one line, cut, and without secrets. It stays inside Paperclip.
-    pub error: Option<String>,
-}
-
 /// The seconds by which an IANA zone is east of UTC at an instant.
 pub type ZoneOffset = fn(&str, Instant) -> Option<i32>;
 
@@ -86,9 +68,7 @@ pub struct Company<'a> {
     pub fixes: ById<String, FixPhase>,
     /// By issue, the agent from whom the brake has taken it.
     pub set_aside: ById<String, String>,
-    /// By issue, oldest first.
-    pub(super) fallbacks: ById<String, Vec<Fallback>>,
-    entries: Vec<Entry>,
+    pub(super) fallbacks: Fallbacks,
     zone_offset: ZoneOffset,
     agents_by_id: ById<&'a str, &'a Agent>,
     positions: ById<&'a str, usize>,
@@ -114,8 +94,7 @@ impl<'a> Company<'a> {
             exemptions,
             fixes: ById::default(),
             set_aside: ById::default(),
-            fallbacks: ById::default(),
-            entries: Entry::all(&settings.fallbacks, agents).flatten().collect(),
+            fallbacks: Fallbacks::new(&settings.fallbacks, agents),
             zone_offset,
             agents_by_id: agents.iter().map(|agent| (agent.id.as_str(), agent)).collect(),
             positions: listing.issues.iter().map(|issue| issue.id.as_str()).zip(0..).collect(),
@@ -257,7 +236,7 @@ impl<'a> Company<'a> {
 
     /// Its latest runs on its own model, newest first.
     pub fn own_runs<'b>(&self, agent: &'b Agent) -> impl Iterator<Item = &'b Run> + Clone {
-        agent.latest_runs.iter().filter(|run| !self.is_on_a_spare_model(run))
+        agent.latest_runs.iter().filter(|run| !self.fallbacks.is_on_a_spare_model(run))
     }
 
     /// The end of the agent's latest good run on its own model.
@@ -265,7 +244,7 @@ impl<'a> Company<'a> {
         let listed = self.own_runs(agent).find(|run| self.is_good(run)).map(ended_at);
         let may_mislead = || {
             agent.latest_runs.iter().any(|run| self.is_empty(run))
-                || self.fallbacks().any(|it| it.owner == agent.id && it.is_a_model())
+                || self.fallbacks.has_had_a_spare_model(&agent.id)
         };
         listed.or_else(|| agent.last_success_at.filter(|_| !may_mislead()))
     }
@@ -280,23 +259,6 @@ impl<'a> Company<'a> {
     pub fn is_held_by_brake(&self, issue: &Issue) -> bool {
         let Some(tracker::Hold::Tree(hold)) = &issue.hold else { return false };
         matches!(self.fixes.get(&hold.root), Some(FixPhase::TreeHeld(id)) if hold.id == *id)
-    }
-
-    /// Whether runs still start although the brake is on. A blocker stops no wake by a comment,
-    /// so in such a loop any live run will start the next.
-    pub fn outruns(&self, brake: &Brake, issue: &Issue, is_fed_by_comments: bool) -> bool {
-        // The blocker takes hold a moment after its issue is made.
-        let began_since = |run: &Run| run.started_at > Some(brake.created_at + 2 * SECOND);
-        let is_live = |run: &Run| {
-            run.state != RunState::Scheduled && (is_fed_by_comments || began_since(run))
-        };
-        let has_just_ended = |run: &Run| {
-            run.state != RunState::Cancelled
-                && self.now - ended_at(run) < MINUTE
-                && began_since(run)
-        };
-        issue.live_run.as_ref().is_some_and(is_live)
-            || issue.last_run.as_ref().is_some_and(has_just_ended)
     }
 
     /// `run` failed, or succeeded without doing anything.
@@ -316,84 +278,6 @@ impl<'a> Company<'a> {
             let words = run.error.as_deref().filter(|_| is_limit())?;
             failure::reset_time(words, failed_at, &self.zone_offset)
         })
-    }
-}
-
-/// What the settings and the fixes say of fallbacks.
-impl Company<'_> {
-    /// In the order of the setting.
-    pub fn spares_for(&self, agent: &str) -> impl Iterator<Item = &Spare> {
-        self.entries.iter().filter(move |it| it.is_for(agent)).map(|it| &it.spare)
-    }
-
-    pub fn fallbacks(&self) -> impl Iterator<Item = &Fallback> + Clone {
-        self.fallbacks.values().flatten()
-    }
-
-    pub fn fallbacks_of(&self, issue: &str) -> &[Fallback] {
-        self.fallbacks.get(issue).map_or(&[], Vec::as_slice)
-    }
-
-    /// Those of the agent's present failure.
-    pub fn fallbacks_for(&self, agent: &str) -> impl Iterator<Item = &Fallback> + Clone {
-        self.fallbacks().filter(move |it| it.owner == agent && !it.stay.is_past)
-    }
-
-    /// How many issues the spare has now, with those that it has yet to give back.
-    pub fn carried_by(&self, spare: &Spare) -> usize {
-        let on_it = self.fallbacks().filter(|it| it.spare == *spare && it.stay.is_in_force());
-        on_it.filter(|it| !matches!(it.stay.end, Some(End::Closed | End::Overruled))).count()
-    }
-
-    pub fn has_a_spare_model(&self, issue: &str) -> bool {
-        self.fallbacks_of(issue).iter().any(|it| it.is_a_model() && it.stay.goes_on())
-    }
-
-    /// Such a run says nothing about its agent's failure.
-    pub fn is_on_a_spare_model(&self, run: &Run) -> bool {
-        let mut stays = run.issue.iter().flat_map(|issue| self.fallbacks_of(issue));
-        stays.any(|it| it.is_a_model() && it.owner == run.agent && it.stay.saw_start(run))
-    }
-
-    /// `the model claude-sonnet-4-6`, or the stand-in's name.
-    pub fn name_of(&self, spare: &Spare) -> String {
-        match spare {
-            Spare::Model(model) => format!("the model {model}"),
-            Spare::StandIn(id) => self.agent(id).map_or("a stand-in".into(), name),
-        }
-    }
-}
-
-impl Fault {
-    fn of(adapter: &str, run: &Run) -> Self {
-        let (code, error) = (run.error_code.as_deref(), run.error.as_deref().unwrap_or_default());
-        let message = code.and_then(|code| error.strip_prefix(code)?.strip_prefix(": "));
-        let words = message.unwrap_or(error);
-        Self {
-            meaning: failure::meaning(adapter, code, run.error_family.as_deref(), words),
-            likeness: failure::likeness(code, words),
-            quote: run.error.as_deref().and_then(quote::error),
-            error: run.error.as_ref().map(|it| one_line(&without_secrets(it), 300)),
-        }
-    }
-
-    /// Whether the error has a meaning, and no other than these.
-    pub fn is(&self, kinds: &[Kind]) -> bool {
-        let meant = &self.meaning.kinds;
-        !meant.is_empty() && meant.iter().all(|kind| kinds.contains(kind))
-    }
-
-    pub fn is_likeliest(&self, kinds: &[Kind]) -> bool {
-        self.meaning.kinds.first().is_some_and(|kind| kinds.contains(kind))
-    }
-
-    pub fn may_be(&self, kinds: &[Kind]) -> bool {
-        self.meaning.kinds.iter().any(|kind| kinds.contains(kind))
-    }
-
-    /// ` with "the error"`, to follow "failed".
-    pub fn with_quote(&self) -> String {
-        self.quote.as_ref().map_or(String::new(), |it| format!(" with {}", quote::marked(it)))
     }
 }
 

@@ -1,17 +1,21 @@
 //! Another model or a stand-in, on which work carries on while its agent's own runs fail.
 
+use std::rc::Rc;
+
+use indexmap::IndexMap;
 use kiki_wit::{agents::Agent, types::Run};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::results::Subject;
 use crate::{
-    names::find_agent,
+    names::{find_agent, name},
     settings::{FallbackEntry, Invalid},
     time::Instant,
 };
 
 /// A stand-in has work of its own.
-pub const ISSUES_PER_STAND_IN: usize = 3;
+const ISSUES_PER_STAND_IN: usize = 3;
 const LONGEST_MODEL: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +79,93 @@ pub struct Fallback {
     pub stay: Stay,
 }
 
+/// What the settings and the fixes say of fallbacks.
+#[derive(Default)]
+pub struct Fallbacks {
+    entries: Vec<Entry>,
+    /// Oldest first.
+    by_issue: IndexMap<String, Vec<Rc<Fallback>>, FxBuildHasher>,
+    by_owner: FxHashMap<String, Vec<Rc<Fallback>>>,
+}
+
+impl Fallbacks {
+    pub fn new(typed: &[FallbackEntry], agents: &[Agent]) -> Self {
+        Self { entries: Entry::all(typed, agents).flatten().collect(), ..Self::default() }
+    }
+
+    /// Replaces the stays.
+    pub fn set(&mut self, stays: impl Iterator<Item = Fallback>) {
+        (self.by_issue, self.by_owner) = Default::default();
+        for it in stays {
+            self.by_issue.entry(it.subject.issue_id.clone()).or_default().push(Rc::new(it));
+        }
+        for it in self.by_issue.values().flatten() {
+            self.by_owner.entry(it.owner.clone()).or_default().push(it.clone());
+        }
+    }
+
+    /// In the order of the setting.
+    pub fn spares_for(&self, agent: &str) -> impl Iterator<Item = &Spare> {
+        self.entries.iter().filter(move |it| it.is_for(agent)).map(|it| &it.spare)
+    }
+
+    pub fn of_issue(&self, issue: &str) -> impl Iterator<Item = &Fallback> + Clone {
+        self.by_issue.get(issue).into_iter().flatten().map(Rc::as_ref)
+    }
+
+    /// Those of the agent's present failure.
+    pub fn of_agent(&self, agent: &str) -> impl Iterator<Item = &Fallback> + Clone {
+        self.by_owner.get(agent).into_iter().flatten().map(Rc::as_ref).filter(|it| !it.stay.is_past)
+    }
+
+    pub fn has_fallen_back(&self, agent: &str) -> bool {
+        self.of_agent(agent).next().is_some()
+    }
+
+    /// In any failure that is still on record.
+    pub fn has_had_a_spare_model(&self, agent: &str) -> bool {
+        self.by_owner.get(agent).is_some_and(|stays| stays.iter().any(|it| it.is_a_model()))
+    }
+
+    pub fn has_worked(&self, spare: &Spare) -> bool {
+        self.by_issue.values().flatten().any(|it| it.spare == *spare && it.is_proven)
+    }
+
+    /// A stand-in's issues count until it has given them back.
+    pub fn room(&self) -> Room {
+        let mut room = Room::default();
+        let in_force = self.by_issue.values().flatten().filter(|it| it.stay.is_in_force());
+        let carried =
+            in_force.filter(|it| !matches!(it.stay.end, Some(End::Closed | End::Overruled)));
+        carried.for_each(|it| room.take(&it.spare));
+        room
+    }
+
+    pub fn has_a_spare_model(&self, issue: &str) -> bool {
+        self.of_issue(issue).any(|it| it.is_a_model() && it.stay.goes_on())
+    }
+
+    /// Such a run says nothing about its agent's failure.
+    pub fn is_on_a_spare_model(&self, run: &Run) -> bool {
+        let mut stays = run.issue.iter().flat_map(|issue| self.of_issue(issue));
+        stays.any(|it| it.is_a_model() && it.owner == run.agent && it.stay.saw_start(run))
+    }
+}
+
+/// How many issues each stand-in has. Every fix of a sweep draws on the same.
+#[derive(Default)]
+pub struct Room(FxHashMap<String, usize>);
+
+impl Room {
+    pub fn is_full(&self, spare: &Spare) -> bool {
+        spare.stand_in().and_then(|id| self.0.get(id)) >= Some(&ISSUES_PER_STAND_IN)
+    }
+
+    pub fn take(&mut self, spare: &Spare) {
+        spare.stand_in().into_iter().for_each(|id| *self.0.entry(id.into()).or_default() += 1);
+    }
+}
+
 impl Spare {
     /// A model's name reaches a command line, so it must not look like an option.
     pub fn model(typed: &str) -> Result<Self, &'static str> {
@@ -83,6 +174,16 @@ impl Spare {
             && typed.chars().all(|it| it.is_ascii_alphanumeric() || "-_.:/@[]=+".contains(it));
         let advice = "write the model's id as its provider has it, such as claude-sonnet-4-6";
         is_a_name.then(|| Self::Model(typed.into())).ok_or(advice)
+    }
+
+    /// `the model claude-sonnet-4-6`, or the stand-in's name.
+    pub fn name(&self, agents: &[Agent]) -> String {
+        match self {
+            Self::Model(model) => format!("the model {model}"),
+            Self::StandIn(id) => {
+                agents.iter().find(|it| it.id == *id).map_or("a stand-in".into(), name)
+            }
+        }
     }
 
     pub fn stand_in(&self) -> Option<&str> {
@@ -146,6 +247,14 @@ impl Stay {
     /// The spare has the work, and is to keep it.
     pub fn goes_on(&self) -> bool {
         self.is_in_force() && self.end.is_none()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.end, Some(End::Failed { .. }))
+    }
+
+    pub fn has_failed_for_all(&self) -> bool {
+        matches!(self.end, Some(End::Failed { for_all: true, .. }))
     }
 
     pub fn saw_start(&self, run: &Run) -> bool {

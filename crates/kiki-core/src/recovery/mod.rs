@@ -12,6 +12,7 @@ mod company;
 mod cost;
 pub mod diagnosis;
 pub mod fallback;
+mod fault;
 mod fixed;
 pub mod fixes;
 pub mod incidents;

@@ -22,7 +22,7 @@ pub fn troubles_without_issue<'a>(
 ) -> Vec<Trouble<'a>> {
     let at_work = company.agents.iter().filter(|it| {
         it.availability == Availability::Available
-            || company.fallbacks_for(&it.id).any(|it| it.stay.goes_on())
+            || company.fallbacks.of_agent(&it.id).any(|it| it.stay.goes_on())
     });
     let spending: ById<_, _> = company.listing.spending.iter().map(|it| (&it.agent, it)).collect();
     at_work.filter_map(|it| trouble(company, records, it, spending.get(&it.id).copied())).collect()
@@ -34,7 +34,7 @@ fn trouble<'a>(
     agent: &'a Agent,
     spending: Option<&'a Spending>,
 ) -> Option<Trouble<'a>> {
-    let falls_back = company.fallbacks_for(&agent.id).next().is_some();
+    let falls_back = company.fallbacks.has_fallen_back(&agent.id);
     let runaway = || {
         let mut untied = agent.running.iter().filter(|run| run.issue.is_none());
         let run = untied.find(|run| company.is_runaway(run) && !company.is_hung(run))?;

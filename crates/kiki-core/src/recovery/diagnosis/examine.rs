@@ -319,7 +319,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             return None;
         }
         let agents_run = company.own_runs(agent).find(|it| !company.is_good(it));
-        let failed = failed_run(issue).filter(|run| !company.is_on_a_spare_model(run));
+        let failed = failed_run(issue).filter(|run| !company.fallbacks.is_on_a_spare_model(run));
         let own_run = failed.filter(|run| run.agent == agent.id && ended_at(run) >= held.failed_at);
         let run = own_run.or(agents_run).or(failed);
         let kinds = match (held.kind, run) {
@@ -361,7 +361,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
     fn braked(&self) -> Option<Evidence<'a>> {
         let brake = self.company.brake_on(self.issue)?;
         let runs = self.recent_runs().cloned().unwrap_or_default();
-        Some(match self.company.outruns(brake, self.issue, runs.is_fed_by_comments) {
+        Some(match self.records.outruns(self.company, brake, self.issue) {
             true => Evidence::LoopGoesOn(runs),
             false => Evidence::LoopStopped(runs),
         })

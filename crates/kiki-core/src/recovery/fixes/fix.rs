@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::{
     recovery::{
         cause::Cause,
-        fallback::{Spare, Stay},
+        fallback::{Fallback, Spare, Stay},
         remedies::Remedy,
         results::{EntryKind, News, Subject},
         steps::{Effect, PageStep, Step, Undo},
@@ -212,6 +212,14 @@ impl Fix {
         let mut failed =
             self.tasks.iter().filter(|it| matches!(it.state, TaskState::Failed { .. }));
         failed.any(|task| task.subject.issue_id == issue)
+    }
+
+    pub(super) fn fallbacks(&self) -> impl Iterator<Item = Fallback> {
+        self.tasks.iter().filter_map(|task| {
+            let (spare, owner) = (self.spare.clone()?, task.saw.assignee.clone()?);
+            let (subject, stay) = (task.subject.clone(), task.stay.clone());
+            Some(Fallback { subject, owner, spare, is_proven: self.is_proven, stay })
+        })
     }
 
     /// The agent who is to work on the task's issue.

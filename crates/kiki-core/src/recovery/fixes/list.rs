@@ -12,7 +12,6 @@ use super::{
 use crate::{
     recovery::{
         company::Company,
-        fallback::{End, Fallback},
         fixed::{FixAtWork, FixPhase},
         remedies::Remedy,
         results::Outbox,
@@ -59,7 +58,7 @@ impl Fixes {
         let (now, phases) = (company.now, &mut company.fixes);
         phases.clear();
         company.set_aside.clear();
-        company.fallbacks.clear();
+        company.fallbacks.set(self.list.iter().flat_map(Fix::fallbacks));
         for fix in self.list.iter().filter(|fix| !fix.tasks.is_empty()) {
             let at_work = Rc::new(FixAtWork {
                 incident: fix.incident.clone(),
@@ -76,21 +75,9 @@ impl Fixes {
                         company.set_aside.insert(task.subject.issue_id.clone(), agent.clone());
                     }
                 }
-                if let Some((spare, owner)) = fix.spare.clone().zip(task.saw.assignee.clone()) {
-                    let (subject, stay) = (task.subject.clone(), task.stay.clone());
-                    let fallback =
-                        Fallback { subject, owner, spare, is_proven: fix.is_proven, stay };
-                    company
-                        .fallbacks
-                        .entry(task.subject.issue_id.clone())
-                        .or_default()
-                        .push(fallback);
-                }
                 let phase = match (&task.state, &fix.state) {
                     // Its issue is diagnosed again once it is back with its own agent and model.
-                    _ if task.stay.is_in_force()
-                        && matches!(task.stay.end, Some(End::Failed { .. })) =>
-                    {
+                    _ if task.stay.is_in_force() && task.stay.has_failed() => {
                         FixPhase::AtWork(at_work.clone())
                     }
                     (TaskState::Failed { at, .. }, _) if now - at < DAY => FixPhase::Failed(*at),

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     recovery::{
         company::{Company, ended_at, is_open, running},
-        fallback::ISSUES_PER_STAND_IN,
+        fallback::Room,
         records::IssueRecords,
         requests::CARRY_ON,
         results::{EntryKind, News},
@@ -57,14 +57,16 @@ pub struct Order<'a> {
 
 impl Fixes {
     /// While a failure lasts, each wake costs three runs. So one issue tries it first.
-    pub fn due<'a>(&self, company: &Company<'a>, records: &IssueRecords) -> Vec<Due<'a>> {
+    pub fn due<'a>(
+        &self,
+        company: &Company<'a>,
+        records: &IssueRecords,
+        room: &mut Room,
+    ) -> Vec<Due<'a>> {
         let mut due = Vec::new();
         for fix in self.list.iter().filter(|fix| fix.is_at_work()) {
             let is_started = |task: &Task| matches!(task.state, TaskState::Started(_));
             let mut is_being_tried = fix.tasks.iter().any(is_started);
-            let stand_in = fix.spare.as_ref().filter(|spare| spare.stand_in().is_some());
-            let mut room =
-                stand_in.map(|it| ISSUES_PER_STAND_IN.saturating_sub(company.carried_by(it)));
             let waiting =
                 fix.tasks.iter().enumerate().filter(|(_, it)| it.state == TaskState::Waiting);
             for (place, task) in waiting {
@@ -77,21 +79,21 @@ impl Fixes {
                         Some(_) => fix.state == FixState::Working,
                         None => wakes && judge.meets_a_failure(),
                     };
-                let needs_room = task.stay.since.is_none();
+                let needs_room_on = fix.spare.as_ref().filter(|_| task.stay.since.is_none());
                 let is_paused = |it: &Agent| it.availability != Availability::Available;
                 let is_held_back = (is_a_trial && is_being_tried)
                     || (task.tries > 0
                         && issue.last_run.as_ref().is_some_and(|run| {
                             (0..WINDING_UP).contains(&(company.now - ended_at(run)))
                         }))
-                    || (needs_room && room == Some(0))
+                    || needs_room_on.is_some_and(|spare| room.is_full(spare))
                     || judge.anothers_run(issue).is_some()
                     || (wakes && judge.agent().is_some_and(is_paused));
                 if steps.is_empty() || is_held_back {
                     continue;
                 }
                 is_being_tried |= is_a_trial;
-                room = room.map(|room| room - usize::from(needs_room));
+                needs_room_on.into_iter().for_each(|spare| room.take(spare));
                 due.push(Due {
                     issue,
                     wakes,
@@ -111,6 +113,7 @@ impl Fixes {
         records: &IssueRecords,
         issue: &Issue,
     ) -> Option<Order<'a>> {
+        self.forget_replaced_overrides(issue);
         let (fix, place) = self.open_task(&issue.id)?;
         if fix.state == FixState::Working {
             fix.judge_task(place, company, records);
@@ -145,6 +148,15 @@ impl Fixes {
             fix.moved_at = company.now;
         }
         Some(order)
+    }
+
+    /// An earlier fix must not take for its own an override that a later one sets to the same value.
+    fn forget_replaced_overrides(&mut self, issue: &Issue) {
+        let tasks =
+            self.list.iter_mut().filter(|it| it.spare.is_none()).flat_map(|it| &mut it.tasks);
+        for task in tasks.filter(|it| it.subject.issue_id == issue.id && !it.is_open()) {
+            task.undo.retain(|undo| !matches!(undo, Undo::Override(_)) || undo.applies_to(issue));
+        }
     }
 
     /// Paperclip has confirmed the steps of an order. An issue that is done is no longer listed, so

@@ -71,7 +71,7 @@ pub fn group<'a>(
         let agent = trouble.agent;
         let incident = incidents.entry(id.clone());
         let incident = incident.or_insert_with(|| Incident::new(id, trouble.clone(), Vec::new()));
-        if incident.cause().is_failure() && company.fallbacks_for(&agent.id).next().is_some() {
+        if incident.cause().is_failure() && company.fallbacks.has_fallen_back(&agent.id) {
             incident.falling_back.push(agent);
             // Its fixes come and go, and the failure is what people are told of.
             if matches!(incident.evidence(), Evidence::BeingFixed(_)) {

@@ -8,6 +8,7 @@ use crate::{
     recovery::{
         company::{Company, failed_run, has_blockers, may_work},
         diagnosis::{Evidence, Parking, Stall},
+        fallback::Spare,
         incidents::Incident,
         records::IssueRecords,
         remedies::{Remedy, fall_back},
@@ -85,28 +86,31 @@ impl Rule {
     }
 }
 
-/// The rule that starts a fix for the stall, and the earliest time at which it may.
+/// The rule that starts a fix for the stall, the earliest time at which it may, and the spares that
+/// it can choose from.
 pub fn rule_for<'a>(
-    company: &Company<'a>,
+    company: &'a Company<'a>,
     records: &IssueRecords,
     stall: &Rc<Stall<'a>>,
-) -> Option<(&'static Rule, Instant)> {
+) -> Option<(&'static Rule, Instant, Vec<&'a Spare>)> {
     let settings = company.settings;
     let mut rules = RULES.iter().filter(|it| (it.is_on)(settings) && (it.fits)(company, stall));
     rules.find_map(|rule| {
         let history = records.history(&stall.issue.id);
         let (uses, last_at) = history.and_then(|it| it.fixed_by.get(rule.setting).copied()).unzip();
+        let spares =
+            if rule.cure == Cure::Spares { untried(company, records, stall) } else { vec![] };
         let rest = match rule.cure {
             Cure::Remedy(remedy, most) if uses.unwrap_or(0) < most => {
                 remedy.offer(company, &Incident::of_one(String::new(), stall))?;
                 // A trouble that began after the last fix is a new one.
                 if last_at >= Some(stall.trouble.since) { settings.stall_after.0 } else { 0 }
             }
-            Cure::Spares if !untried(company, records, stall).is_empty() => 0,
+            Cure::Spares if !spares.is_empty() => 0,
             _ => return None,
         };
         // Observing cures nothing, so it would say the same again and again.
         let rest = if settings.mode == Mode::Act { rest } else { settings.cooldown.0 };
-        Some((rule, last_at.map_or(0, |at| at.min(company.now) + rest)))
+        Some((rule, last_at.map_or(0, |at| at.min(company.now) + rest), spares))
     })
 }

@@ -28,7 +28,7 @@ pub fn retests<'a>(
 ) -> Vec<Retest<'a>> {
     let due = records.failures.iter().filter_map(|(id, failure)| {
         let is_asked = |agent: &&Agent| {
-            let falls_back = company.fallbacks_for(&agent.id).next().is_some()
+            let falls_back = company.fallbacks.has_fallen_back(&agent.id)
                 || turns.iter().any(|turn| turn.awaits_a_spare_for(agent));
             let is_being_tried = agent.running.iter().any(|run| run.issue.is_none());
             falls_back && !is_being_tried && may_work(agent)

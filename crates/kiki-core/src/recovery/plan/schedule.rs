@@ -17,7 +17,7 @@ use crate::{
         company::{ById, Company, failed_run},
         diagnosis::{Evidence, Stall},
         fallback::Spare,
-        fixes::Fixes,
+        fixes::{Due, Fixes},
         records::IssueRecords,
         remedies::Remedy,
     },
@@ -33,6 +33,8 @@ pub struct Turn<'a> {
     pub rule: Option<&'static Rule>,
     /// What that fix carries the issue on with.
     pub spare: Option<&'a Spare>,
+    /// Those that it can choose from.
+    untried: Vec<&'a Spare>,
     /// It puts on the brake.
     pub stops: bool,
     /// The earliest time for it, were there no budget.
@@ -87,7 +89,8 @@ pub fn schedule<'a>(
     budget: &mut Budget,
     passed_over: &dyn Fn(&Issue) -> bool,
 ) -> Vec<Turn<'a>> {
-    let mut turns = wanted(company, records, fixes, stalls);
+    let mut room = company.fallbacks.room();
+    let mut turns = wanted(company, records, fixes.due(company, records, &mut room), stalls);
     turns.retain(|turn| !passed_over(turn.issue));
     keep_one_probe_each(records, stalls, &mut turns);
     move_a_crowd_back(company, &mut turns);
@@ -101,10 +104,10 @@ pub fn schedule<'a>(
         (turn.lane, is_a_guess, issue.priority, waiting_since, issue.created_at, &issue.id, last)
     });
 
-    let (mut leads, mut spares) = (Leads::new(company, records), Spares::new(company));
+    let (mut leads, mut spares) = (Leads::new(company, records), Spares::new(company, room));
     for lane in turns.chunk_by_mut(|earlier, later| earlier.lane == later.lane) {
         for turn in lane.iter_mut().filter(|turn| turn.is_ready && turn.falls_back()) {
-            turn.spare = turn.stall.as_ref().and_then(|stall| spares.take(records, stall));
+            turn.spare = turn.stall.as_ref().and_then(|stall| spares.take(stall, &turn.untried));
             turn.is_ready = turn.spare.is_some();
         }
         for turn in lane.iter_mut().filter(|turn| turn.is_ready) {
@@ -132,7 +135,7 @@ pub fn schedule<'a>(
 fn wanted<'a>(
     company: &'a Company<'a>,
     records: &IssueRecords,
-    fixes: &Fixes,
+    tasks: Vec<Due<'a>>,
     stalls: &[Rc<Stall<'a>>],
 ) -> Vec<Turn<'a>> {
     let stalls: ById<&str, &Rc<Stall>> = stalls.iter().map(|it| (&*it.issue.id, it)).collect();
@@ -142,6 +145,7 @@ fn wanted<'a>(
         action,
         rule: None,
         spare: None,
+        untried: Vec::new(),
         stops: false,
         due_at,
         at: due_at.max(company.now),
@@ -149,7 +153,7 @@ fn wanted<'a>(
         held_back: false,
         lane,
     };
-    let tasks = fixes.due(company, records).into_iter().map(|due| {
+    let tasks = tasks.into_iter().map(|due| {
         let action = Action::Fix { wakes: due.wakes, by_person: due.by_person, setting: None };
         let lane = if due.goes_first { Lane::Asked } else { Lane::Crowd };
         Turn { stops: due.stops, ..turn(due.issue, action, company.now, lane) }
@@ -170,7 +174,7 @@ fn wanted<'a>(
             turns.push(turn(issue, Action::Warn, company.now, lane));
         }
         turns.extend(match (shared.and_then(|stall| rule_for(company, records, stall)), next) {
-            (Some((rule, at)), _) => {
+            (Some((rule, at, untried)), _) => {
                 let stops = rule.remedy() == Some(Remedy::Brake);
                 let setting = Some(rule.setting.into());
                 let action = Action::Fix { wakes: !stops, by_person: false, setting };
@@ -180,7 +184,7 @@ fn wanted<'a>(
                 // A run that is under way may show that no fix is needed.
                 let is_idle = issue.live_run.iter().all(|run| run.state == RunState::Scheduled);
                 let is_ready = turn.is_ready && (stops || is_idle);
-                Some(Turn { rule: Some(rule), stops, is_ready, ..turn })
+                Some(Turn { rule: Some(rule), untried, stops, is_ready, ..turn })
             }
             // One probe speaks for all the work that a failure holds up, however old.
             (_, Some((action @ Action::Probe(_), at))) => {

@@ -105,7 +105,8 @@ impl IssueRecords {
         for issue in company.issues() {
             let Some(record) = self.issues.get_mut(&issue.id) else { continue };
             let before = record.failure.take();
-            let agent = company.watched(issue).filter(|_| !company.has_a_spare_model(&issue.id));
+            let agent =
+                company.watched(issue).filter(|_| !company.fallbacks.has_a_spare_model(&issue.id));
             let Some(agent) = agent else { continue };
             let before = before.filter(|held| held.agent == agent.id).map(|held| *held);
             let watched = WatchedIssue { company, issue, agent, before };
@@ -137,7 +138,7 @@ impl IssueRecords {
             if let Some(held) = record.failure.take_if(|held| ended_at(run) > held.since)
                 && !(held.is_cured || held.concerns_one_issue())
                 && run.agent == held.agent
-                && !company.is_on_a_spare_model(run)
+                && !company.fallbacks.is_on_a_spare_model(run)
             {
                 cures.entry(held.failure).or_insert(ended_at(run));
             }
@@ -206,7 +207,8 @@ impl IssueRecords {
         for agent in employed {
             let Some((id, failure)) = self.failure_of(agent) else { continue };
             let Some(known) = failure.latest.get(&agent.id) else { continue };
-            let on_spare = agent.latest_runs.iter().filter(|run| company.is_on_a_spare_model(run));
+            let on_spare =
+                agent.latest_runs.iter().filter(|run| company.fallbacks.is_on_a_spare_model(run));
             let spare_ran_at = on_spare.map(ended_at).fold(known.spare_ran_at, Instant::max);
             if spare_ran_at > 0 {
                 let as_it_was = FailingAgent { failure: id.clone(), latest: known.clone() };
@@ -255,7 +257,7 @@ impl IssueRecords {
         }
         for (id, failure) in self.failures.iter().filter(|(_, it)| !it.latest.is_empty()) {
             let (_, resets) = groups.entry(id.clone()).or_insert((failure.since, Vec::new()));
-            let falls_back = |agent: &str| company.fallbacks_for(agent).next().is_some();
+            let falls_back = |agent: &str| company.fallbacks.has_fallen_back(agent);
             let latest = failure.latest.iter().filter(|(agent, _)| falls_back(agent));
             resets.extend(latest.filter_map(|(_, it)| it.resets_at));
         }
@@ -282,7 +284,7 @@ impl WatchedIssue<'_> {
             let enough =
                 self.issue.failed_in_a_row as usize >= RUNS_IN_A_ROW || self.before.is_some();
             run.agent == self.agent.id
-                && !self.company.is_on_a_spare_model(run)
+                && !self.company.fallbacks.is_on_a_spare_model(run)
                 && (enough || will_last(self.company, run))
         });
         let own = own_run.map(|run| self.by_own_run(run));
@@ -387,7 +389,7 @@ fn needs_its_spare(company: &Company, agent: &Agent, runs: &[&Run]) -> bool {
         true => RUNS_IN_A_ROW + usize::from(may_be_fresh),
         false => 1,
     };
-    company.spares_for(&agent.id).next().is_some()
+    company.fallbacks.spares_for(&agent.id).next().is_some()
         && fault.is_likeliest(OF_AN_ACCOUNT)
         && failed.count() >= enough
 }

@@ -43,7 +43,7 @@ impl IssueRecords {
             history.woken_at = at;
             // Any wake of work that a failure holds up tests that failure, unless it is on a spare.
             let is_on_a_spare =
-                company.fallbacks_of(&subject.issue_id).iter().any(|it| it.stay.since == Some(at));
+                company.fallbacks.of_issue(&subject.issue_id).any(|it| it.stay.since == Some(at));
             let held = record.failure.as_ref().filter(|_| !is_on_a_spare);
             let failure = held.and_then(|it| self.failures.get_mut(&it.failure));
             failure.into_iter().for_each(|failure| failure.probed_at = at);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kiki_signals::without_secrets;
 use kiki_wit::{
     agents::Availability,
-    tracker::{Actor, BilledRun, Change, Event, History, Issue, Status, Trigger},
+    tracker::{Actor, BilledRun, Brake, Change, Event, History, Issue, Status, Trigger},
     types::{Run, RunState},
 };
 
@@ -22,7 +22,7 @@ use crate::{
         },
         cost::Cost,
     },
-    time::{Instant, MINUTE},
+    time::{Instant, MINUTE, SECOND},
 };
 
 /// `History` holds at most this many runs.
@@ -63,6 +63,19 @@ impl IssueRecords {
         summary.reopened = was_reopened(&history.events);
         summary.take_listing(issue);
         summary.count_runs(company, issue, history);
+    }
+
+    /// Whether runs still start although the brake is on. A blocker stops no wake by a comment,
+    /// so in such a loop any live run will start the next.
+    pub fn outruns(&self, company: &Company, brake: &Brake, issue: &Issue) -> bool {
+        let history = self.history(&issue.id);
+        let is_fed =
+            history.and_then(|it| it.recent_runs.as_ref()).is_some_and(|it| it.is_fed_by_comments);
+        let is_live =
+            |run: &Run| run.state != RunState::Scheduled && (is_fed || began_under(brake, run));
+        let listed = issue.last_run.iter().filter(|run| began_under(brake, run)).map(ended_at);
+        let mut ends = listed.chain(history.map(|it| it.outran_at));
+        issue.live_run.as_ref().is_some_and(is_live) || ends.any(|at| company.now - at < MINUTE)
     }
 }
 
@@ -185,6 +198,11 @@ impl HistorySummary {
         let worked_at = worked.filter(was_heard_in).map(began_at).max();
         self.ran_at = self.ran_at.max(worked_at.unwrap_or(0));
 
+        let brake = company.brake_on(issue);
+        let ended = history.runs.iter().map(|it| &it.run).filter(|run| run.ended_at.is_some());
+        let under_it = ended.filter(|run| brake.is_some_and(|brake| began_under(brake, run)));
+        self.outran_at = under_it.map(ended_at).max().unwrap_or(0);
+
         let mut earlier = history
             .runs
             .iter()
@@ -220,6 +238,11 @@ impl HistorySummary {
             });
         }
     }
+}
+
+/// The blocker takes hold a moment after its issue is made.
+fn began_under(brake: &Brake, run: &Run) -> bool {
+    run.state != RunState::Cancelled && run.started_at > Some(brake.created_at + 2 * SECOND)
 }
 
 /// Words from before a person's last comment have had their answer.

@@ -98,6 +98,9 @@ pub struct HistorySummary {
     /// The start of the latest run that did not fail, and in which its agent made headway.
     #[serde(skip_serializing_if = "is_unset")]
     pub ran_at: Instant,
+    /// The end of the latest run that began under its brake.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub outran_at: Instant,
     /// Kiki's latest wake of any kind. Progress does not clear it.
     #[serde(skip_serializing_if = "is_unset")]
     pub woken_at: Instant,

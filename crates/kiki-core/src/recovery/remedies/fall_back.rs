@@ -33,7 +33,7 @@ pub fn with<'a>(company: &Company<'a>, incident: &Incident<'a>, spare: Spare) ->
     // Kiki cannot take an issue from under a running run.
     let can_move = |it: &Stall| spare.stand_in().is_none() || running(it.issue).is_none();
     let targets = targets(incident, |it| target(company, it, &spare).filter(|_| can_move(it)));
-    let label = format!("Carry {} on with {}", named(&targets), company.name_of(&spare));
+    let label = format!("Carry {} on with {}", named(&targets), spare.name(company.agents));
     let request = match spare {
         Spare::Model(_) => |_: &str| {
             format!(
@@ -57,7 +57,7 @@ pub fn fits(company: &Company, stall: &Stall) -> bool {
     matches!(stall.evidence(), Evidence::Failing(it) if it.is_of_the_account && !it.is_cured)
         && can_go_on(stall)
         && may_work(stall.trouble.agent)
-        && !company.fallbacks_of(&stall.issue.id).iter().any(|it| it.stay.is_in_force())
+        && !company.fallbacks.of_issue(&stall.issue.id).any(|it| it.stay.is_in_force())
 }
 
 /// None if this spare is no cure for it.

@@ -30,7 +30,7 @@ pub fn nothing_is_needed(incident: &Incident) -> String {
 pub fn carried_on(company: &Company, incident: &Incident) -> Option<String> {
     let sentences = by_spare(company, incident).into_iter().filter_map(|stays| {
         let (spare, is_proven) =
-            (company.name_of(&stays[0].spare), stays.iter().any(|it| it.is_proven));
+            (stays[0].spare.name(company.agents), stays.iter().any(|it| it.is_proven));
         let going = Vec::from_iter(stays.iter().filter(|it| it.stay.goes_on()));
         let names = going.iter().map(|it| references::to(&it.subject.identifier));
         let names = few(names, going.len(), ISSUES_NAMED, ", ");
@@ -47,7 +47,7 @@ pub fn carried_on(company: &Company, incident: &Incident) -> Option<String> {
 /// What each spare has finished, and why it has failed. Each sentence has a space before it.
 pub fn outcomes(company: &Company, incident: &Incident) -> String {
     let sentences = by_spare(company, incident).into_iter().flat_map(|stays| {
-        let spare = company.name_of(&stays[0].spare);
+        let spare = stays[0].spare.name(company.agents);
         let closed = stays.iter().filter(|it| it.is_proven && it.stay.end == Some(End::Closed));
         let closed = Some(closed.count()).filter(|closed| *closed > 0);
         let failure = stays.iter().rev().find_map(|it| match &it.stay.end {
@@ -64,7 +64,7 @@ pub fn outcomes(company: &Company, incident: &Incident) -> String {
 
 fn by_spare<'a>(company: &'a Company, incident: &'a Incident) -> Vec<Vec<&'a Fallback>> {
     let mut groups: Vec<Vec<&Fallback>> = Vec::new();
-    for stay in incident.falling_back.iter().flat_map(|it| company.fallbacks_for(&it.id)) {
+    for stay in incident.falling_back.iter().flat_map(|it| company.fallbacks.of_agent(&it.id)) {
         match groups.iter_mut().find(|group| group[0].spare == stay.spare) {
             Some(group) => group.push(stay),
             None => groups.push(vec![stay]),

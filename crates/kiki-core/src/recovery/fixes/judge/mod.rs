@@ -107,10 +107,8 @@ impl Fix {
     fn judge_brake(&mut self, company: &Company, records: &IssueRecords) -> Option<News> {
         let (now, id) = (company.now, &self.tasks[0].subject.issue_id);
         let issue = company.issue(id).filter(|issue| is_open(issue.status));
-        let runs = records.history(id).and_then(|history| history.recent_runs.as_ref());
-        let is_fed = runs.is_some_and(|runs| runs.is_fed_by_comments);
         let hold = match (issue.and_then(|it| Some((company.brake_on(it)?, it))), &self.state) {
-            (Some((brake, issue)), _) if company.outruns(brake, issue, is_fed) => {
+            (Some((brake, issue)), _) if records.outruns(company, brake, issue) => {
                 let detail = "The brake is on, but the runs go on. Stop them from Kiki's page.";
                 return Some(self.end(now, Ending::Failed, detail.into()));
             }

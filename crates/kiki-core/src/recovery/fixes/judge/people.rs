@@ -64,8 +64,8 @@ impl Judge<'_> {
         let moves = reconciles && self.issue().is_none_or(|it| it.status != Status::InReview);
         let assigns =
             reconciles || task.has_page_step(|it| matches!(it, PageStep::Reassign { .. }));
-        // An answer is no less due because somebody else has written too.
-        let writes = fix.answer.is_some()
+        // Kiki posts a board member's answer in their name.
+        let writes = (fix.answer.is_some() && fix.by.board_user().is_some() && task.tries > 0)
             || task.has_page_step(|it| matches!(it, PageStep::Interrupt { .. }));
         let acts = [
             (history.moved_at, moves),

@@ -39,8 +39,7 @@ impl Fix {
                 end.into_iter().for_each(|end| self.tasks[place].end_stay(company.now, end));
             }
         }
-        let fails_all = |it: &Task| matches!(it.stay.end, Some(End::Failed { for_all: true, .. }));
-        let has_failed = self.tasks.iter().any(fails_all);
+        let has_failed = self.tasks.iter().any(|task| task.stay.has_failed_for_all());
         for task in self.tasks.iter_mut().filter(|task| task.state == TaskState::Waiting) {
             if has_failed {
                 task.state = TaskState::Withheld;
@@ -95,7 +94,8 @@ impl Judge<'_> {
         let (stay, owner) = (&task.stay, task.saw.assignee.as_deref()?);
         let is_as_left = task.undo.iter().any(|undo| undo.applies_to(issue))
             && assigned_agent(issue) == fix.agent_of(task);
-        let is_wanted = fix.by.is_person() || company.spares_for(owner).any(|it| it == spare);
+        let is_wanted =
+            fix.by.is_person() || company.fallbacks.spares_for(owner).any(|it| it == spare);
         let gets_around_a_decision =
             !stay.is_applied && !company.agent(owner).is_some_and(may_work);
         let is_stuck_behind_a_retry = spare.stand_in().is_none()
@@ -130,7 +130,7 @@ impl Judge<'_> {
             return None;
         }
         let fault = company.fault(run);
-        let has_worked = company.fallbacks().any(|it| it.spare == *spare && it.is_proven);
+        let has_worked = company.fallbacks.has_worked(spare);
         let may_be_misspelt =
             !has_worked && spare.stand_in().is_none() && fault.may_be(&[Kind::SetUp]);
         let hint = if may_be_misspelt { " Check the model's name." } else { "" };

@@ -14,11 +14,8 @@ impl Judge<'_> {
     pub(super) fn while_waiting(&self, issue: &Issue) -> Option<TaskState> {
         let Self { fix, task, company, .. } = *self;
         let latest = running(issue).or(issue.last_run.as_ref()).filter(|_| fix.answer.is_none());
-        let is_its_agents = |run: &Run| {
-            Some(&*run.agent) == fix.agent_of(task) && (fix.spare.is_none() || task.stay.is_applied)
-        };
         if task.expects == Effect::Run
-            && latest.is_some_and(|it| is_its_agents(it) && self.is_its_own(it))
+            && latest.is_some_and(|it| self.is_its_agents(it) && self.is_its_own(it))
         {
             return self.runs_count_from().map(TaskState::Started);
         }
@@ -26,8 +23,10 @@ impl Judge<'_> {
         let is_at_work =
             |run: &Run| !self.is_failing() || company.now - began_at(run) >= PAST_THE_FAILURE;
         let has_run =
-            issue.last_run.as_ref().is_some_and(|it| company.is_good(it) && began_at(it) > fix.at);
-        if self.anothers_run(issue).is_some_and(is_at_work) || (has_run && self.yields_to_runs()) {
+            |run: &Run| company.is_good(run) && ended_at(run) > fix.at && self.yields_to(run);
+        if self.anothers_run(issue).is_some_and(is_at_work)
+            || issue.last_run.as_ref().is_some_and(has_run)
+        {
             return Some(TaskState::Skipped);
         }
         let waited = company.now - fix.moved_at;
@@ -50,19 +49,26 @@ impl Judge<'_> {
         self.obstacle(issue).filter(|_| !is_resuming).and_then(|why| self.failed(why))
     }
 
+    /// It is a run of the agent who is to work on the issue, on the spare if there is one.
+    fn is_its_agents(&self, run: &Run) -> bool {
+        let Self { fix, task, .. } = *self;
+        Some(&*run.agent) == fix.agent_of(task) && (fix.spare.is_none() || task.stay.is_applied)
+    }
+
     /// A run is no substitute for an answer, nor for a change of what blocks or closes the issue.
-    fn yields_to_runs(&self) -> bool {
+    /// The page's calls on the issue deal with its runs, whoever's they are.
+    fn yields_to(&self, run: &Run) -> bool {
         let insists = |step: &Step| {
             matches!(step, Step::Brake | Step::Release | Step::DropBlocker(_) | Step::Finish)
         };
-        self.fix.answer.is_none()
-            && self.runs_count_from().is_none()
-            && !self.task.steps.iter().any(insists)
+        let may_be_its_doing = self.runs_count_from().is_some()
+            && (self.is_its_agents(run) || self.task.has_page_step(|_| true));
+        self.fix.answer.is_none() && !may_be_its_doing && !self.task.steps.iter().any(insists)
     }
 
     /// A running run that the fix did not start, and to which it yields.
     pub fn anothers_run<'i>(&self, issue: &'i Issue) -> Option<&'i Run> {
-        running(issue).filter(|_| self.yields_to_runs())
+        running(issue).filter(|run| self.yields_to(run))
     }
 
     fn is_failing(&self) -> bool {
