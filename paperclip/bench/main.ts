@@ -4,6 +4,7 @@ import { Server } from "../sandbox/server.ts";
 import { measureNight } from "./bad-day/night.ts";
 import { measureGuidance } from "./guidance.ts";
 import { measureLatencies } from "./latency.ts";
+import { measurePaint } from "./paint.ts";
 import { measureSweeps } from "./sweep.ts";
 
 const BENCHMARKS = {
@@ -11,6 +12,7 @@ const BENCHMARKS = {
   latency: measureLatencies,
   "bad-day": measureNight,
   guidance: measureGuidance,
+  paint: measurePaint,
 };
 const [name, option] = process.argv.slice(2) as [keyof typeof BENCHMARKS, string?];
 
@@ -21,7 +23,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 try {
   // Paperclip's recovery would start runs on a large backlog, and query each issue every 30 s.
   await server.start({
-    HEARTBEAT_SCHEDULER_ENABLED: String(!["sweep", "guidance"].includes(name)),
+    HEARTBEAT_SCHEDULER_ENABLED: String(["latency", "bad-day"].includes(name)),
   });
   await server.installKiki();
   // A scheduled job would overlap the measured one, or poll a reaction before its event came.

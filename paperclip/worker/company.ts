@@ -38,7 +38,7 @@ export class Company {
     this.id = id;
     this.hooks = hooks;
     this.tokens = new Tokens(paperclip, id);
-    this.socket = new Socket(hooks.onReaction);
+    this.socket = new Socket((reaction) => hooks.onReaction(reaction));
   }
 
   /** Paperclip does not confine SQL to a company, so every query filters on `$1`, which is this one. */

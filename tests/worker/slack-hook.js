@@ -9,7 +9,7 @@ import { importsFor } from "../../paperclip/worker/imports/index.ts";
 export const TOKEN = "xoxb-very-secret";
 export const SECRET = { type: "secret_ref", secretId: "s" };
 
-export async function localSlack(t, answer) {
+export async function localServer(t, answer) {
   const server = createServer(answer).listen(0, "127.0.0.1");
   await once(server, "listening");
   t.after(() => server.close().closeAllConnections());

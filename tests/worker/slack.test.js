@@ -5,11 +5,11 @@ import { freePort } from "../../paperclip/sandbox/machine.ts";
 import { until } from "../../paperclip/sandbox/wait.ts";
 import { slack as slackOf } from "../../paperclip/worker/imports/slack.ts";
 import { slackUrl, withoutTokens } from "../../paperclip/worker/settings.ts";
-import { failureOf, hookOf, localSlack, SECRET, TOKEN } from "./slack-hook.js";
+import { failureOf, hookOf, localServer, SECRET, TOKEN } from "./slack-hook.js";
 
 test("a call is one form-encoded POST with the token, and a 429 is a reply", async (t) => {
   const requests = [];
-  const apiUrl = await localSlack(t, async (request, response) => {
+  const apiUrl = await localServer(t, async (request, response) => {
     requests.push([
       request.method,
       request.url,
@@ -27,7 +27,7 @@ test("a call is one form-encoded POST with the token, and a 429 is a reply", asy
 });
 
 test("a secret is resolved once, until the settings are saved again", async (t) => {
-  const apiUrl = await localSlack(t, (_, response) => response.end("{}"));
+  const apiUrl = await localServer(t, (_, response) => response.end("{}"));
   const { slack, resolve, company } = hookOf(t, { apiUrl });
   await slack().call("auth.test", []);
   await slack().call("auth.test", []);
@@ -40,14 +40,14 @@ test("a secret is resolved once, until the settings are saved again", async (t) 
 test("a closed port is unavailable, and a dropped connection an unknown outcome", async (t) => {
   const closed = hookOf(t, { apiUrl: `http://127.0.0.1:${await freePort()}/` });
   assert.equal((await failureOf(closed.slack().call("auth.test", []))).tag, "unavailable");
-  const dropping = hookOf(t, { apiUrl: await localSlack(t, ({ socket }) => socket.destroy()) });
+  const dropping = hookOf(t, { apiUrl: await localServer(t, ({ socket }) => socket.destroy()) });
   assert.equal((await failureOf(dropping.slack().call("auth.test", []))).tag, "outcome-unknown");
 });
 
 test("a Slack that hangs is sent nothing more until it answers again", async (t) => {
   const paths = [];
   let hangs = true;
-  const apiUrl = await localSlack(t, ({ url }, response) => {
+  const apiUrl = await localServer(t, ({ url }, response) => {
     paths.push(url.replace("/api/", ""));
     if (!hangs) response.end("{}");
   });
@@ -66,7 +66,7 @@ test("a Slack that hangs is sent nothing more until it answers again", async (t)
 
 test("a redirect is not followed, and a method cannot name a path", async (t) => {
   const paths = [];
-  const apiUrl = await localSlack(t, ({ url }, response) => {
+  const apiUrl = await localServer(t, ({ url }, response) => {
     paths.push(url);
     response.writeHead(307, { location: "/elsewhere" }).end();
   });
@@ -104,7 +104,7 @@ test("the component sees only whether a token is set", () => {
 });
 
 test("no reply or error holds the token, even if the server quotes it", async (t) => {
-  const apiUrl = await localSlack(t, ({ headers }, response) => {
+  const apiUrl = await localServer(t, ({ headers }, response) => {
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ ok: false, error: `bad ${headers.authorization}` }));
   });
@@ -126,7 +126,7 @@ test("no reply or error holds the token, even if the server quotes it", async (t
 
 test("a token in plain text, a person's or another field's is never sent", async (t) => {
   const answer = t.mock.fn((_, response) => response.end("{}"));
-  const apiUrl = await localSlack(t, answer);
+  const apiUrl = await localServer(t, answer);
   for (const [{ slack }, reason] of [
     [hookOf(t, { apiUrl, botToken: TOKEN }), /plain text/],
     [hookOf(t, { apiUrl }, "xoxp-alice"), /a person's token/],
@@ -144,7 +144,7 @@ test("a token in plain text, a person's or another field's is never sent", async
 
 test("the fingerprint follows a replaced or deleted secret, within Paperclip's limit", async (t) => {
   let value = () => TOKEN;
-  const apiUrl = await localSlack(t, (_, response) => response.end("{}"));
+  const apiUrl = await localServer(t, (_, response) => response.end("{}"));
   const { slack, resolve } = hookOf(t, { apiUrl }, () => value());
   const first = await slack().fingerprint(true);
   assert.equal(await slack().fingerprint(true), first);

@@ -22,6 +22,7 @@ impl Sandbox {
         let mut command = node.command("node");
         command.env("KIKI_PAPERCLIP", paperclip::ensure(node, &self.paperclip)?);
         command.env("KIKI_TARBALL", package::build(node)?.tarball);
+        command.envs(chromium::find().map(|path| (chromium::SETTING, path)));
         Ok(command)
     }
 
@@ -47,13 +48,9 @@ impl Sandbox {
         command.arg(format!("--test-concurrency={}", files_at_once()?));
         command.args(["--test-timeout=900000", "--test-global-setup=tests/e2e/harness/global.js"]);
         command.args(args).env("KIKI_XTASK", std::env::current_exe()?);
-        let browser = if args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
-            chromium::find()
-        } else {
-            command.arg("tests/e2e/**/*.test.js");
-            Some(chromium::ensure()?)
-        };
-        command.envs(browser.map(|path| (chromium::SETTING, path)));
+        if !args.iter().any(|arg| arg.to_string_lossy().ends_with(".js")) {
+            command.arg("tests/e2e/**/*.test.js").env(chromium::SETTING, chromium::ensure()?);
+        }
         Ok(command)
     }
 }

@@ -22,6 +22,7 @@ impl Checker for Observe {
                 | Fact::Created { .. }
                 | Fact::LoggedActivity { .. }
                 | Fact::WroteInstructions { .. }
+                | Fact::Notified { .. }
                 | Fact::Posted(_)
                 | Fact::Edited(_),
                 _,

@@ -173,6 +173,7 @@ impl Company {
                 "responders": self.has_responders.then(|| [self.dice.word("UANA UANA *")]),
                 "appToken": self.dice.maybe(40, |_| true),
             },
+            "alerts": { "webhookUrl": self.dice.maybe(40, |_| "https://example.com") },
             "proposals": proposals,
             "signals": self.has_guidance.then(|| json!({ "enabled": true, "every": self.beats(5, 20) })),
             "guidance": self.has_guidance.then(|| json!({ "enabled": true })),

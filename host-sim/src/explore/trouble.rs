@@ -8,7 +8,7 @@ use crate::time::SECOND;
 const REAPER_CALLS: &str = "state.write state.write state.write state.write state.read wake wake wake \
     issue.update issue.update issue.comment issue.comment issue.list issue.read issue.history \
     run.read agent.list activity.log settings.read invoke slack.post slack.post slack.read \
-    slack.update slack issue.visible comment.read blocker.add brake.list spending.read";
+    slack.update slack issue.visible comment.read blocker.add brake.list spending.read webhook.post";
 const PROPOSAL_CALLS: &str = "state.write state.write state.read issue.update issue.update issue.update \
     issue.create issue.filed issue.read issue.comment project.read invoke wake slack.post slack.post slack.read \
     slack.update slack.listen";

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::ids::Known;
 use super::mistake::{Checked, require};
-use super::{Expect, How, Scenario, Step, unknown_setting};
+use super::{Call, Expect, How, Scenario, Step, unknown_setting};
 use crate::time::Span;
 
 const MOST_TICKS: i64 = 1_000_000;
@@ -133,7 +133,12 @@ fn check_shape(place: &str, step: &Step, until: Span) -> Checked {
         let fits = fail.how != Some(How::RateLimited)
             || fail.call.is_slack()
             || fail.call == Call::WebhookPost;
-        require(fits, place, "fail.how", "only Slack's calls can be `rate-limited`")?;
+        require(
+            fits,
+            place,
+            "fail.how",
+            "only calls to Slack or the webhook can be `rate-limited`",
+        )?;
     }
     if let Some(request) = &step.request {
         let keys = ROUTES.keys().cloned().collect::<Vec<_>>().join(", ");

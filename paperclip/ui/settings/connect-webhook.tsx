@@ -12,6 +12,13 @@ import { isSecretRef, valueAt } from "./values.ts";
 
 const [ADDRESS, FORMAT] = ["alerts.webhookUrl", "alerts.webhookFormat"];
 
+const NAMES: Record<WebhookFormat, string> = {
+  json: "plain JSON",
+  discord: "Discord",
+  telegram: "Telegram",
+  ntfy: "ntfy",
+};
+
 /** The component never sees the address, so only the page can tell whose it is. */
 function formatOf(address: string): WebhookFormat {
   const { hostname = "", pathname = "" } = URL.canParse(address) ? new URL(address) : {};
@@ -66,7 +73,7 @@ export function TestWebhook() {
   return (
     <>
       {picked && picked === draft.get(FORMAT) && (
-        <p className="kiki-muted">Kiki picked {picked} from the address.</p>
+        <p className="kiki-muted">Kiki picked {NAMES[picked]} from the address.</p>
       )}
       <Button look={picked && "primary"} busy={busy} onClick={() => run(send)}>
         {draft.isEdited("alerts") ? "Save and send a test" : "Send a test"}
@@ -74,7 +81,7 @@ export function TestWebhook() {
       <TaskError error={error} />
       {sent && !draft.isEdited("alerts") && (
         <p className="kiki-remark" data-tone="good" role="status">
-          The receiver took the test as {sent.format}. See that it has arrived.
+          The receiver took the test in the format {sent.format}. Check that it has arrived.
         </p>
       )}
     </>

@@ -2,23 +2,11 @@
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
-import { fromXtask } from "../../../paperclip/sandbox/machine.ts";
+import { startBrowser } from "../../../paperclip/sandbox/browser.ts";
 
 const TIMEOUT_MS = 120_000;
-const OFFLINE = [
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--disable-quic",
-  "--no-first-run",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-];
 
-const browser = await chromium.launch({
-  executablePath: fromXtask("KIKI_CHROMIUM"),
-  args: ["--disable-gpu", ...OFFLINE],
-});
+const browser = await startBrowser();
 after(() => browser.close());
 
 /** A tab with cookies of its own, signed in if `as` is a person. It fails the test if Kiki throws. */

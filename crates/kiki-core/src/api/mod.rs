@@ -29,6 +29,7 @@ pub fn export(config: &Config) -> Result<(), ExportError> {
     settings::DraftCheck::export_all(config)?;
     settings::SlackChoices::export_all(config)?;
     settings::TestMessage::export_all(config)?;
+    settings::WebhookTest::export_all(config)?;
 
     proposals::export(config)?;
 

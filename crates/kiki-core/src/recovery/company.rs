@@ -68,7 +68,7 @@ pub struct Company<'a> {
     pub fixes: ById<String, FixPhase>,
     /// By issue, the agent from whom the brake has taken it.
     pub set_aside: ById<String, String>,
-    pub(super) fallbacks: Fallbacks,
+    pub(crate) fallbacks: Fallbacks,
     zone_offset: ZoneOffset,
     agents_by_id: ById<&'a str, &'a Agent>,
     positions: ById<&'a str, usize>,

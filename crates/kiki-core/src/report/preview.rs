@@ -110,7 +110,7 @@ impl Rehearsal {
             Step::Brake => "Stop the loop".into(),
             Step::FreshSession => format!("Restart {who} in a fresh session"),
             Step::FallBack => {
-                let spare = turn.spare.map(|spare| company.name_of(spare));
+                let spare = turn.spare.map(|spare| spare.name(company.agents));
                 format!("Carry it on with {}", spare.unwrap_or_default())
             }
             Step::Warn => "Comment that its status has not changed for long".into(),

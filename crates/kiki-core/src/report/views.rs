@@ -88,7 +88,7 @@ impl Report {
         alone.for_each(|it| *listed_by_cause.entry(it.diagnosis.cause).or_default() += 1);
         let is_carried_on = |stall: &Stall| {
             matches!(stall.evidence(), Evidence::BeingFixed(_))
-                && company.fallbacks_of(&stall.issue.id).iter().any(|it| it.stay.goes_on())
+                && company.fallbacks.of_issue(&stall.issue.id).any(|it| it.stay.goes_on())
         };
         let held =
             turns.iter().filter(|it| it.held_back && it.action.allowance() != Allowance::Warnings);

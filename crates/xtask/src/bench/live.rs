@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::figure::{Figure, Samples};
 use crate::e2e::Sandbox;
 use crate::process::Run;
-use crate::setup::node::Node;
+use crate::setup::{chromium, node::Node};
 
 const MOST_MEGABYTES: f64 = 350.0;
 
@@ -96,6 +96,24 @@ pub fn guidance(sandbox: &Sandbox) -> Result<Vec<Figure>> {
     let mut figures = reads(("5,000", &few.reads), ("50,000", &many.reads));
     figures.push(Figure::new("An approval among 5,000 candidates", many.approval, "ms"));
     Ok(figures)
+}
+
+pub fn paint(sandbox: &Sandbox) -> Result<Vec<Figure>> {
+    #[derive(Deserialize)]
+    struct Paints {
+        few: Vec<(String, Samples)>,
+        many: Vec<(String, Samples)>,
+    }
+    chromium::ensure()?;
+    let Paints { few, many } = measure(sandbox, &["paint"])?;
+    let figures = few.iter().zip(&many).flat_map(|((path, few), (_, many))| {
+        [
+            Figure::new(format!("{path} at a usual size"), few.median(), "ms"),
+            Figure::new("  at ten times that", many.median(), "ms"),
+            Figure::new("  growth", many.median() / few.median(), "times").at_most(3.0),
+        ]
+    });
+    Ok(figures.collect())
 }
 
 /// The same GETs in a small company and in a large one, each with its size.

@@ -48,6 +48,8 @@ enum Benchmark {
     Latency,
     /// The Guidance tab with 5,000 candidates and 50,000 comments in the real Paperclip
     Guidance,
+    /// The first paint of each view, at a usual size and ten times that, in the real Paperclip
+    Paint,
     /// The collector on a million messages
     Export,
 }
@@ -81,6 +83,7 @@ impl Benchmark {
             Self::BadDay => bad_day::run(sandbox, sides)?,
             Self::Latency => live::latency(sandbox)?,
             Self::Guidance => live::guidance(sandbox)?,
+            Self::Paint => live::paint(sandbox)?,
             Self::Export => return export::run(),
         };
         figures.iter().for_each(|figure| println!("  {figure}"));

@@ -29,7 +29,7 @@ pub fn post(format: WebhookFormat, bulletin: &Bulletin, hidden: &[String]) -> Po
         let shown = quote::outside(&references::resolve(sentence, hidden), READERS);
         without_mentions(&one_line(&shown, most))
     };
-    let text = || written(bulletin, MOST_BYTES, plain, String::from);
+    let text = || written(bulletin, MOST_BYTES, plain, str::to_owned);
     let is_quiet = bulletin.is_quiet;
     match format {
         WebhookFormat::Json => {
@@ -92,7 +92,7 @@ fn written(
     bulletin: &Bulletin,
     most_bytes: usize,
     shown: impl Fn(&str, usize) -> String,
-    as_heading: impl Fn(&'_ str) -> String,
+    as_heading: impl Fn(&str) -> String,
 ) -> String {
     let invitation = shown(&bulletin.invitation, LONGEST_HEADING);
     let last = match &bulletin.url {
@@ -125,4 +125,48 @@ fn without_mentions(text: &str) -> String {
         before = character;
     }
     safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const URL: &str = "https://paperclip.example.com/ACM/kiki?incident=outage";
+
+    fn sent(format: WebhookFormat, words: &str) -> String {
+        let bulletin = Bulletin {
+            event: Event::Opened,
+            heading: words.into(),
+            lines: vec![words.into(); 12],
+            invitation: words.into(),
+            url: Some(URL.into()),
+            incidents: Vec::new(),
+            is_quiet: false,
+        };
+        let body = post(format, &bulletin, &[]).body;
+        let json: Value = serde_json::from_str(&body).unwrap_or_default();
+        json["text"].as_str().or(json["content"].as_str()).unwrap_or(&body).into()
+    }
+
+    #[test]
+    fn a_long_notice_fits_its_service_and_keeps_its_link() {
+        for words in ["word ", "長い", "🙂", "*_@"].map(|it| it.repeat(900)) {
+            for (format, most) in [
+                (WebhookFormat::Discord, 2000),
+                (WebhookFormat::Telegram, 4096),
+                (WebhookFormat::Ntfy, 4096),
+            ] {
+                let text = sent(format, &words);
+                assert!(text.len() <= most && text.ends_with(URL), "{format:?}: {}", text.len());
+            }
+        }
+    }
+
+    #[test]
+    fn users_text_is_neither_a_mention_nor_markup() {
+        let words = "@here <@12> <!channel> [a](b) ada@example.com";
+        let plain = sent(WebhookFormat::Telegram, words);
+        assert!(plain.starts_with("@\u{200b}here <@\u{200b}12> <\u{200b}!channel> [a](b) ada@exa"));
+        assert!(sent(WebhookFormat::Discord, words).contains(r"\[a\](b)"));
+    }
 }

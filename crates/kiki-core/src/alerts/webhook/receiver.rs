@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    health::{Check, Feature, Health},
-    settings::{Mode, Settings, WebhookFormat, about, label},
+    health::{Check, Feature, Health, why_nothing_is_posted},
+    settings::{Settings, WebhookFormat, about, label},
     time::{DAY, HOUR, Instant, MINUTE, SECOND, Span, doubled, readable},
 };
 
@@ -159,9 +159,8 @@ pub fn checks(
         Some(Err(why)) => vec![address((Health::Broken, why))],
         Some(Ok(receiver)) => vec![address(receiver.line(now))],
     };
-    if settings.reaper.as_ref().is_ok_and(|reaper| reaper.mode != Mode::Act) {
-        let why = "the webhook gets no incident until this is \"act\".";
-        checks.push(check("Incidents", (Health::Warning, about("reaper.mode", why))));
+    if let Some(why) = why_nothing_is_posted(settings) {
+        checks.push(check("Incidents", (Health::Off, format!("The address is set, but {why}."))));
     }
     if settings.paperclip_url == Ok(None) {
         let why = "without it, the webhook's notices have no link to their remedies.";

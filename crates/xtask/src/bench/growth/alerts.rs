@@ -1,4 +1,4 @@
-//! Incidents in Slack: a backlog that shares one summary, and others with a message each.
+//! Incidents in Slack and at a webhook: a backlog that shares one summary, and others with a message each.
 
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ pub fn company(size: usize) -> Script {
         "config": {
             "reaper": { "mode": "act" },
             "slack": { "alertChannel": "alerts", "responders": ["U1"], "appToken": true },
+            "alerts": { "webhookUrl": true },
         },
     });
     let about = format!(
@@ -44,7 +45,7 @@ pub fn company(size: usize) -> Script {
     script.plain_requests(&["summary", "incidents", "stalls", "exemptions", "results", "preview"]);
     script.request("issue-history", "", json!({ "query": { "issueId": id("issue", 0) } }));
     script.plain_requests(&["status", "refresh", "checklist", "check-again"]);
-    script.plain_requests(&["slack-channels", "slack-people", "slack-test"]);
+    script.plain_requests(&["slack-channels", "slack-people", "slack-test", "webhook-test"]);
     let draft = json!({ "settings": { "reaper": { "mode": "act" } } });
     script.request("check-draft", "", json!({ "body": draft }));
     script.request(
