@@ -42,8 +42,8 @@ export function WhereToFindTheAddress() {
           <code>https://api.telegram.org/botTOKEN/sendMessage?chat_id=ID</code>.
         </li>
         <li>
-          <strong>ntfy:</strong> give the topic's address, such as <code>https://ntfy.sh/TOPIC</code>
-          . Anyone who guesses the topic can read it.
+          <strong>ntfy:</strong> give the topic's address, such as{" "}
+          <code>https://ntfy.sh/TOPIC</code>. Anyone who guesses the topic can read it.
         </li>
       </ul>
     </div>

@@ -95,7 +95,9 @@ async function send(
     return { status, retryAfterSeconds, body: text.slice(0, LONGEST_ANSWER_BYTES) };
   } catch (error) {
     // Only the code, since an error's message can name the host.
-    const val = signal.aborted ? "timed out" : String(codeOf(rootCause(error)) ?? "no reason given");
+    const val = signal.aborted
+      ? "timed out"
+      : String(codeOf(rootCause(error)) ?? "no reason given");
     throw new HostFailure({ tag: failureTag(error), val });
   }
 }

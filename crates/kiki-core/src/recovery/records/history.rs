@@ -74,7 +74,9 @@ impl IssueRecords {
         let is_live =
             |run: &Run| run.state != RunState::Scheduled && (is_fed || began_under(brake, run));
         let listed = issue.last_run.iter().filter(|run| began_under(brake, run)).map(ended_at);
-        let mut ends = listed.chain(history.map(|it| it.outran_at));
+        // Setting the issue aside cancels its runs, so those before them say nothing any more.
+        let earlier = history.filter(|_| !company.set_aside.contains_key(&issue.id));
+        let mut ends = listed.chain(earlier.map(|it| it.outran_at));
         issue.live_run.as_ref().is_some_and(is_live) || ends.any(|at| company.now - at < MINUTE)
     }
 }
