@@ -96,7 +96,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
                 let may_pass = !failing.is_of_the_conversation();
                 (restartable && may_pass && !issue.awaits_reconciling, due_at)
             }
-            _ if self.is_unfixed() && self.fix_failed_at().is_some() => (false, due_at),
+            _ if self.is_unfixed() && self.fix_failed_at() >= Some(woken_at) => (false, due_at),
             Evidence::Parked(Parking::BlockerDone) => (true, due_at),
             // Paperclip has only just given up on an issue that it parks.
             Evidence::Parked(how) => (
@@ -270,11 +270,15 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             None => {}
         }
         let failing = self.failing(restartable);
-        if failing.as_ref().is_some_and(|it| it.id == OUTAGE && !it.is_cured) {
-            return failing.map(Evidence::Failing);
-        }
-        if agent.availability != Availability::Available {
+        let is_in_an_outage = failing.as_ref().is_some_and(|it| it.id == OUTAGE && !it.is_cured);
+        // No probe reaches such an agent, so an outage is its cause only while that is news.
+        if agent.availability != Availability::Available
+            && (!is_in_an_outage || self.records.may_have_recovered(company, agent))
+        {
             return Some(Evidence::AgentUnavailable);
+        }
+        if is_in_an_outage {
+            return failing.map(Evidence::Failing);
         }
         company
             .run_in_the_way(issue, Company::is_hung)
@@ -346,10 +350,9 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
     }
 
     /// They were declined, or were plain wakes, whose runs are tied to no issue. Reminders, which
-    /// have a limit, take over, unless a failed fix has stopped those for a day.
+    /// have a limit, take over.
     fn restarts_brought_no_run(&self, held: &HeldBy) -> bool {
         held.restarts >= RESTARTS
-            && self.fix_failed_at().is_none()
             && self.history().is_some_and(|history| history.woken_at > held.failed_at)
             && self.issue.live_run.is_none()
     }

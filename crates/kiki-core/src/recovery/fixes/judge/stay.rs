@@ -81,7 +81,7 @@ impl Task {
             End::Overruled | End::Withdrawn if !has_begun => self.state = TaskState::Skipped,
             _ => {}
         }
-        let keeps_it = has_begun && !matches!(end, End::Failed { .. });
+        let keeps_it = end == End::Overruled || (has_begun && !matches!(end, End::Failed { .. }));
         self.undo.retain(|undo| since.is_some() && !(keeps_it && undo.is_a_return()));
         self.stay.until = self.stay.until.or(self.undo.is_empty().then_some(now));
         self.stay.end = Some(end);
@@ -94,6 +94,9 @@ impl Judge<'_> {
         let (stay, owner) = (&task.stay, task.saw.assignee.as_deref()?);
         let is_as_left = task.undo.iter().any(|undo| undo.applies_to(issue))
             && assigned_agent(issue) == fix.agent_of(task);
+        // Kiki may have crashed before its own change, so the assignee alone proves nothing.
+        let is_a_persons_pick = spare.stand_in().is_some()
+            && self.history().zip(stay.since).is_some_and(|(it, since)| it.assigned_at > since);
         let is_wanted =
             fix.by.is_person() || company.fallbacks.spares_for(owner).any(|it| it == spare);
         let gets_around_a_decision =
@@ -102,7 +105,7 @@ impl Judge<'_> {
             && !(stay.has_begun || fix.uses_page)
             && company.has_a_far_retry(issue);
         match (self.breakdown(spare, issue), &task.state) {
-            _ if stay.is_applied && !is_as_left => Some(End::Overruled),
+            _ if (stay.is_applied && !is_as_left) || is_a_persons_pick => Some(End::Overruled),
             (Some(end), _) => Some(end),
             _ if stay.is_past || !is_wanted || gets_around_a_decision => Some(End::Withdrawn),
             // Paperclip set that retry only after Kiki had looked, and a wake would only join it.
