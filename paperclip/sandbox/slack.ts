@@ -83,6 +83,7 @@ export async function startSlack({ people, channels }: { people: string[]; chann
     return {
       apiUrl,
       botToken: tokenOf("kiki"),
+      tokens: ["kiki", ...people].map(tokenOf),
       channelIds,
       userIds: await ids("users.list", "members"),
       call,

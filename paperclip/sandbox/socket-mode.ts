@@ -1,4 +1,4 @@
-/** What the Slack stand-in lacks, served in front of it: Socket Mode and lost answers. */
+/** What the Slack stand-in lacks, served in front of it: Socket Mode, refused tokens and lost answers. */
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -10,6 +10,7 @@ import { WebSocketServer } from "ws";
 import type { SlackStandIn } from "./slack.ts";
 
 const APP_TOKEN = "xapp-kiki";
+const INVALID_AUTH = { ok: false, error: "invalid_auth" };
 
 /** The same stand-in at a new `apiUrl`. Its `stop` stops both. */
 export async function withSocketMode(slack: SlackStandIn) {
@@ -53,23 +54,27 @@ export async function withSocketMode(slack: SlackStandIn) {
   }
 
   function openConnection(authorization: string) {
-    if (authorization !== `Bearer ${APP_TOKEN}`) return { ok: false, error: "invalid_auth" };
+    if (authorization !== `Bearer ${APP_TOKEN}`) return INVALID_AUTH;
     if (!socket.accepting) return { ok: false, error: "service_unavailable" };
     const ticket = `/link/?ticket=${randomUUID()}`;
     tickets.add(ticket);
     return { ok: true, url: `ws://${address}${ticket}` };
   }
 
+  async function forward(method: string, authorization: string, body: URLSearchParams) {
+    if (!slack.tokens.some((token) => authorization === `Bearer ${token}`)) return INVALID_AUTH;
+    const options = { method: "POST", headers: { authorization }, body };
+    return (await (await fetch(slack.apiUrl + method, options)).json()) as unknown;
+  }
+
   async function answer(request: IncomingMessage, response: ServerResponse) {
     const method = request.url?.split("/").at(-1) ?? "";
     const authorization = request.headers.authorization ?? "";
     const body = new URLSearchParams(await text(request));
-    const forward = () =>
-      fetch(slack.apiUrl + method, { method: "POST", headers: { authorization }, body });
     const reply: unknown =
       method === "apps.connections.open"
         ? openConnection(authorization)
-        : await (await forward()).json();
+        : await forward(method, authorization, body);
     if (answersToLose.delete(method)) response.destroy();
     else response.setHeader("content-type", "application/json").end(JSON.stringify(reply));
   }

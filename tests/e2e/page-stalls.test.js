@@ -55,7 +55,7 @@ test("a search finds an incident by its root issue, and survives Back", async (t
   await root.click();
   await page.waitForURL(/\/issues\//);
   await page.goBack();
-  await page.getByText("Dead blocker", { exact: true }).waitFor();
+  await section(page, "Incidents").getByText("Dead blocker", { exact: true }).waitFor();
   assert.equal(await page.getByRole("searchbox").inputValue(), "payment provider");
   assert.equal(await page.getByRole("combobox", { name: "Cause" }).inputValue(), "dead-blocker");
   assert.equal(await paused.count(), 0);

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { startSlack } from "../../paperclip/sandbox/slack.ts";
+import { withSocketMode } from "../../paperclip/sandbox/socket-mode.ts";
 import { button, newTab, row, section } from "./harness/browser.js";
-import { admin, newCompany, newSlack, operator, paperclip, viewer } from "./harness/logins.js";
+import { admin, newCompany, operator, paperclip, viewer } from "./harness/logins.js";
 
 const field = (page, label) => page.getByLabel(label, { exact: true });
 const beside = (page, label) => page.locator(".kiki-field", { has: field(page, label) });
@@ -53,7 +55,8 @@ test("one press lists the first stall, and a second step lets Kiki act", async (
 
 test("Slack is connected by the screens, and the checklist follows its secret", async (t) => {
   const company = await newCompany(t, "Chatty");
-  const slack = await newSlack(t, { people: ["alice"], channels: ["alerts"] });
+  const slack = await withSocketMode(await startSlack({ people: ["alice"], channels: ["alerts"] }));
+  t.after(() => slack.stop());
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await newTab(t, { as: admin, permissions });
   await openSettings(page, company);

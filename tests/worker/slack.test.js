@@ -114,7 +114,7 @@ test("no reply or error holds the token, even if the server quotes it", async (t
   const failed = await until("the socket fails", async () => (await slack().listen(true)).val);
   assert.match(failed, /bad Bearer \[token\]/);
 
-  const twoLines = hookOf(t, { apiUrl, appToken: SECRET }, `${TOKEN}\n${TOKEN}`);
+  const twoLines = hookOf(t, { apiUrl, appToken: SECRET }, "very-secret\nvery-secret");
   const refusal = await failureOf(twoLines.slack().call("auth.test", []));
   const socket = await until(
     "the socket fails",

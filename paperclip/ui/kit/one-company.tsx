@@ -1,7 +1,6 @@
 /** Shows a view only while the address, Paperclip's selection and the view mean the same company. */
 
 import type { Company } from "@paperclipai/shared";
-import { useHostNavigation } from "@paperclipai/plugin-sdk/ui";
 import type { ReactNode } from "react";
 import { useCompany, useSelection } from "../data/company.ts";
 import { RARELY, useResource } from "../data/resource.ts";
@@ -27,19 +26,18 @@ export function CompanyName() {
 
 function WhichCompany({ prefix, otherId }: { prefix?: string; otherId: string }) {
   const { data: companies } = useResource<Company[]>("/api/companies", RARELY);
-  const navigation = useHostNavigation();
   const ofAddress = companies?.find(({ issuePrefix }) => issuePrefix.toUpperCase() === prefix);
   const other = companies?.find(({ id }) => id === otherId);
   const [here, there] = [ofAddress?.name ?? prefix, other?.name ?? "another company"];
   const look = { className: "kiki-button", "data-look": "outline" };
+  // Plain links, since Paperclip selects the company of the address only when it loads.
   const choices = (
     <div className="kiki-actions">
-      {/* Paperclip selects the company of the address only when it loads. */}
       <a {...look} href={location.pathname + location.search}>
         Switch to <bdi>{here}</bdi>
       </a>
       {other && (
-        <a {...look} {...navigation.linkProps(`/${other.issuePrefix}/kiki`)}>
+        <a {...look} href={`/${other.issuePrefix}/kiki`}>
           Stay in <bdi>{there}</bdi>
         </a>
       )}

@@ -95,9 +95,8 @@ async function send(
     return { status, retryAfterSeconds, body: text.slice(0, LONGEST_ANSWER_BYTES) };
   } catch (error) {
     // Only the code, since an error's message can name the host.
-    const val = signal.aborted
-      ? "timed out"
-      : String(codeOf(rootCause(error)) ?? "no reason given");
+    const code = signal.aborted ? "timed out" : codeOf(rootCause(error));
+    const val = typeof code === "string" ? code : "no reason given";
     throw new HostFailure({ tag: failureTag(error), val });
   }
 }

@@ -14,13 +14,13 @@ const MARK: &str = "[secret]";
 
 /// Matches any text that holds one.
 pub(crate) fn pattern() -> String {
-    Vec::from_iter(certain_secrets().map(|(_, pattern)| pattern)).join("|")
+    Vec::from_iter(certain_secrets(|_| true)).join("|")
 }
 
 /// Every hook reads the settings, so a pattern is compiled only if the text could match it.
 fn holds_one(text: &str) -> bool {
-    let matches = |pattern: &str| Regex::new(pattern).expect("a valid pattern").is_match(text);
-    certain_secrets().any(|(clue, pattern)| text.contains(clue) && matches(&pattern))
+    let matches = |pattern: String| Regex::new(&pattern).expect("a valid pattern").is_match(text);
+    certain_secrets(|clue| text.contains(clue)).any(matches)
 }
 
 /// For a sentence that was stored while Kiki still quoted such settings.

@@ -1,7 +1,5 @@
 //! What a word's spelling alone says about it.
 
-use std::borrow::Cow;
-
 use super::vocabulary::is_technical_term;
 
 /// How well-known services begin their keys.
@@ -18,8 +16,9 @@ const WEBHOOKS: [&str; 5] = [
 ];
 
 /// The secrets that cannot be a name, a model's id or a certificate, for where a guess would refuse
-/// a good value. Each is a text that it holds, and a pattern that Rust and JavaScript read alike.
-pub fn certain_secrets() -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
+/// a good value, as patterns that Rust and JavaScript read alike. `may_hold` is asked about a text
+/// that each must hold, so that few are built.
+pub fn certain_secrets(may_hold: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = String> {
     let whole = [
         ("xox", r"xox[a-eprs]-[A-Za-z0-9]"),
         ("xapp-", r"\bxapp-[A-Za-z0-9]"),
@@ -30,13 +29,14 @@ pub fn certain_secrets() -> impl Iterator<Item = (&'static str, Cow<'static, str
         ("PRIVATE KEY", "PRIVATE KEY-----"),
     ];
     let escaped = |text: &str| text.replace('.', r"\.");
-    let keys = KEY_PREFIXES.split(' ').map(move |prefix| {
+    let keys = KEY_PREFIXES.split(' ').filter(move |it| may_hold(it)).map(move |prefix| {
         // Letters alone can begin a line of a certificate.
         let start = if prefix.contains(['-', '_', '.']) { r"\b" } else { "^ *" };
-        (prefix, format!(r"{start}{}[\w.-]*[A-Za-z0-9]{{16}}", escaped(prefix)).into())
+        format!(r"{start}{}[\w.-]*[A-Za-z0-9]{{16}}", escaped(prefix))
     });
-    let webhooks = WEBHOOKS.into_iter().map(move |start| (start, escaped(start).into()));
-    whole.into_iter().map(|(clue, pattern)| (clue, pattern.into())).chain(webhooks).chain(keys)
+    let webhooks = WEBHOOKS.into_iter().filter(move |it| may_hold(it)).map(escaped);
+    let whole = whole.into_iter().filter(move |(clue, _)| may_hold(clue));
+    whole.map(|(_, pattern)| pattern.into()).chain(webhooks).chain(keys)
 }
 
 /// Whether an address, without its scheme, is its own key.
