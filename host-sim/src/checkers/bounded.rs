@@ -18,6 +18,7 @@ const PROFILE: usize = 2 << 20;
 const PER_CANDIDATE: usize = 256;
 /// The strong and the weak ones that comments may leave, of 280 characters each.
 const ALL_CANDIDATES: usize = 5_500 * (PER_CANDIDATE + 2 * 280);
+const MOST_WAITING_FOR_THE_EDITOR: usize = 2_000;
 
 pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
     let has_profile = world.journal.iter().any(|entry| match &entry.fact {
@@ -37,6 +38,7 @@ pub fn check(world: &World, scenario: &Scenario) -> Option<String> {
         + PER_PROPOSAL * (waiting.len() + settled.len().min(MOST_SETTLED_PROPOSALS))
         + if has_profile { PROFILE } else { 0 }
         + room_for_candidates(world)
+        + room_for_the_editor(world)
         // An unreadable document is copied when it is reset.
         + 2 * planted.map(String::len).sum::<usize>();
     let stored = world.most_stored;
@@ -57,4 +59,12 @@ fn room_for_candidates(world: &World) -> usize {
         sentences * PER_CANDIDATE + 2 * comment.body.len()
     });
     if world.journal.iter().any(learns) { comments.sum::<usize>().min(ALL_CANDIDATES) } else { 0 }
+}
+
+/// The newest comments wait for it whole, and a batch of them is kept once more.
+fn room_for_the_editor(world: &World) -> usize {
+    let has_one = |entry: &Entry| matches!(&entry.fact, Fact::Settings(it) if it["guidance"]["editorAgentId"].is_string());
+    let waiting = world.people_comments.iter().rev().take(MOST_WAITING_FOR_THE_EDITOR);
+    let room = waiting.map(|comment| PER_CANDIDATE + 2 * comment.body.len());
+    if world.journal.iter().any(has_one) { room.sum() } else { 0 }
 }

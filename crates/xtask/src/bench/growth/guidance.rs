@@ -9,6 +9,7 @@ use super::prose::{remark, rule, rule_id, word, words};
 use super::script::{MINUTE, Script};
 use crate::bench::scenarios::id;
 
+const COMMENTS: usize = 1000;
 const COMMENTS_PER_JOB: usize = 1000;
 /// The scenario's first day, counted from 1970.
 const TODAY: usize = 20_458;
@@ -47,8 +48,8 @@ impl Team {
     /// Kiki has read everything, and given each agent its text.
     fn settled(&self, name: String) -> Script {
         let Self { agents, approved, talk } = *self;
-        let (issues, comments, dismissed) = (100 * talk, 1000 * talk, 20 * talk);
-        let issue = |n| json!({ "id": id("issue", n), "assignee": id("agent", n % agents) });
+        let (issues, comments, dismissed) = (100 * talk, COMMENTS * talk, 20 * talk);
+        let issue = |n| json!({ "id": issue_id(n), "assignee": id("agent", n % agents) });
         let scenario = json!({
             "agents": (0..agents).map(agent).collect::<Value>(),
             "issues": (0..issues).map(issue).collect::<Value>(),
@@ -142,7 +143,8 @@ fn learning(script: &mut Script, size: usize) {
     // A new editor gets every comment, so they are read again.
     script.pass(size);
     script.job("signals", "hands the editor its batch", "invokes");
-    let quotes = json!([{ "sourceId": "comment-1", "text": "Have another look" }]);
+    let latest = format!("comment-{}", COMMENTS * size + 2);
+    let quotes = json!([{ "sourceId": latest, "text": "before the" }]);
     let body = json!({ "text": rule(NEW + 2), "quotes": quotes });
     let editor = id("agent", 1);
     script.request("suggest-convention", "", json!({ "by": editor, "body": body, "status": 201 }));
@@ -155,7 +157,12 @@ fn agent(number: usize) -> Value {
 }
 
 fn comment(issue: usize, text: String) -> Value {
-    json!({ "comment": { "issue": id("issue", issue), "text": text } })
+    json!({ "comment": { "issue": issue_id(issue), "text": text } })
+}
+
+/// The editor is handed the issues in the order of their ids, and quotes a comment on the first.
+fn issue_id(number: usize) -> String {
+    if number == 0 { "0".repeat(32) } else { id("issue", number) }
 }
 
 fn review(number: usize, action: &str) -> Value {

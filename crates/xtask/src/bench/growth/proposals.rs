@@ -47,16 +47,19 @@ pub fn company(size: usize) -> Script {
     script.job("proposals", "posts one", "posts");
     script.event("reaction", "approves", react(new, "+1"), "todo");
 
-    for (number, decision) in waiting.zip(["approve", "reject"]) {
+    for (number, decision) in waiting.clone().zip(["approve", "reject"]) {
         let body =
             json!({ "issueId": id("proposal", number), "decision": decision, "reason": "No." });
         script.request("decide-proposal", decision, json!({ "body": body }));
     }
     script.job("proposals", "edits two messages", "edits");
-    let mut polled = react(each + 2, "x");
-    polled["react"]["events"] = 0.into();
-    script.step(polled);
-    script.job("proposals", "finds a rejection", "cancelled");
+    // A job polls only 30 messages, so it finds at least one of two that lie far apart.
+    for number in waiting.skip(2).step_by(each / 2) {
+        let mut polled = react(number, "x");
+        polled["react"]["events"] = 0.into();
+        script.step(polled);
+    }
+    script.job("proposals", "finds rejections", "cancelled");
 
     script.wait_for(59 * MINUTE);
     script.job("maintenance", "asks the PO agent", "invokes");
