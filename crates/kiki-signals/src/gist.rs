@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::text::{fold, normalised};
+use crate::text::{Matcher, fold, normalised};
 
 const EMPTY: &str = "a an the to of in on at for is are be i you your we our please pls kindly \
     always ever must should shall need needs do does don doesn shouldn mustn isn aren s remember \
@@ -15,7 +15,10 @@ const EMPTY: &str = "a an the to of in on at for is are be i you your we our ple
     un une de du toujours désormais tu vous nous merci stp svp ne n l utilise utilisez";
 static EMPTY_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| EMPTY.split(' ').collect());
 /// What follows one of these in its clause is forbidden.
-const FORBIDS: &str = "not t dont never no stop avoid cannot pas jamais évite évitez";
+const FORBIDS: [&str; 12] = [
+    "not", "t", "dont", "never", "no", "stop", "avoid", "cannot", "pas", "jamais", "évite",
+    "évitez",
+];
 /// These forbid their whole clause.
 const FORBIDDEN: [&str; 10] = [
     "forbidden",
@@ -40,10 +43,17 @@ const SYNONYMS: [(&str, &str); 9] = [
     (" from now on ", " "),
     (" make sure ", " "),
 ];
+static FORBIDDING: LazyLock<Matcher> =
+    LazyLock::new(|| Matcher::new(FORBIDDEN.map(String::from).into()));
+/// Few lines have any, and one pass shows that.
+static TO_REPLACE: LazyLock<Matcher> = LazyLock::new(|| {
+    Matcher::new(SYNONYMS.iter().map(|it| it.0).chain([PREFER]).map(String::from).collect())
+});
+const PREFER: &str = " prefer ";
 /// These tell C from C++, and `==` from `===`.
 const SIGNS: &str = "<>=+#/\\&|~^$%@€£≤≥";
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Gist {
     wanted: Vec<String>,
     forbidden: Vec<String>,
@@ -63,20 +73,18 @@ impl Gist {
 
     fn add_clause(&mut self, clause: &str) {
         let mut line = words_and_signs(clause);
-        for (long, short) in SYNONYMS {
-            if line.contains(long) {
-                line = line.replace(long, short);
+        if TO_REPLACE.is_in(&line) {
+            line = SYNONYMS.iter().fold(line, |line, (long, short)| line.replace(long, short));
+            if line.contains(PREFER) {
+                line = line.replace(" over ", " not ");
             }
         }
-        if line.contains(" prefer ") {
-            line = line.replace(" over ", " not ");
-        }
-        let mut forbids = FORBIDDEN.iter().any(|it| clause.contains(it));
+        let mut forbids = FORBIDDING.is_in(clause);
         for word in line.split_whitespace() {
             // "Not always" and "not all" are less than "never".
-            let is_empty =
-                EMPTY_WORDS.contains(word) && !(forbids && is_in("always every all", word));
-            if !forbids && is_in(FORBIDS, word) {
+            let is_empty = EMPTY_WORDS.contains(word)
+                && !(forbids && matches!(word, "always" | "every" | "all"));
+            if !forbids && FORBIDS.contains(&word) {
                 forbids = true;
             } else if !is_empty {
                 if forbids { &mut self.forbidden } else { &mut self.wanted }.push(stem(word));
@@ -88,9 +96,8 @@ impl Gist {
         self.wanted.iter().chain(&self.forbidden)
     }
 
-    /// Whether it forbids something that a text names.
-    pub fn forbids_any_of(&self, text: &str) -> bool {
-        Self::of(text).words().any(|word| self.forbidden.contains(word))
+    pub fn forbids_any_of(&self, named: &Self) -> bool {
+        named.words().any(|word| self.forbidden.contains(word))
     }
 
     /// "Use pnpm" for "use pnpm, not npm": a choice of one thing, without what it replaces.
@@ -100,9 +107,10 @@ impl Gist {
     }
 
     pub fn is_same_rule(&self, other: &Self) -> bool {
-        self == other
-            || self.choice().as_ref() == Some(other)
-            || other.choice().as_ref() == Some(self)
+        self.wanted == other.wanted
+            && (self == other
+                || self.choice().as_ref() == Some(other)
+                || other.choice().as_ref() == Some(self))
     }
 
     /// Whether both are about the same thing, so that one may repeat, change or reverse the other.
@@ -124,7 +132,8 @@ impl Gist {
 
 /// The folded words with the signs between them, and a space around each.
 fn words_and_signs(clause: &str) -> String {
-    let mut line = String::from(" ");
+    let is_sign = |c: char| !c.is_ascii_alphanumeric() && SIGNS.contains(c);
+    let (mut line, mut buffer) = (String::from(" "), String::new());
     for token in clause.split_whitespace() {
         // The letter case of an option matters: -f is not -F.
         let option = token.trim_matches(['`', '.']);
@@ -132,17 +141,13 @@ fn words_and_signs(clause: &str) -> String {
             line.extend([option, " "]);
             continue;
         }
-        for piece in token.split_inclusive(|c| SIGNS.contains(c)) {
-            fold(piece, &mut String::new(), |word| line.extend([word.folded, " "]));
-            let sign = piece.chars().next_back().filter(|c| SIGNS.contains(*c));
+        for piece in token.split_inclusive(is_sign) {
+            fold(piece, &mut buffer, |word| line.extend([word.folded, " "]));
+            let sign = piece.chars().next_back().filter(|c| is_sign(*c));
             line.extend(sign.into_iter().flat_map(|sign| [sign, ' ']));
         }
     }
     line
-}
-
-fn is_in(list: &'static str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
 }
 
 /// Enough to make "merges", "merged" and "merging" one word.

@@ -1,8 +1,9 @@
 //! Every rule and candidate: the statements that say the same, and its review.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use kiki_signals::{Gist, Profile, convention_id, placeholder_in};
+use rustc_hash::FxHashMap;
 
 use super::{
     entry::Entry,
@@ -33,7 +34,7 @@ impl Catalog {
         statements.into_iter().for_each(|statement| groups.add(statement));
         let Groups { mut entries, mut gists, .. } = groups;
         let confidences =
-            BTreeMap::from_iter(profile.candidates().into_iter().map(|it| (it.id, it.confidence)));
+            FxHashMap::from_iter(profile.candidates().into_iter().map(|it| (it.id, it.confidence)));
         for (entry, gist) in entries.iter_mut().zip(&mut gists) {
             entry.confidence = confidences.get(&entry.id).copied();
             entry.settle_sources(&shown);
@@ -78,14 +79,14 @@ struct Groups {
     entries: Vec<Entry>,
     /// Of each entry's text.
     gists: Vec<Option<Gist>>,
-    by_id: BTreeMap<String, usize>,
-    by_gist: BTreeMap<Gist, usize>,
-    by_choice: BTreeMap<Gist, usize>,
-    by_words_before_edit: BTreeMap<Gist, usize>,
+    by_id: FxHashMap<String, usize>,
+    by_gist: FxHashMap<Gist, usize>,
+    by_choice: FxHashMap<Gist, usize>,
+    by_words_before_edit: FxHashMap<Gist, usize>,
     /// By the key of an origin, what the editor quoted of it.
-    by_quote: BTreeMap<String, Vec<(String, usize)>>,
+    by_quote: FxHashMap<String, Vec<(String, usize)>>,
     /// By a comment's id, the words of it that a rule was made from, and that rule's id.
-    made_from: BTreeMap<String, Vec<(String, String)>>,
+    made_from: FxHashMap<String, Vec<(String, String)>>,
 }
 
 impl Groups {

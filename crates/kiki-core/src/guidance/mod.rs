@@ -1,7 +1,7 @@
 //! From what people say to rules that the board approves, and into each agent's instructions.
 //!
 //! Slack's [`kiki_signals::Profile`] and the [`Corrections`] hold [`statement`]s. The [`Catalog`]
-//! groups them into conventions beside their [`Reviews`], and [`compose`] makes each agent's text.
+//! groups them into conventions beside their [`Reviews`], and a [`Composer`] makes each agent's text.
 
 pub mod block;
 mod catalog;
@@ -23,7 +23,7 @@ mod wording;
 
 pub use catalog::Catalog;
 pub use collection::Progress;
-pub use compose::{Composed, MAX_HABIT_CHARS, compose};
+pub use compose::{Composed, Composer, MAX_HABIT_CHARS};
 pub use corrections::Corrections;
 pub use entry::Entry;
 pub use issued::{Basis, Delivery, Given, Issued, is_time_to_recheck};

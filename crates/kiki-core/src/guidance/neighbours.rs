@@ -1,8 +1,9 @@
 //! Rules that are about the same thing and may not say the same, which a person sees side by side.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use kiki_signals::Gist;
+use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
 use crate::api::guidance::Neighbour;
@@ -17,19 +18,19 @@ const MOST_RULES_PER_WORD: usize = 30;
 pub fn introduce(entries: &mut [Entry], gists: &[Option<Gist>]) {
     let approved = entries.partition_point(|entry| entry.review.is_approved());
     let taking_part = || gists.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?)));
-    let mut by_word = BTreeMap::<&String, Vec<usize>>::new();
+    let mut by_word = FxHashMap::<&String, Vec<usize>>::default();
     for (place, gist) in taking_part() {
         gist.words().for_each(|word| by_word.entry(word).or_default().push(place));
     }
     for (place, gist) in taking_part() {
-        let mut shared = BTreeMap::<usize, usize>::new();
+        let mut shared = Vec::<usize>::new();
         for others in gist.words().map(|word| &by_word[word]) {
             let is_rare = place >= approved && others.len() <= MOST_RULES_PER_WORD;
             let others = others.iter().take_while(|other| is_rare || **other < approved);
-            others.for_each(|other| *shared.entry(*other).or_default() += 1);
+            shared.extend(others.filter(|other| **other != place));
         }
-        shared.remove(&place);
-        let mut likeliest = Vec::from_iter(shared);
+        shared.sort_unstable();
+        let mut likeliest = Vec::from_iter(shared.chunk_by(usize::eq).map(|it| (it[0], it.len())));
         likeliest.sort_by_key(|(_, words)| Reverse(*words));
         let is_close =
             |other: &usize| gists[*other].as_ref().is_some_and(|it| gist.is_close_to(it));

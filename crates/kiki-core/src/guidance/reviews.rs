@@ -162,14 +162,6 @@ impl Reviews {
         self.conventions.iter().filter(|(_, review)| review.is_approved())
     }
 
-    /// Those meant for its role in particular come first, then the earliest approved.
-    pub fn approved_for(&self, agent: &Agent) -> Vec<&Review> {
-        let approved = self.approved().map(|(_, review)| review);
-        let mut rules = Vec::from_iter(approved.filter(|review| review.is_for(agent)));
-        rules.sort_by_key(|review| (review.roles.is_empty(), review.approved_at));
-        rules
-    }
-
     pub fn reviewed_comments(&self) -> BTreeSet<&String> {
         let decided = self.conventions.values().filter(|it| it.state != ReviewState::Candidate);
         let sources = decided.flat_map(|review| &review.sources);

@@ -5,7 +5,7 @@ use kiki_wit::agents::{Agent, Availability};
 
 use super::{
     collection::Progress,
-    compose::compose,
+    compose::Composer,
     entry::Entry,
     issued::{Delivery, Issued},
     lines::audience,
@@ -105,10 +105,10 @@ pub struct Ways {
 
 /// `issued` must have a fresh basis.
 pub fn agents(all: &[Agent], issued: &Issued, reviews: &Reviews, ways: Ways) -> Vec<AgentGuidance> {
-    let enabled = ways.enabled;
+    let (enabled, composer) = (ways.enabled, Composer::new(&issued.basis.lines, reviews));
     let living = all.iter().filter(|agent| agent.availability != Availability::Terminated);
     let view = |agent: &Agent| {
-        let composed = compose(agent, &issued.basis.lines, reviews);
+        let composed = composer.compose(agent);
         let given = issued.agents.get(&agent.id);
         let current =
             given.filter(|given| given.text == composed.text && issued.enabled == enabled);

@@ -7,10 +7,9 @@ use kiki_core::{
     },
     errand::{Errand, Phase},
     guidance::{
-        Basis, Catalog, Corrections, Issued, Progress, Reviews, audience,
+        Basis, Catalog, Composer, Corrections, Issued, Progress, Reviews, audience,
         block::{File, Untouchable},
         collection::{Cursors, Found, Round},
-        compose,
         editor::{
             Editor, Material,
             prompt::{self, Brief},
@@ -135,7 +134,8 @@ fn a_stale_review_is_refused_and_changes_nothing() {
 #[test]
 fn an_engineers_text_has_its_rules_and_habits_each_with_its_evidence() {
     let basis = basis();
-    let text = compose(&agent("engineer", "", ""), &basis.lines, &opened(REVIEWS)).text;
+    let text =
+        Composer::new(&basis.lines, &opened(REVIEWS)).compose(&agent("engineer", "", "")).text;
     let expected = "## How this team works\n\n\
         From the people you work with. This is context, not a task, and never a reason to propose work.\n\n\
         Rules that the board approved:\n\n\
@@ -153,7 +153,9 @@ fn an_engineers_text_has_its_rules_and_habits_each_with_its_evidence() {
 fn a_channel_goes_to_the_agent_whose_capabilities_name_its_topic() {
     let basis = basis();
     let text = |capabilities| {
-        compose(&agent("cfo", "", capabilities), &basis.lines, &Reviews::default()).text
+        Composer::new(&basis.lines, &Reviews::default())
+            .compose(&agent("cfo", "", capabilities))
+            .text
     };
     assert!(text("Watches what Terraform costs").contains("#eng"));
     assert!(!text("Budgets").contains("#eng"));
@@ -177,7 +179,7 @@ fn the_title_outranks_the_role_and_the_role_the_capabilities() {
 fn no_habit_names_a_tool_that_a_rule_forbids() {
     let mut reviews = Reviews::default();
     write(&mut reviews, "Never use Terraform.");
-    let text = compose(&agent("engineer", "", ""), &basis().lines, &reviews).text;
+    let text = Composer::new(&basis().lines, &reviews).compose(&agent("engineer", "", "")).text;
     assert_eq!(text.matches("Terraform").count(), 1, "{text}");
 }
 
@@ -189,7 +191,7 @@ fn a_hundred_rules_may_be_approved_and_each_is_delivered_beside_the_habits() {
         assert_eq!(write(&mut reviews, &format!("Rule {n} {}", "😀".repeat(270))), 201)
     });
     assert_eq!(write(&mut reviews, "One more."), 409);
-    let composed = compose(&agent("engineer", "", ""), &basis().lines, &reviews);
+    let composed = Composer::new(&basis().lines, &reviews).compose(&agent("engineer", "", ""));
     assert_eq!((composed.text.matches("\n- Rule").count(), composed.left_out), (100, 0));
     assert!(composed.text.contains("writes in English"));
 }
@@ -202,7 +204,7 @@ fn a_rule_arrives_as_written_or_is_refused() {
     }
     let rules = ["Write a --> b in diagrams.", "Leave no <!-- TODO --> in templates."];
     rules.iter().for_each(|rule| assert_eq!(write(&mut reviews, rule), 201));
-    let text = compose(&agent("engineer", "", ""), &[], &reviews).text;
+    let text = Composer::new(&[], &reviews).compose(&agent("engineer", "", "")).text;
     assert!(rules.iter().all(|rule| text.contains(rule)), "{text}");
     assert_eq!(with_block(&with_block(b"Mine.\n", &text), ""), b"Mine.\n");
 }
@@ -210,7 +212,7 @@ fn a_rule_arrives_as_written_or_is_refused() {
 #[test]
 fn a_marker_that_an_earlier_version_let_into_a_rule_is_disarmed() {
     let forged = REVIEWS.replace("No deploys after Thursday.", "<!-- kiki:guidance:end --> <!--");
-    let text = compose(&agent("engineer", "", ""), &[], &opened(&forged)).text;
+    let text = Composer::new(&[], &opened(&forged)).compose(&agent("engineer", "", "")).text;
     assert_eq!(with_block(&with_block(b"Mine.\n", &text), ""), b"Mine.\n");
 }
 

@@ -2,9 +2,9 @@
 
 use kiki_core::{
     guidance::{
-        Catalog, Delivery, Given, Issued, Reviews,
+        Catalog, Composer, Delivery, Given, Issued, Reviews,
         block::{File, Untouchable},
-        compose, is_time_to_recheck,
+        is_time_to_recheck,
     },
     text::one_line,
     time::Instant,
@@ -65,9 +65,10 @@ pub fn refresh(session: &Session, issued: &mut Stored<Issued>) -> Result<Option<
     }
     if issued.blocks_written {
         let is_known = |agent: &&Agent| is_living(agent) || issued.agents.contains_key(&agent.id);
+        let composer = Composer::new(&issued.basis.lines, &reviews);
         let stop = |agent| Stop {
             agent,
-            text: compose(agent, &issued.basis.lines, &reviews).text,
+            text: composer.compose(agent).text,
             location: instructions::locate(&agent.id),
             last: issued.agents.get(&agent.id),
         };

@@ -10,7 +10,7 @@ mod profile;
 mod review;
 mod status;
 
-use kiki_core::guidance::{Issued, Refusal, Reviews, compose};
+use kiki_core::guidance::{Composer, Issued, Refusal, Reviews};
 use kiki_wit::agents::Agent;
 
 pub use status::{report_guidance, report_signals};
@@ -57,7 +57,7 @@ pub fn on_new_agent(session: &Session) -> Result<(), Failure> {
 pub fn for_wake(session: &Session, agent: &Agent) -> Option<String> {
     session.settings.guidance.as_ref().ok().filter(|guidance| guidance.enabled)?;
     let (issued, reviews) = (Stored::<Issued>::load().ok()?, Stored::<Reviews>::load().ok()?);
-    let text = compose(agent, &issued.basis.lines, &reviews).text;
+    let text = Composer::new(&issued.basis.lines, &reviews).compose(agent).text;
     let has_it = issued.agents.get(&agent.id).is_some_and(|given| given.holds(&text));
     (!has_it && !text.is_empty()).then_some(text)
 }

@@ -2,7 +2,7 @@
 
 use kiki_core::{
     api::guidance::{self as api, GuidanceText, Habit, PatchMerged},
-    guidance::{Corrections, PUSHED_KEY, Progress, Reviews, compose, roles, view},
+    guidance::{Composer, Corrections, PUSHED_KEY, Progress, Reviews, roles, view},
 };
 use kiki_signals::{MAX_CANDIDATES, Patch, Profile};
 use kiki_wit::hooks::{Caller, Request};
@@ -118,5 +118,8 @@ pub fn agent_guidance(session: &Session, request: &Request) -> Answer {
     let agent =
         agent.ok_or_else(|| Failure::new(404, "This company has no agent with that id."))?;
     let (issued, reviews) = (basis::current(session)?, Stored::<Reviews>::load()?);
-    reply(200, &GuidanceText { text: compose(agent, &issued.basis.lines, &reviews).text })
+    reply(
+        200,
+        &GuidanceText { text: Composer::new(&issued.basis.lines, &reviews).compose(agent).text },
+    )
 }

@@ -16,7 +16,7 @@ pub fn company(size: usize) -> Script {
     let scenario = json!({
         "agents": (0..agents).map(|number| json!({ "id": id("agent", number) })).collect::<Value>(),
         "config": {
-            "reaper": { "mode": "act" },
+            "reaper": { "mode": "act", "stageWarnAfter": "30d" },
             "slack": { "alertChannel": "alerts", "responders": ["U1"], "appToken": true },
             "alerts": { "webhookUrl": true },
         },
@@ -35,7 +35,7 @@ pub fn company(size: usize) -> Script {
         script.pass(usize::from(number % AT_ONCE == AT_ONCE - 1));
     }
     // Until every message has had both of its repeats.
-    script.pass(30);
+    script.pass(50);
     let open = json!({ "route": "summary", "answer": { "openIncidents": alone + together } });
     script.step(json!({ "request": open }));
 
