@@ -130,7 +130,7 @@ impl KnownFailure {
                         ended_at: entry.wall,
                     };
                     self.failures.entry(entry.who.clone()).or_default().push(failure);
-                } else if *executed && *state == RunState::Cancelled {
+                } else if *state == RunState::Cancelled && (*executed || entry.is_persons_stop()) {
                     // Its latest run has not failed.
                     self.failures.remove(&entry.who);
                 }

@@ -1,6 +1,6 @@
 //! The fixes that are at work, and who asked for them. Each remedy's effects must come from one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::bindings::tracker::Change;
 use crate::bindings::types::RunState;
@@ -101,6 +101,11 @@ impl Mandate {
 }
 
 impl SlackRequest {
+    fn distance_to(&self, fix: &Fix) -> usize {
+        let [own, others] = [&self.about, &fix.issues].map(BTreeSet::from_iter);
+        own.symmetric_difference(&others).count()
+    }
+
     fn asks_for(&self, fix: &Fix) -> bool {
         let is_about_it =
             self.about.is_empty() || self.about.iter().any(|it| fix.issues.contains(it));
@@ -227,8 +232,10 @@ impl Mandates {
             self.all[place].issues.extend(fix.issues.iter().cloned());
             &mut self.all[place]
         } else {
-            let request = self.requests.iter().position(|request| request.asks_for(fix));
-            let request = request.map(|place| self.requests.remove(place));
+            // A request that fits less well may yet be needed for another fix.
+            let fitting = self.requests.iter().enumerate().filter(|(_, it)| it.asks_for(fix));
+            let best = fitting.min_by_key(|(_, it)| it.distance_to(fix));
+            let request = best.map(|(place, _)| place).map(|it| self.requests.remove(it));
             let mandate = self.add(entry, &fix.incident, &fix.remedy, &fix.issues);
             mandate.is_asked_for = request.is_some() || fix.is_inherited;
             mandate.is_inherited = fix.is_inherited;

@@ -21,6 +21,8 @@ impl Checker for Once {
         match &entry.fact {
             Fact::StateReplaced => *self = Once::default(),
             Fact::TextChanged => drop(self.revised.insert(entry.issue_id()?.into())),
+            // A second fix says so in the same words.
+            Fact::FixBegan(fix) => self.comments.retain(|issue, _| !fix.issues.contains(issue)),
             Fact::PostDeleted { ts } => self.posts.retain(|_, posted| posted != ts),
             Fact::Posted(post) => {
                 let identity = match (&post.metadata, &entry.issue) {

@@ -31,7 +31,9 @@ impl Truth<'_> {
         let own_run: Vec<_> = own_run.filter(|run| run.state == RunState::Running).collect();
         // A plain wake of the agent resumes no issue's session, and so never meets its error.
         let latest = self.agent.ended_runs.last().map(|run| world.runs[*run].row.state);
-        let can_be_seen = world.host.has_issue_wake || latest == Some(RunState::Failed);
+        // Nor does it run while it is queued behind another.
+        let can_be_seen = world.host.has_issue_wake
+            || (latest == Some(RunState::Failed) && self.agent.live_runs.is_empty());
         let still_fails = (self.agent.on_wake == OnWake::Fails && can_be_seen)
             || (world.host.has_issue_wake && world.session_error(self.number).is_some());
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();

@@ -43,17 +43,23 @@ pub fn shrink(component: &Component, scenario: Value, failure: Failure) -> (Valu
     }
 }
 
+/// The rule and the first words of its complaint, without ids and numbers.
+fn kind(failure: &Failure) -> (&str, Vec<&str>) {
+    let words = failure.text.split(' ').filter(|word| !word.contains(char::is_numeric));
+    (failure.rule, words.take(6).collect())
+}
+
 impl Shrinker<'_> {
     fn must_settle(&self) -> bool {
         ["settled", "ends", "overrides"].contains(&self.failure.rule)
     }
 
-    /// Keeps the edit if the scenario is still valid and breaks the same rule.
+    /// Keeps the edit if the scenario is still valid and breaks the same rule in the same way.
     fn try_edit(&mut self, edit: impl FnOnce(&mut Value)) -> bool {
         let mut candidate = self.scenario.clone();
         edit(&mut candidate);
         let failures = attempt(self.component, &candidate).map(|(failures, _)| failures);
-        let same = failures.into_iter().flatten().find(|it| it.rule == self.failure.rule);
+        let same = failures.into_iter().flatten().find(|it| kind(it) == kind(&self.failure));
         same.map(|failure| (self.scenario, self.failure) = (candidate, failure)).is_some()
     }
 
@@ -93,7 +99,13 @@ impl Shrinker<'_> {
             else {
                 continue;
             };
-            if SCHEDULES.contains(&pointer.as_str()) || (self.must_settle() && is_pacing) {
+            // A step that lost only its `times` would repeat for ever.
+            let every = pointer.strip_suffix("/times").map(|step| format!("{step}/every"));
+            let every = every.and_then(|it| self.scenario.pointer(&it)).filter(|it| !it.is_null());
+            if SCHEDULES.contains(&pointer.as_str())
+                || (self.must_settle() && is_pacing)
+                || every.is_some()
+            {
                 continue;
             }
             let is_frame = ["/steps", "/config", "/config/reaper"].contains(&pointer.as_str());

@@ -94,7 +94,7 @@ impl Fallbacks {
     }
 
     /// Replaces the stays.
-    pub fn set(&mut self, stays: impl Iterator<Item = Fallback>) {
+    pub fn set(&mut self, stays: Vec<Fallback>) {
         (self.by_issue, self.by_owner) = Default::default();
         for it in stays {
             self.by_issue.entry(it.subject.issue_id.clone()).or_default().push(Rc::new(it));
@@ -260,7 +260,10 @@ impl Stay {
     pub fn saw_start(&self, run: &Run) -> bool {
         let began_at = run.started_at.or(run.ended_at);
         let (Some(since), Some(at)) = (self.since, began_at) else { return false };
-        since <= at && self.until.is_none_or(|until| at <= until)
+        self.is_applied
+            && since <= at
+            && run.ended_at != Some(since)
+            && self.until.is_none_or(|until| at <= until)
     }
 }
 

@@ -180,6 +180,12 @@ impl Undo {
 }
 
 impl PageStep {
+    /// Whether runs that waited for an agent, a run or a tree can then start.
+    pub fn frees_other_issues(&self) -> bool {
+        use PageStep::*;
+        matches!(self, Resume { .. } | Interrupt { .. } | CancelRun { .. } | ReleaseTree { .. })
+    }
+
     /// Whether it cancels the run that its issue had at the press.
     pub fn cancels_the_run(&self) -> bool {
         matches!(self, Self::Interrupt { .. } | Self::Reassign { .. })

@@ -44,6 +44,21 @@ impl Inquiry {
         company
     }
 
+    /// Reads again the issues that Kiki has just acted on. A fix is not judged by how they were before.
+    pub fn look_again<'a>(
+        &mut self,
+        snapshot: &'a mut Snapshot,
+        touched: &[String],
+    ) -> Company<'a> {
+        let relisted = snapshot.relist(touched);
+        let mut company = self.observe(snapshot);
+        match relisted {
+            Ok(()) => self.judge(&mut company),
+            Err(failure) => self.setbacks.push(failure),
+        }
+        company
+    }
+
     /// Asks at most once in a hook. No issue, or one that is out of sight, has an empty history.
     pub fn history(&mut self, id: &str, identifier: &str) -> Option<&History> {
         let answer =

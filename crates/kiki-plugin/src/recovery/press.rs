@@ -112,9 +112,7 @@ fn advance(inquiry: &mut Inquiry, mut snapshot: Snapshot) -> Result<(), Failure>
         assessment.retests.clear();
         take_turns(inquiry, &snapshot, &company, &assessment)?
     };
-    inquiry.setbacks.extend(snapshot.relist(&touched).err());
-    let mut company = inquiry.observe(&snapshot);
-    inquiry.judge(&mut company);
+    let company = inquiry.look_again(&mut snapshot, &touched);
     inquiry.finish(company.now)?;
     renew(inquiry, &company).map(drop)
 }

@@ -67,7 +67,6 @@ impl<'a> Snapshot<'a> {
         Ok(self.issues(&[id.to_owned()])?.pop())
     }
 
-    /// Reads again the issues that Kiki has just acted on.
     pub fn relist(&mut self, ids: &[String]) -> Result<(), Failure> {
         for fresh in self.issues(ids)? {
             let place = self.listing.issues.iter().position(|it| it.id == fresh.id);

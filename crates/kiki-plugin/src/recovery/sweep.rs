@@ -81,21 +81,19 @@ fn sweep(session: &Session, last: &mut LastSweep, tell: Tell) -> Result<Vec<Fail
         inquiry.memory.attempts.forget_the_old(session.now, inquiry.memory.records.last_attempt);
         let touched = take_turns(&mut inquiry, &snapshot, &company, &assessment)?;
         if touched.is_empty() {
-            return conclude(inquiry, &snapshot, (&company, &assessment), last, tell);
+            return conclude(inquiry, session, (&company, &assessment), last, tell);
         }
         touched
     };
     // What Kiki has just done changes what people must be told.
-    inquiry.setbacks.extend(snapshot.relist(&touched).err());
-    let mut company = inquiry.observe(&snapshot);
-    inquiry.judge(&mut company);
+    let company = inquiry.look_again(&mut snapshot, &touched);
     let assessment = inquiry.assess(&company);
-    conclude(inquiry, &snapshot, (&company, &assessment), last, tell)
+    conclude(inquiry, session, (&company, &assessment), last, tell)
 }
 
 fn conclude<'a>(
     mut inquiry: Inquiry,
-    snapshot: &Snapshot,
+    session: &Session,
     (company, assessment): (&'a Company<'a>, &Assessment<'a>),
     last: &mut LastSweep,
     tell: Tell,
@@ -110,7 +108,7 @@ fn conclude<'a>(
         incidents: report.incidents,
         fixes: inquiry.memory.fixes,
     });
-    inquiry.setbacks.extend(swept.and_then(|swept| tell(snapshot.session, swept)).err());
+    inquiry.setbacks.extend(swept.and_then(|swept| tell(session, swept)).err());
     Ok(inquiry.setbacks)
 }
 

@@ -317,8 +317,8 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             let is_new_to_it = !self.record.cause().is_some_and(Cause::is_failure);
             is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
         });
-        let needs_restart =
-            restartable && agent.wakes_on_demand && !self.restarts_brought_no_run(held);
+        let takes_wakes = agent.wakes_on_demand && !issue.awaits_reconciling;
+        let needs_restart = restartable && takes_wakes && !self.restarts_brought_no_run(held);
         if is_past_it || (held.is_cured && !needs_restart) {
             return None;
         }

@@ -1,11 +1,13 @@
 //! One use of a remedy, and its task on each issue.
 
+use kiki_wit::tracker::Issue;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
     recovery::{
         cause::Cause,
+        company::Company,
         fallback::{Fallback, Spare, Stay},
         remedies::Remedy,
         results::{EntryKind, News, Subject},
@@ -38,6 +40,9 @@ pub struct Fix {
     pub(super) spare: Option<Spare>,
     pub(super) run_outcome: Option<RunOutcome>,
     pub(super) uses_page: bool,
+    /// One call of the page, such as a resume, can start runs on all its issues.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) frees_all: bool,
     /// What the page has yet to do.
     pub(super) page: Vec<PageStep>,
     /// How many reports of the page it has taken.
@@ -185,6 +190,11 @@ impl Task {
         matches!(self.state, TaskState::Waiting | TaskState::Started(_))
     }
 
+    /// Whether the issue has a change that is to be put back.
+    pub fn shows_on(&self, issue: &Issue) -> bool {
+        self.undo.iter().any(|undo| undo.applies_to(issue))
+    }
+
     pub fn has_page_step(&self, test: impl Fn(&PageStep) -> bool) -> bool {
         self.steps.iter().filter_map(Step::page).any(test)
     }
@@ -214,10 +224,12 @@ impl Fix {
         failed.any(|task| task.subject.issue_id == issue)
     }
 
-    pub(super) fn fallbacks(&self) -> impl Iterator<Item = Fallback> {
+    pub(super) fn fallbacks(&self, company: &Company) -> impl Iterator<Item = Fallback> {
         self.tasks.iter().filter_map(|task| {
             let (spare, owner) = (self.spare.clone()?, task.saw.assignee.clone()?);
-            let (subject, stay) = (task.subject.clone(), task.stay.clone());
+            let (subject, mut stay) = (task.subject.clone(), task.stay.clone());
+            // After a crash, only the issue can show whether Kiki's change was made.
+            stay.is_applied |= company.issue(&subject.issue_id).is_none_or(|it| task.shows_on(it));
             Some(Fallback { subject, owner, spare, is_proven: self.is_proven, stay })
         })
     }

@@ -55,10 +55,11 @@ impl Fixes {
 
     /// Tells the company what each issue's latest fix means for it.
     pub fn inform(&self, company: &mut Company) {
+        let fallbacks = Vec::from_iter(self.list.iter().flat_map(|fix| fix.fallbacks(company)));
+        company.fallbacks.set(fallbacks);
         let (now, phases) = (company.now, &mut company.fixes);
         phases.clear();
         company.set_aside.clear();
-        company.fallbacks.set(self.list.iter().flat_map(Fix::fallbacks));
         for fix in self.list.iter().filter(|fix| !fix.tasks.is_empty()) {
             let at_work = Rc::new(FixAtWork {
                 incident: fix.incident.clone(),

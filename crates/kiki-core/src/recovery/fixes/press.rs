@@ -246,6 +246,7 @@ impl Fix {
             },
             run_outcome: press.run_outcome,
             uses_page: !page.is_empty(),
+            frees_all: page.iter().any(PageStep::frees_other_issues),
             page,
             reports: 0,
             tasks: offer

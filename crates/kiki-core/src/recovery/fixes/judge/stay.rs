@@ -64,13 +64,14 @@ impl Fixes {
 
 impl Task {
     fn see(&mut self, now: Instant, issue: Option<&Issue>) {
+        let is_shown = issue.is_some_and(|issue| self.shows_on(issue));
         let stay = &mut self.stay;
         (stay.since, stay.until) = (stay.since.min(Some(now)), stay.until.min(Some(now)));
         let Some(issue) = issue.filter(|_| stay.goes_on()) else { return };
-        stay.is_applied |= self.undo.iter().any(|undo| undo.applies_to(issue));
+        stay.is_applied |= is_shown;
         let mut runs = running(issue).into_iter().chain(&issue.last_run);
-        stay.has_begun |= stay.is_applied
-            && runs.any(|run| Some(&*run.agent) == assigned_agent(issue) && stay.saw_start(run));
+        stay.has_begun |=
+            runs.any(|run| Some(&*run.agent) == assigned_agent(issue) && stay.saw_start(run));
     }
 
     fn end_stay(&mut self, now: Instant, end: End) {
@@ -92,8 +93,7 @@ impl Judge<'_> {
     fn end_of_stay(&self, spare: &Spare, issue: &Issue) -> Option<End> {
         let Self { fix, task, company, .. } = *self;
         let (stay, owner) = (&task.stay, task.saw.assignee.as_deref()?);
-        let is_as_left = task.undo.iter().any(|undo| undo.applies_to(issue))
-            && assigned_agent(issue) == fix.agent_of(task);
+        let is_as_left = task.shows_on(issue) && assigned_agent(issue) == fix.agent_of(task);
         // Kiki may have crashed before its own change, so the assignee alone proves nothing.
         let is_a_persons_pick = spare.stand_in().is_some()
             && self.history().zip(stay.since).is_some_and(|(it, since)| it.assigned_at > since);
@@ -127,7 +127,7 @@ impl Judge<'_> {
         let Self { fix, task, company, .. } = *self;
         let run = issue.last_run.as_ref().filter(|run| {
             let is_on_it = Some(&*run.agent) == fix.agent_of(task) && task.stay.saw_start(run);
-            task.stay.is_applied && is_on_it && run.state != RunState::Cancelled
+            is_on_it && run.state != RunState::Cancelled
         })?;
         if company.is_good(run) || running(issue).is_some() {
             return None;

@@ -94,14 +94,19 @@ impl<'a> Judge<'a> {
 
     /// From when on a run is this task's doing. None while nothing was done that could start one.
     pub(super) fn runs_count_from(&self) -> Option<Instant> {
-        match self.task.state {
-            TaskState::Started(at) if self.task.tries <= 1 => Some(at),
-            _ => (self.task.tries > 0 || self.fix.uses_page).then_some(self.fix.at),
+        let Self { fix, task, .. } = *self;
+        match task.state {
+            TaskState::Started(at) if task.tries <= 1 => Some(at),
+            _ => {
+                (task.tries > 0 || fix.frees_all || task.has_page_step(|_| true)).then_some(fix.at)
+            }
         }
     }
 
+    /// One that ended in the instant of the fix is the trouble that it answers.
     pub(super) fn is_its_own(&self, run: &Run) -> bool {
-        self.runs_count_from().is_some_and(|since| began_at(run) >= since)
+        self.runs_count_from()
+            .is_some_and(|since| began_at(run) >= since && run.ended_at != Some(since))
     }
 
     /// A run of its own did not fail, and left a comment, some work or a finished issue. One that
