@@ -115,6 +115,21 @@ impl Replay<'_> {
         }
     }
 
+    /// A fix that ended with nothing to claim is not shown, and a new press can look just like it.
+    fn forget_what_a_press_replaced(&mut self, shown: &[Value], first_entry: usize) {
+        let Some(Fact::Pressed { incident, .. }) = &self.watch.repeated_press else { return };
+        let is_a_press = |it: &Entry| matches!(&it.fact, Fact::LoggedActivity { message } if message.contains(" pressed "));
+        let is_its = |fix: &&mut WatchedFix| fix.identity[0] == *incident && fix.state == "working";
+        if let Some(fix) = self.watch.fixes.iter_mut().rfind(is_its)
+            && let [alike] =
+                Vec::from_iter(shown.iter().filter(|it| identity(it) == fix.identity))[..]
+            && alike["state"] == "working"
+            && self.world.journal[first_entry..].iter().any(is_a_press)
+        {
+            fix.identity = Identity::default();
+        }
+    }
+
     pub(super) fn note_inherited_fixes(&mut self) {
         self.read_fixes(self.world.journal.len(), true);
     }
@@ -125,6 +140,7 @@ impl Replay<'_> {
         }
         let results = self.read_quietly("results");
         let Some(shown) = results["mends"].as_array() else { return };
+        self.forget_what_a_press_replaced(shown, first_entry);
         let mut matched = Vec::new();
         for mend in shown.iter().rev() {
             // Two presses within a second look the same.

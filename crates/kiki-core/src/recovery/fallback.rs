@@ -142,7 +142,11 @@ impl Fallbacks {
     }
 
     pub fn has_a_spare_model(&self, issue: &str) -> bool {
-        self.of_issue(issue).any(|it| it.is_a_model() && it.stay.goes_on())
+        self.of_issue(issue).any(Fallback::has_the_spare_model)
+    }
+
+    pub fn issues_on_a_spare_model(&self) -> usize {
+        self.by_issue.values().flatten().filter(|it| it.has_the_spare_model()).count()
     }
 
     /// Such a run says nothing about its agent's failure.
@@ -268,6 +272,10 @@ impl Stay {
 }
 
 impl Fallback {
+    fn has_the_spare_model(&self) -> bool {
+        self.is_a_model() && self.stay.goes_on()
+    }
+
     pub fn is_a_model(&self) -> bool {
         self.spare.stand_in().is_none()
     }

@@ -101,7 +101,6 @@ impl Inquiry {
     pub fn judge(&mut self, company: &mut Company) {
         let Memory { records, fixes, .. } = &mut self.memory;
         fixes.judge(company, records);
-        fixes.inform(company);
     }
 
     pub fn budget(&self, company: &Company) -> Budget {

@@ -82,7 +82,8 @@ impl Fixes {
                 let needs_room_on = fix.spare.as_ref().filter(|_| task.stay.since.is_none());
                 let is_paused = |it: &Agent| it.availability != Availability::Available;
                 let is_held_back = (is_a_trial && is_being_tried)
-                    || (task.tries > 0
+                    || (wakes
+                        && task.tries > 0
                         && issue.last_run.as_ref().is_some_and(|run| {
                             (0..WINDING_UP).contains(&(company.now - ended_at(run)))
                         }))
@@ -212,6 +213,7 @@ impl Fixes {
             fix.tasks[place].state = TaskState::Started(now);
             if fix.spare.is_some() {
                 fix.tasks[place].stay.since.get_or_insert(now);
+                fix.tasks[place].stay.is_applied = true;
             }
         }
     }

@@ -153,7 +153,7 @@ impl IssueRecords {
         for held in self.issues.values_mut().filter_map(|record| record.failure.as_mut()) {
             held.is_cured |= cures.contains_key(&held.failure) && !held.concerns_one_issue();
         }
-        self.cured_agents.retain(|_, at| company.now - *at < DAY);
+        self.cured_agents.retain(|_, at| company.now - *at < DAY.max(recent(company)));
     }
 
     fn failing_agents<'a>(&self, company: &Company<'a>) -> BTreeMap<&'a str, FailingAgent> {
@@ -161,7 +161,9 @@ impl IssueRecords {
             company.agents.iter().filter(|it| it.availability != Availability::Terminated);
         let suspects = employed.clone().filter_map(|agent| {
             let runs = self.telling_runs(company, agent);
-            let latest = *runs.first().filter(|run| !company.is_good(run))?;
+            // Runs overlap, so the one that began last need not be the one that ended last.
+            let stands = |run: &Run| company.succeeded_at(agent) <= Some(ended_at(run));
+            let latest = *runs.first().filter(|run| !company.is_good(run) && stands(run))?;
             let on_record = self.failure_of(agent).map(|(id, _)| id);
             (on_record.is_some() || company.now - ended_at(latest) < recent(company))
                 .then_some((agent, runs, latest, on_record))

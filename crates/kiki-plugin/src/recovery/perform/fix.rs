@@ -133,9 +133,18 @@ impl Performer<'_, '_> {
             return Ok(true);
         }
         let patch = Patch { status, assignee: taker.cloned(), project: None, mark: None };
-        let updated = tracker::update(&self.issue.id, &patch)?;
-        Ok(taker.is_none_or(|taker| updated.assignee == Some(Party::Agent(taker.clone())))
-            && status.is_none_or(|status| updated.status == status))
+        let is_as_asked = |assignee: &Option<Party>, now: Status| {
+            taker.is_none_or(|taker| *assignee == Some(Party::Agent(taker.clone())))
+                && status.is_none_or(|status| now == status)
+        };
+        let shows_it = || {
+            let issues = tracker::issues(std::slice::from_ref(&self.issue.id), self.company.now);
+            issues.iter().flatten().any(|it| is_as_asked(&it.assignee, it.status))
+        };
+        match tracker::update(&self.issue.id, &patch) {
+            Err(HostError::OutcomeUnknown(_)) if shows_it() => Ok(true),
+            answer => answer.map(|updated| is_as_asked(&updated.assignee, updated.status)),
+        }
     }
 
     pub(super) fn put_back(&mut self, wanted: fn(&Undo) -> bool) -> Result<(), HostError> {

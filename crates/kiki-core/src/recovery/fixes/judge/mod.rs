@@ -32,7 +32,9 @@ use crate::{
 const PAGE_SILENCE: (i64, i64) = (30 * SECOND, 2 * SECOND);
 
 impl Fixes {
-    pub fn judge(&mut self, company: &Company, records: &IssueRecords) {
+    /// The company and the records then show the verdicts.
+    pub fn judge(&mut self, company: &mut Company, records: &mut IssueRecords) {
+        let spared = company.fallbacks.issues_on_a_spare_model();
         for fix in &mut self.list {
             fix.judge_stays(company, records);
             if fix.ended().is_none() {
@@ -43,6 +45,11 @@ impl Fixes {
             }
         }
         self.forget_the_old(company);
+        self.inform(company);
+        // Its agent's failure holds such an issue again at once.
+        if company.fallbacks.issues_on_a_spare_model() < spared {
+            records.observe(company);
+        }
     }
 }
 

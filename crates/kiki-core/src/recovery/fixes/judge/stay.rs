@@ -34,6 +34,11 @@ impl Fix {
             task.stay.is_past |= owner.is_none_or(|it| records.failure_of(it).is_none());
             task.see(company.now, issue);
             if task.stay.end.is_none() {
+                // A person may have picked the same stand-in, even where Kiki's own change was lost.
+                let assigned_at = records.history(&task.subject.issue_id).map(|it| it.assigned_at);
+                if task.stay.since.is_some() && assigned_at > task.stay.since {
+                    task.undo.retain(|undo| !undo.is_a_return());
+                }
                 let judge = Judge { fix: self, task: &self.tasks[place], company, records };
                 let end = issue.map_or(Some(End::Closed), |it| judge.end_of_stay(&spare, it));
                 end.into_iter().for_each(|end| self.tasks[place].end_stay(company.now, end));
@@ -82,7 +87,7 @@ impl Task {
             End::Overruled | End::Withdrawn if !has_begun => self.state = TaskState::Skipped,
             _ => {}
         }
-        let keeps_it = end == End::Overruled || (has_begun && !matches!(end, End::Failed { .. }));
+        let keeps_it = has_begun && !matches!(end, End::Failed { .. });
         self.undo.retain(|undo| since.is_some() && !(keeps_it && undo.is_a_return()));
         self.stay.until = self.stay.until.or(self.undo.is_empty().then_some(now));
         self.stay.end = Some(end);
@@ -94,9 +99,6 @@ impl Judge<'_> {
         let Self { fix, task, company, .. } = *self;
         let (stay, owner) = (&task.stay, task.saw.assignee.as_deref()?);
         let is_as_left = task.shows_on(issue) && assigned_agent(issue) == fix.agent_of(task);
-        // Kiki may have crashed before its own change, so the assignee alone proves nothing.
-        let is_a_persons_pick = spare.stand_in().is_some()
-            && self.history().zip(stay.since).is_some_and(|(it, since)| it.assigned_at > since);
         let is_wanted =
             fix.by.is_person() || company.fallbacks.spares_for(owner).any(|it| it == spare);
         let gets_around_a_decision =
@@ -105,7 +107,7 @@ impl Judge<'_> {
             && !(stay.has_begun || fix.uses_page)
             && company.has_a_far_retry(issue);
         match (self.breakdown(spare, issue), &task.state) {
-            _ if (stay.is_applied && !is_as_left) || is_a_persons_pick => Some(End::Overruled),
+            _ if stay.is_applied && !is_as_left => Some(End::Overruled),
             (Some(end), _) => Some(end),
             _ if stay.is_past || !is_wanted || gets_around_a_decision => Some(End::Withdrawn),
             // Paperclip set that retry only after Kiki had looked, and a wake would only join it.
