@@ -10,6 +10,9 @@
 //! | open      | unheeded for hours                    | a repeat        |
 //! | open      | over                                  | its end         |
 //! | over      | open, and not dismissed               | that it is back |
+//!
+//! What was said counts only for the address that took it. So a new address is told anew, and
+//! trying one that fails loses nothing.
 
 use std::collections::BTreeMap;
 
@@ -39,7 +42,7 @@ const SUPERSEDED_END_WAITS: i64 = HOUR;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct WebhookOutbox {
-    /// A fingerprint of the address that all of this is about.
+    /// A fingerprint of the present address.
     address: u32,
     pub receiver: Receiver,
     messages: BTreeMap<String, Told>,
@@ -64,6 +67,7 @@ struct Told {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Said {
+    address: u32,
     cause: Cause,
     is_left_to_kiki: bool,
     is_over: bool,
@@ -124,6 +128,7 @@ impl Told {
     fn owed(
         &self,
         now: Instant,
+        address: u32,
         incidents: &[(&str, &IncidentRecord)],
     ) -> Option<(Occasion, Said)> {
         let is_over = incidents.iter().all(|(_, it)| {
@@ -132,10 +137,12 @@ impl Told {
             })
         });
         let (_, first) = incidents.first()?;
-        let said = Said { cause: first.cause, is_left_to_kiki: first.is_left_to_kiki, is_over };
+        let (cause, is_left_to_kiki) = (first.cause, first.is_left_to_kiki);
+        let said = Said { address, cause, is_left_to_kiki, is_over };
         let is_unheeded = incidents.iter().any(|(_, it)| it.is_unheeded());
         let can_change = !self.story.is_summary && first.ended.is_none();
         let occasion = match self.said {
+            Some(last) if last.address != address => is_unheeded.then_some(Occasion::Opening)?,
             Some(last) if last.is_over => {
                 is_unheeded.then_some(Occasion::Renewal(Renewal::Returned))?
             }
@@ -157,16 +164,9 @@ impl Told {
 }
 
 impl WebhookOutbox {
-    /// Another address has been told nothing. Another format deserves a try at once.
     pub fn follow(&mut self, address: &str, format: WebhookFormat) {
-        if self.address != fingerprint(address) {
-            *self = Self {
-                address: fingerprint(address),
-                last_serial: self.last_serial,
-                ..Self::default()
-            };
-        }
-        self.receiver.follow(format);
+        self.address = fingerprint(address);
+        self.receiver.follow(address, format);
     }
 
     pub fn tidy(&mut self, now: Instant, incidents: &IncidentRecords) {
@@ -192,7 +192,8 @@ impl WebhookOutbox {
         stories::assign(incidents, &mut self.messages, &mut self.last_serial, room, now);
         let mut by_occasion = BTreeMap::<_, Vec<_>>::new();
         for (key, its) in stories::by_message::<Told>(incidents) {
-            if let Some((occasion, said)) = self.messages.get(key).and_then(|it| it.owed(now, &its))
+            if let Some((occasion, said)) =
+                self.messages.get(key).and_then(|it| it.owed(now, self.address, &its))
             {
                 by_occasion.entry(occasion).or_default().push((key.to_owned(), said));
             }
@@ -252,7 +253,11 @@ impl WebhookOutbox {
         for (notice, outcome) in notices.iter().zip(&outcomes) {
             self.settle(now, notice, outcome);
         }
-        outcomes.last().into_iter().for_each(|last| self.receiver.note(now, last));
+        let is_its_answer =
+            notices.iter().flat_map(|it| &it.said).all(|(_, it)| it.address == self.address);
+        if let Some(last) = outcomes.last().filter(|_| is_its_answer) {
+            self.receiver.note(now, last);
+        }
     }
 
     fn settle(&mut self, now: Instant, Owed { occasion, said }: &Owed, outcome: &Outcome) {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::{
     health::{Check, Feature, Health, why_nothing_is_posted},
     settings::{Settings, WebhookFormat, about, label},
+    text::fingerprint,
     time::{DAY, HOUR, Instant, MINUTE, SECOND, Span, doubled, readable},
 };
 
@@ -23,7 +24,10 @@ pub type Outcome = Result<Reply, HostError>;
 #[serde(rename_all = "camelCase")]
 pub struct Receiver {
     format: WebhookFormat,
-    accepted_at: Option<Instant>,
+    /// A fingerprint of the address and the format.
+    id: u32,
+    /// Which receiver last took a post, and when.
+    accepted: Option<(u32, Instant)>,
     trouble: Option<Trouble>,
 }
 
@@ -52,9 +56,11 @@ impl Receiver {
         matches!(outcome, Ok(Reply { status: 200..300, .. }))
     }
 
-    pub(super) fn follow(&mut self, format: WebhookFormat) {
-        if self.format != format {
-            *self = Self { format, ..Self::default() };
+    /// Another address or format deserves a try at once.
+    pub(super) fn follow(&mut self, address: &str, format: WebhookFormat) {
+        let id = fingerprint(&format!("{address} {format:?}"));
+        if self.id != id {
+            *self = Self { format, id, accepted: self.accepted, trouble: None };
         }
     }
 
@@ -73,7 +79,7 @@ impl Receiver {
 
     pub fn note(&mut self, now: Instant, outcome: &Outcome) {
         if Self::accepted(outcome) {
-            (self.accepted_at, self.trouble) = (Some(now), None);
+            (self.accepted, self.trouble) = (Some((self.id, now)), None);
             return;
         }
         let earlier = self.trouble.as_ref().map_or(0, |it| it.count);
@@ -88,7 +94,7 @@ impl Receiver {
     /// Why the last post was not accepted.
     pub fn complaint(&self, now: Instant) -> Option<String> {
         let Trouble { what, at, wait, .. } = self.trouble.as_ref()?;
-        let rest = match self.is_resting(now) {
+        let rest = match self.limits(now) {
             true => format!(" Kiki waits {} more.", Span((at + wait - now).max(SECOND))),
             false => String::new(),
         };
@@ -96,13 +102,18 @@ impl Receiver {
     }
 
     fn line(&self, now: Instant) -> (Health, String) {
-        match (self.complaint(now), self.accepted_at) {
+        match (self.complaint(now), self.accepted.filter(|(id, _)| *id == self.id)) {
             (Some(complaint), _) => (
                 if self.limits(now) { Health::Warning } else { Health::Broken },
                 format!("{complaint} Notices that still matter are sent once it works again."),
             ),
-            (None, Some(at)) => (Health::Working, format!("It took a notice at {}.", readable(at))),
-            (None, None) => (Health::Off, "Nothing has been sent to this address yet.".into()),
+            (None, Some((_, at))) => {
+                (Health::Working, format!("It took a notice at {}.", readable(at)))
+            }
+            (None, None) => (
+                Health::Off,
+                "Nothing has been sent to it yet, so it may not work. Send a test.".into(),
+            ),
         }
     }
 }
@@ -136,6 +147,10 @@ fn explain(format: WebhookFormat, outcome: &Outcome) -> (Kind, String) {
             Kind::Refusal,
             "Check that the address ends in /sendMessage?chat_id= and the chat's id, and that the \
              bot may write in that chat.",
+        ),
+        401 | 403 if format == WebhookFormat::Ntfy => (
+            Kind::Refusal,
+            "Give a user who may write to the topic, as in https://USER:PASSWORD@HOST/TOPIC.",
         ),
         401 | 403..=405 | 410 => (Kind::Refusal, "The address is wrong, or was revoked."),
         _ => (Kind::Refusal, "Check that the format is the one that it takes."),
