@@ -1,7 +1,7 @@
 /** The only settings that the worker reads: how to reach Slack and the webhook, and with which secrets. */
 
-import { BlockList, isIPv6 } from "node:net";
 import type { PluginContext } from "@paperclipai/plugin-sdk";
+import { isLoopback } from "../secrets.ts";
 import schema from "../settings.schema.json" with { type: "json" };
 import { refused } from "./errors.ts";
 
@@ -50,15 +50,6 @@ function mask(secret: SecretRef | string | null | undefined) {
   return secret ? true : undefined;
 }
 
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet("127.0.0.0", 8);
-LOOPBACK.addAddress("::1", "ipv6");
-
-export function isLoopback({ hostname }: URL): boolean {
-  const address = hostname.replace(/^\[|\]$/g, "");
-  return address === "localhost" || LOOPBACK.check(address, isIPv6(address) ? "ipv6" : "ipv4");
-}
-
 /** Slack's address, ending in a slash. Refuses one that a token could be overheard on. */
 export function slackUrl({ slack }: Settings): URL {
   const given = slack?.apiUrl?.trim() ?? "";
@@ -66,11 +57,4 @@ export function slackUrl({ slack }: Settings): URL {
   if (url?.protocol === "https:") return url;
   if (url?.protocol === "http:" && isLoopback(url) && !slack?.proxyUrl?.trim()) return url;
   throw refusedOver("apiUrl", "it must be https, or http on loopback with no proxy.");
-}
-
-export function webhookUrl(secret: string | undefined): URL {
-  if (secret === undefined) throw refusedOver("webhookUrl", "it is not set.");
-  const url = URL.parse(secret);
-  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url))) return url;
-  throw refusedOver("webhookUrl", "it must begin with https://, or with http:// on loopback.");
 }

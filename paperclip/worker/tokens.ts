@@ -1,6 +1,7 @@
 /** One company's secrets. Paperclip does not say when one is rotated or deleted. */
 
 import type { PluginContext } from "@paperclipai/plugin-sdk";
+import { mistakeInSecret } from "../secrets.ts";
 import { withoutSql } from "./errors.ts";
 import type { Route } from "./network.ts";
 import { keyOf, refusedOver, secretIn } from "./settings.ts";
@@ -11,30 +12,6 @@ const LIFETIME_MS = 5 * MINUTE_MS;
 const FAILURE_LIFETIME_MS = MINUTE_MS / 2;
 // Paperclip resolves 30 secrets a minute. The rest are left for settings that were just saved.
 const REREADS_A_MINUTE = 21;
-
-/** A secret in another's field would be sent to somebody who should not have it. */
-const KINDS: { start: RegExp; belongsIn?: SecretName; refusal: string }[] = [
-  {
-    start: /^(xoxe\.)?xoxb-/,
-    belongsIn: "botToken",
-    refusal: "this is a bot token (xoxb-…), which belongs in Bot token.",
-  },
-  {
-    start: /^(xoxe\.)?xapp-/,
-    belongsIn: "appToken",
-    refusal: "this is an app-level token (xapp-…), which belongs in App token.",
-  },
-  {
-    start: /^(xoxe\.)?xoxp-/,
-    refusal:
-      "this is a person's token (xoxp-…), so Kiki would speak and read as them. Use the token of the Slack app.",
-  },
-  {
-    start: /^https?:\/\//i,
-    belongsIn: "webhookUrl",
-    refusal: "this is an address, so Kiki does not send it.",
-  },
-];
 
 export class Tokens {
   readonly #paperclip: PluginContext;
@@ -55,11 +32,8 @@ export class Tokens {
     }
     if (!setting || typeof setting === "string") return undefined;
     const secret = (await this.#resolve(setting, name)).trim();
-    const other = KINDS.find(({ start }) => start.test(secret));
-    if (other && other.belongsIn !== name) throw refusedOver(name, other.refusal);
-    if (name === "proxyLogin" || name === "webhookUrl") return secret;
-    // Node would refuse it as a header, in an error that quotes it.
-    if (!/^[!-~]+$/.test(secret)) throw refusedOver(name, "its secret holds more than a token.");
+    const mistake = mistakeInSecret(keyOf(name), secret);
+    if (mistake) throw refusedOver(name, `${mistake}.`);
     return secret;
   }
 

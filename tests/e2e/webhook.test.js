@@ -101,7 +101,11 @@ test("an address is pasted and tested, and a notice's link leads to its remedy o
   const page = await newTab(t, { as: admin, viewport: { width: 375, height: 740 } });
   await page.goto(company.pageUrl);
   await page.locator(".kiki-page").getByRole("link", { name: "Settings", exact: true }).click();
-  await page.getByLabel("Webhook address", { exact: true }).fill(receiver.address);
+  const address = page.getByLabel("Webhook address", { exact: true });
+  await address.fill("xoxb-made-up");
+  await page.getByText("which belongs in Bot token").waitFor();
+  assert.equal(await button(page, "Save").isEnabled(), false);
+  await address.fill(receiver.address);
   await page.getByText("Kiki picked Discord from the address.").waitFor();
   await button(page, "Save and send a test").click();
   await page.getByText("The address is wrong, or was revoked.").waitFor();

@@ -43,7 +43,8 @@ export function WhereToFindTheAddress() {
         </li>
         <li>
           <strong>ntfy:</strong> give the topic's address, such as{" "}
-          <code>https://ntfy.sh/TOPIC</code>. Anyone who guesses the topic can read it.
+          <code>https://ntfy.sh/TOPIC</code> or <code>https://USER:PASSWORD@HOST/TOPIC</code>.
+          Without a password, anyone who guesses the topic can read it.
         </li>
       </ul>
     </div>
@@ -54,9 +55,11 @@ export function WhereToFindTheAddress() {
 export function TestWebhook() {
   const [companyId, draft, { run, busy, error }] = [useCompanyId(), useDraft(), useTask()];
   const [sent, setSent] = useState<WebhookTest>();
+  const [tried, setTried] = useState<string>();
   const address = draft.get(ADDRESS);
+  const isPasted = typeof address === "string" && draft.isEdited(ADDRESS);
   const picked =
-    typeof address === "string" && draft.isEdited(ADDRESS) ? formatOf(address.trim()) : undefined;
+    isPasted && !draft.blocking.includes(ADDRESS) ? formatOf(address.trim()) : undefined;
   useEffect(() => {
     if (picked) draft.set(FORMAT, picked);
   }, [picked]);
@@ -64,6 +67,7 @@ export function TestWebhook() {
 
   async function send() {
     setSent(undefined);
+    setTried(JSON.stringify(address));
     const test = async () => {
       setSent(await request<WebhookTest>(`${KIKI_ROUTES}/webhook/test`, { companyId }));
     };
@@ -73,12 +77,15 @@ export function TestWebhook() {
   return (
     <>
       {picked && picked === draft.get(FORMAT) && (
-        <p className="kiki-muted">Kiki picked {NAMES[picked]} from the address.</p>
+        <p className="kiki-muted">
+          Kiki picked {NAMES[picked]} from the address.
+          {picked === "json" && " For a ntfy server of your own, choose the format ntfy."}
+        </p>
       )}
       <Button look={picked && "primary"} busy={busy} onClick={() => run(send)}>
         {draft.isEdited("alerts") ? "Save and send a test" : "Send a test"}
       </Button>
-      <TaskError error={error} />
+      {tried === JSON.stringify(address) && <TaskError error={error} />}
       {sent && !draft.isEdited("alerts") && (
         <p className="kiki-remark" data-tone="good" role="status">
           The receiver took the test in the format {sent.format}. Check that it has arrived.

@@ -1,6 +1,7 @@
 /** The settings on the screen: what is saved, what has been edited, and what the component objects to. */
 
 import { createContext, use, useEffect, useState } from "react";
+import { mistakeInSecret } from "../../secrets.ts";
 import type { DraftCheck } from "../api/DraftCheck.ts";
 import type { FormField } from "../api/FormField.ts";
 import type { Invalid } from "../api/Invalid.ts";
@@ -22,6 +23,16 @@ const NO_OBJECTION: DraftCheck = { mistakes: [], warnings: [], blocking: [] };
 function withoutSecrets(values: Values) {
   const masks = plainSecrets(values).map(({ key, text }) => [key, text !== ""] as const);
   return withStandIns(edited(values, Object.fromEntries(masks)));
+}
+
+/** Adds what only the page can object to, since only it sees a pasted secret. */
+function withPasted(check: DraftCheck, edits: Edits): DraftCheck {
+  const mistakes = plainSecrets(edited({}, edits)).flatMap(({ key, text }) => {
+    const reason = text && mistakeInSecret(key, text);
+    return reason ? [{ field: key, reason }] : [];
+  });
+  const blocking = [...check.blocking, ...mistakes.map(({ field }) => field)];
+  return { ...check, mistakes: [...check.mistakes, ...mistakes], blocking };
 }
 
 const filter = (edits: Edits, keep: (key: string, value: unknown) => boolean): Edits =>
@@ -65,8 +76,9 @@ export function useNewDraft(stored: Values, kept?: EditsState) {
   async function save(prefix = "", more: Edits = {}, trial?: Trial) {
     const saving = filter(edits, (key) => key.startsWith(prefix));
     if (!onlyStopsActing({ ...saving, ...more })) {
-      const answer = await check(more);
-      setChecked(answer);
+      const latest = await check(more);
+      setChecked(latest);
+      const answer = withPasted(latest, saving);
       const stops = ({ field }: Invalid) =>
         field.startsWith(prefix) && answer.blocking.includes(field);
       const mistake = answer.mistakes.find(stops);
@@ -82,7 +94,7 @@ export function useNewDraft(stored: Values, kept?: EditsState) {
   }
 
   return {
-    ...checked,
+    ...withPasted(checked, edits),
     saved,
     isReadOnly: !maySaveSettings,
     get: (key: string) => valueAt(values, key),

@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
 import type { Dispatcher } from "undici";
+import { isLoopback } from "../../secrets.ts";
 import type { Company } from "../company.ts";
 import { codeOf, HostFailure, toHostError } from "../errors.ts";
 import { failureTag, rootCause, secondsToWait, undici } from "../network.ts";
-import { isLoopback, webhookUrl } from "../settings.ts";
+import { refusedOver } from "../settings.ts";
 import type { Settings } from "../settings.ts";
 import type { Served, Webhook } from "../wit.ts";
 
@@ -17,7 +18,11 @@ export function webhook(
   settings: () => Promise<Settings>,
   timeoutMs = TIMEOUT_MS,
 ): Served<typeof Webhook> {
-  const address = async () => webhookUrl(await company.tokens.get(await settings(), "webhookUrl"));
+  async function address() {
+    const secret = await company.tokens.get(await settings(), "webhookUrl");
+    if (secret === undefined) throw refusedOver("webhookUrl", "it is not set.");
+    return new URL(secret);
+  }
 
   /** Paperclip answers only while a hook lasts, so all that a post needs of it is asked for here. */
   async function sender() {
