@@ -38,7 +38,7 @@ async function busyCompany(paperclip: Paperclip, size: number) {
   await company.project("Shop", { "db.rs": "" });
   await company.agent("Pia", {
     data: 5 * size,
-    async onWake({ api, companyId, data }) {
+    onWake: async ({ api, companyId, data }) => {
       for (let number = 0; number < Number(data); number++) {
         const rationale = "Each search reads the whole table, and gets slower. ".repeat(12);
         const proposal = { title: `Index ${crypto.randomUUID()}`, rationale, paths: ["db.rs"] };

@@ -69,6 +69,11 @@ describe("the brake", { concurrency: true }, () => {
     assert.match((await offering(company, "release")).evidence, /stopped/);
     assert.equal((await started()).length, length);
 
+    await company.configure({ reaper: { mode: "off", loopRuns: 4 } });
+    await page.reload();
+    await page.getByText("Kiki stopped acting with 1 brake on").waitFor();
+    await company.configure({ reaper: { mode: "act", loopRuns: 4 } });
+
     ada.behave("finishes");
     bob.behave("silent");
     await releaseUntilDone(company, issue, page);

@@ -69,6 +69,8 @@ test("after a switch of company and Back, nothing can be pressed or saved for th
     await companyIn(t, "observe", "North"),
     await companyIn(t, "off", "South"),
   ];
+  // Paperclip covers a company that has no agent with its onboarding.
+  await Promise.all([north.agent("Ada"), south.agent("Ada")]);
   const page = await newTab(t);
   const kiki = page.locator(".kiki-page");
   const shows = (name) => kiki.locator(".kiki-company", { hasText: name }).waitFor();

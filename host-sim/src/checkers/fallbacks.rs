@@ -88,6 +88,10 @@ impl Checker for Fallbacks {
 impl Fallbacks {
     fn follow(&mut self, entry: &Entry) {
         let id = entry.issue_id().unwrap_or_default();
+        // Work that a person has stopped stays where it is.
+        if entry.is_persons_stop() {
+            self.take_if(id, |it| matches!(it, Spare::StandIn { .. }));
+        }
         match &entry.fact {
             Fact::StateReplaced => *self = Self::default(),
             Fact::RunEnded { on_spare_model: false, state, executed: true, is_empty, .. } => {

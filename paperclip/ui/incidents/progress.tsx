@@ -3,9 +3,10 @@
 import type { Mend } from "../api/Mend.ts";
 import type { MendState } from "../api/MendState.ts";
 import { WithNames } from "../data/people.tsx";
+import { count } from "../format.ts";
 import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/badge.tsx";
-import { Section } from "../kit/layout.tsx";
+import { Notice, Section } from "../kit/layout.tsx";
 import { PagedList } from "../kit/paged-list.tsx";
 import { Ago } from "../kit/time.tsx";
 
@@ -15,11 +16,12 @@ const STATES: Record<MendState, [Tone, string]> = {
   failed: ["bad", "Did not work"],
 };
 
+/** A brake is `working` for as long as it holds. */
+const isBraking = ({ remedy, state }: Mend) => remedy === "brake" && state === "working";
+
 export function ProgressBadge({ mend }: { mend: Mend }) {
-  // A brake is `working` for as long as it holds.
-  const isBraking = mend.remedy === "brake" && mend.state === "working";
   const [tone, words] = STATES[mend.state];
-  return <Badge tone={tone}>{isBraking ? "Brake on" : words}</Badge>;
+  return <Badge tone={tone}>{isBraking(mend) ? "Brake on" : words}</Badge>;
 }
 
 export function Progress({ mend }: { mend: Mend }) {
@@ -53,5 +55,20 @@ export function Fixes({ title, mends }: { title: string; mends: Mend[] }) {
         )}
       </PagedList>
     </Section>
+  );
+}
+
+/** Outside `act`. Releasing them unasked would start the loops again. */
+export function BrakesLeftOn({ mends }: { mends: Mend[] }) {
+  const brakes = mends.filter(isBraking);
+  if (brakes.length === 0) return null;
+  return (
+    <Notice tone="warning" title={`Kiki stopped acting with ${count(brakes.length, "brake")} on`}>
+      <p>
+        <bdi>{brakes.map(({ label }) => label).join(". ")}</bdi>. Kiki releases a brake only in the
+        mode act. To do so by hand, remove the issue's blocker or resume its tree, and assign it
+        again if it has no agent.
+      </p>
+    </Notice>
   );
 }

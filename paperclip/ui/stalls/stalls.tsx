@@ -11,6 +11,7 @@ import { OFTEN, useRoute } from "../data/resource.ts";
 import { useViewer } from "../data/viewer.ts";
 import { count, number } from "../format.ts";
 import { LinkedIncident } from "../incidents/linked.tsx";
+import { BrakesLeftOn } from "../incidents/progress.tsx";
 import { Await, Empty, Notice, Section } from "../kit/layout.tsx";
 import { ChangeInSettings } from "../kit/links.tsx";
 import { RouteList } from "../kit/paged-list.tsx";
@@ -31,9 +32,12 @@ export function Stalls({ summary }: { summary: Summary }) {
   }
   if (reaper.mode === "off") {
     return (
-      <Empty title="Recovery is off" action={<ChangeInSettings />}>
-        In the mode observe, Kiki shows what is stuck. In act, it also recovers it.
-      </Empty>
+      <>
+        <BrakesLeftOn mends={mends} />
+        <Empty title="Recovery is off" action={<ChangeInSettings />}>
+          In the mode observe, Kiki shows what is stuck. In act, it also recovers it.
+        </Empty>
+      </>
     );
   }
   const observes = reaper.mode === "observe";
@@ -49,6 +53,7 @@ export function Stalls({ summary }: { summary: Summary }) {
   const notDone = journal.filter(({ observed }) => observed);
   return (
     <>
+      {observes && <BrakesLeftOn mends={mends} />}
       {observes && <StartActing />}
       <LastDay lines={summary.lastDay} />
       <div className="kiki-metrics">

@@ -22,10 +22,11 @@ pub fn current<'a>(inquiry: &Inquiry, company: &'a Company<'a>) -> Report {
     Report::new(company, &assessment, &records, &inquiry.memory.fixes)
 }
 
-/// Like [`current`], for a caller that has not looked at the company yet.
+/// Stands in for the report of a sweep that has not yet run in this mode.
 pub fn afresh(session: &Session) -> Result<Report, Failure> {
     let snapshot = Snapshot::of_everything(session)?;
-    let (inquiry, company) = Inquiry::open(&snapshot)?;
+    let (mut inquiry, company) = Inquiry::open(&snapshot)?;
+    inquiry.read_due_histories(&company);
     Ok(current(&inquiry, &company))
 }
 

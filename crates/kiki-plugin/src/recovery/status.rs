@@ -4,7 +4,11 @@ use kiki_core::{
     api::recovery::Counts, recovery::results::Journal, report, settings::Mode, time::iso,
 };
 
-use super::reads::{add_last_words, latest_entries};
+use super::{
+    inquiry::Inquiry,
+    reads::{add_last_words, latest_entries},
+    snapshot::Snapshot,
+};
 use crate::{Failure, Session, status::Status, store::Stored};
 
 pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
@@ -30,7 +34,9 @@ pub fn report(session: &Session, status: &mut Status) -> Result<(), Failure> {
         check(&last.counts);
         return Ok(());
     }
-    let mut current = super::report::afresh(session)?;
+    let snapshot = Snapshot::of_everything(session)?;
+    let (inquiry, company) = Inquiry::open(&snapshot)?;
+    let mut current = super::report::current(&inquiry, &company);
     check(&current.counts);
     let worded = add_last_words(&mut current.stalls, &mut current.incidents);
     status.set("stalls", &current.stalls);

@@ -146,7 +146,8 @@ pub fn brake(issue: &Issue) -> (String, String) {
     let looping = &issue.identifier;
     let description = format!(
         "Kiki made this issue to block {looping}, whose runs went on without progress. It is not \
-         work: do not assign it. Release {looping} on Kiki's page, or remove this blocker."
+         work: do not assign it. Release {looping} on Kiki's page. Or remove this blocker, and \
+         assign {looping} again if it has no agent."
     );
     (format!("Kiki's brake on {looping}"), description)
 }

@@ -79,7 +79,7 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
     let evidence = match &trouble.evidence {
         Evidence::BeingFixed(fix) => {
             let evidence = format!("A remedy is at work: \"{}\".", fix.label);
-            return (evidence, Mover::Agent, "Leave it. Kiki will say whether it ran.".into());
+            return (evidence, Mover::Agent, "Leave it. Its card will show whether it ran.".into());
         }
         Evidence::OnHold(hold) => return obstacles::on_hold(company, &agent, *hold),
         Evidence::Failing(failing) => return obstacles::failing(company, &agent, failing, stall),
