@@ -15,7 +15,7 @@ const ISSUES_PER_STAND_IN: usize = 3;
 pub struct Fallbacks {
     /// Agents that have had a run on their own model which did not work.
     have_failed: HashSet<String>,
-    /// The spares that each issue has had since any agent last worked on its own model.
+    /// The spares that each issue has had since it was done, or any agent worked on its own model.
     tried: HashMap<String, HashSet<String>>,
     /// By issue.
     changes: BTreeMap<String, Changed>,
@@ -108,6 +108,7 @@ impl Fallbacks {
                     change.is_over = works && is_seen;
                 }
             }
+            Fact::StatusIs(Status::Done) => drop(self.tried.remove(id)),
             Fact::RunStarted { agent, .. } => {
                 if let Some(Spare::StandIn { id, has_begun }) =
                     self.changes.get_mut(id).map(|it| &mut it.spare)

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{Checker, Promised, first};
-use crate::bindings::tracker::Status;
+use crate::bindings::tracker::{Actor, Status};
 use crate::journal::{Entry, Fact, KIKI};
 use crate::world::World;
 
@@ -24,6 +24,7 @@ struct Borrowed {
     agent: Option<String>,
     /// The place of the mandate that it was set for.
     fix: Option<usize>,
+    has_worked: bool,
 }
 
 impl Checker for Overrides {
@@ -31,6 +32,10 @@ impl Checker for Overrides {
         self.has_inherited |= matches!(entry.fact, Fact::StateReplaced);
         if let Fact::Deleted = entry.fact {
             self.standing.retain(|(id, _), _| !entry.concerns(id));
+        }
+        if let Fact::Changed { by: Actor::Agent(_), .. } = entry.fact {
+            let its = self.standing.iter_mut().filter(|((id, _), _)| entry.concerns(id));
+            its.for_each(|(_, it)| it.has_worked = true);
         }
         let Fact::Overrode { key, before, value, on_default_engine } = &entry.fact else {
             return None;
@@ -49,7 +54,8 @@ impl Checker for Overrides {
         let agent = issue.agent().map(String::from);
         let asked = promised.mandates.on(&issue.id).filter(|(_, it)| it.remedy == "fresh-session");
         let fix = asked.last().map(|(place, _)| place);
-        self.standing.insert(place, Borrowed { before: before.clone(), agent, fix });
+        self.standing
+            .insert(place, Borrowed { before: before.clone(), agent, fix, has_worked: false });
         let complaint = first([
             (
                 fix.is_none() && !promised.mandates.is_requested_in_slack(&issue.id),
@@ -68,7 +74,10 @@ impl Checker for Overrides {
         let has_outlived = |id: &str, borrowed: &Borrowed| {
             let issue = &world.issues[world.visible_issue(id).ok()?];
             let is_closed = matches!(issue.row.status, Status::Done | Status::Cancelled);
-            let has_failed = borrowed.fix.is_some_and(|it| promised.mandates.all[it].has_failed);
+            // A fix that failed on another issue must not cost this one its new conversation.
+            let fix = borrowed.fix.map(|it| &promised.mandates.all[it]);
+            let has_failed = fix
+                .is_some_and(|it| it.has_failed && !(borrowed.has_worked && it.issues.len() > 1));
             Some(
                 promised.acts
                     && (is_closed || has_failed || issue.agent() != borrowed.agent.as_ref()),

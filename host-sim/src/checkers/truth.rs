@@ -219,12 +219,7 @@ impl Truth<'_> {
     /// The brake on a runaway is a hold on its tree.
     fn is_held_by_a_brake(&self) -> bool {
         let mut lineage = self.world.issues.lineage(self.number).map(|it| &self.world.issues[it]);
-        lineage.any(|issue| {
-            let mut mandates = self.promised.mandates.all.iter();
-            issue.hold.is_some()
-                && mandates
-                    .any(|it| it.covers(&issue.row.id) && it.remedy == "brake" && it.is_asked_for)
-        })
+        lineage.any(|issue| issue.is_held_by_the_page)
     }
 
     fn own_last_run_failed(&self) -> bool {

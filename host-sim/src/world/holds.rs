@@ -56,6 +56,7 @@ impl World {
         }
         self.holds.placed += u32::from(held);
         self.issues[root].hold = held.then(|| format!("hold-{}", self.holds.placed));
+        self.issues[root].is_held_by_the_page = held && self.by_proxy;
         for number in self.issues.tree(root).into_iter().filter(|_| held) {
             self.cancel_runs(number, &Ending::STOPPED_BY_PERSON);
         }

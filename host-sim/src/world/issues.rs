@@ -39,6 +39,7 @@ pub struct Issue {
     pub was_private: bool,
     /// The id of the hold on the tree that starts here.
     pub hold: Option<String>,
+    pub is_held_by_the_page: bool,
     /// The issue that Kiki made this one to stop.
     pub brake_on: Option<usize>,
     /// The agent that the page took it from, while nobody has assigned it since.
@@ -125,6 +126,7 @@ impl Issue {
             private: false,
             was_private: false,
             hold: None,
+            is_held_by_the_page: false,
             brake_on: None,
             taken_from: None,
             has_spare_model: false,

@@ -269,6 +269,13 @@ impl<'a> Company<'a> {
         faults.entry(key).or_insert_with(|| Rc::new(Fault::of(adapter, run))).clone()
     }
 
+    /// The reset time that the issue's last run stated. A limit is one agent's, and has lifted once
+    /// that agent has run again.
+    pub fn limited_until(&self, issue: &Issue, agent: &Agent) -> Option<Instant> {
+        let binds = |run: &&Run| run.agent == agent.id && self.succeeded_at(agent) <= run.ended_at;
+        self.reset_time(failed_run(issue).filter(binds)?)
+    }
+
     /// When the limit that this run hit will lift, if it says so credibly.
     pub fn reset_time(&self, run: &Run) -> Option<Instant> {
         let failed_at = run.ended_at.filter(|_| run.state == RunState::Failed)?;

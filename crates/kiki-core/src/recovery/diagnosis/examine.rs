@@ -319,7 +319,9 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         });
         let takes_wakes = agent.wakes_on_demand && !issue.awaits_reconciling;
         let needs_restart = restartable && takes_wakes && !self.restarts_brought_no_run(held);
-        if is_past_it || (held.is_cured && !needs_restart) {
+        // No reminder comes before that time, so the wait must not go untold.
+        let limited_until = company.limited_until(issue, agent).filter(|at| *at > company.now);
+        if is_past_it || (held.is_cured && !needs_restart && limited_until.is_none()) {
             return None;
         }
         let agents_run = company.own_runs(agent).find(|it| !company.is_good(it));
@@ -335,7 +337,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             id: held.failure.clone(),
             kinds,
             run,
-            resets_at: held.resets_at,
+            resets_at: held.resets_at.or(limited_until),
             is_cured: held.is_cured,
             is_of_the_account: self.records.failure_of(agent).is_some_and(|(id, failure)| {
                 *id == held.failure && failure.is_of_the_account(&agent.id)

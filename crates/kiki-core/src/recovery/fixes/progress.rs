@@ -89,13 +89,9 @@ impl Fix {
             None if self.tasks.iter().any(|task| task.stay.end == Some(End::Withdrawn)) => {
                 (Ending::Closed, "The fallback was over before a run had started on it.".into())
             }
-            None if self.tasks.iter().any(|task| task.tries > 0) => {
+            None if !self.tasks.is_empty() => {
                 (Ending::Closed, "Somebody else stopped, changed or took up the work.".into())
             }
-            None if !self.tasks.is_empty() => (
-                Ending::Closed,
-                "The work was running already, or somebody else changed it first.".into(),
-            ),
             _ => (Ending::Closed, "Nothing needed a new run, or was ready for one.".into()),
         }
     }

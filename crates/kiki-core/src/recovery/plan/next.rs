@@ -1,16 +1,12 @@
 //! When an issue is reminded, escalated, probed, restarted or left alone.
 
-use kiki_wit::{
-    agents::Agent,
-    tracker::{Issue, Status},
-    types::Run,
-};
+use kiki_wit::tracker::{Issue, Status};
 
 use crate::{
     recovery::{
         attempts::Action,
         cause::Cause,
-        company::{Company, failed_run, is_active},
+        company::{Company, is_active},
         diagnosis::{Evidence, Stall},
         records::{FailureRecord, IssueRecords, Warning},
     },
@@ -29,9 +25,7 @@ pub fn next_action(
 ) -> Option<(Action, Instant)> {
     let history = records.history(&stall.issue.id);
     let woken_at = history.map_or(0, |history| history.woken_at);
-    let failed =
-        failed_run(stall.issue).filter(|run| still_binds(company, run, stall.trouble.agent));
-    let limit_lifts = || after_reset(failed.and_then(|run| company.reset_time(run)));
+    let limit_lifts = || after_reset(company.limited_until(stall.issue, stall.trouble.agent));
     match stall.evidence() {
         _ if !stall.wakeable => None,
         Evidence::Failing(failing) if failing.is_cured => {
@@ -69,11 +63,6 @@ pub(super) fn probe_at(
         reset => rested_at.max(after_reset(reset)),
     };
     at.max(after_reset(resets_at))
-}
-
-/// A limit is one agent's, and has lifted once that agent has run again.
-fn still_binds(company: &Company, failed: &Run, agent: &Agent) -> bool {
-    failed.agent == agent.id && company.succeeded_at(agent) <= failed.ended_at
 }
 
 fn probe_rest(company: &Company, probes: u32) -> i64 {

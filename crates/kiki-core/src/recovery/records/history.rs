@@ -77,7 +77,11 @@ impl IssueRecords {
         // Setting the issue aside cancels its runs, so those before them say nothing any more.
         let earlier = history.filter(|_| !company.set_aside.contains_key(&issue.id));
         let mut ends = listed.chain(earlier.map(|it| it.outran_at));
-        issue.live_run.as_ref().is_some_and(is_live) || ends.any(|at| company.now - at < MINUTE)
+        // An issue lists only one of its live runs.
+        let running = company.agents.iter().flat_map(|agent| &agent.running);
+        let running = running.filter(|run| run.issue.as_ref() == Some(&issue.id));
+        issue.live_run.iter().chain(running).any(is_live)
+            || ends.any(|at| company.now - at < MINUTE)
     }
 }
 
