@@ -1,8 +1,11 @@
 //! A few lines on what Kiki got running, what runs on a fallback, and what needs a person.
 
 use crate::{
-    api::recovery::{Incident, IncidentState},
-    recovery::results::{EntryKind, Journal},
+    api::recovery::{Incident, IncidentState, Mend, MendState},
+    recovery::{
+        remedies::Remedy,
+        results::{EntryKind, Journal},
+    },
     references,
     text::few,
     time::{DAY, Instant},
@@ -39,6 +42,7 @@ pub fn present(incidents: &[Incident]) -> Vec<String> {
     let carried =
         (!carried.is_empty()).then(|| few(carried.iter().cloned(), carried.len(), NAMED, " "));
     let open = incidents.iter().filter(|it| it.state == IncidentState::Open && !it.is_left_to_kiki);
+    let open = open.filter(|it| it.mend.as_ref().is_none_or(|it| !is_restarting(it)));
     let open = Vec::from_iter(open.map(|it| it.headline.clone()));
     let asks = match (open.len(), few(open.iter().cloned(), open.len(), NAMED, "; ")) {
         (0, _) => "Nothing needs a person.".into(),
@@ -46,4 +50,9 @@ pub fn present(incidents: &[Incident]) -> Vec<String> {
         (many, headlines) => format!("{many} incidents need a person: {headlines}."),
     };
     carried.into_iter().chain([asks]).collect()
+}
+
+/// A brake is `working` too, but waits for a person.
+fn is_restarting(mend: &Mend) -> bool {
+    mend.state == MendState::Working && mend.remedy != Remedy::Brake
 }
