@@ -23,13 +23,10 @@ pub fn check(world: &World, promised: &Promised, scenario: &Scenario) -> Vec<Str
         let age = world.clock.wall() - run.started_at.unwrap_or_default();
         run.state == RunState::Running && age <= promised.max_run + heartbeat
     };
-    // Kiki cannot tell that a private issue's run hangs, so what is queued behind it has a day. So
-    // has a run that Paperclip keeps putting off.
+    // Kiki cannot tell that a private issue's run hangs, so what is queued behind it has a day.
     let may_wait_behind = |fix: &Mandate, run: usize| {
-        let is_unseen =
-            world.runs[run].row.state == RunState::Running && !world.is_visible_run(run);
-        (is_unseen
-            || world.agents.get(&world.runs[run].row.agent).is_some_and(|it| it.put_off.is_some()))
+        world.runs[run].row.state == RunState::Running
+            && !world.is_visible_run(run)
             && world.clock.wall() - fix.began_at < DAY + patience
     };
     let keeps_it_at_work = |fix: &Mandate, id: &String| {

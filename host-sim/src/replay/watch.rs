@@ -70,6 +70,8 @@ impl Replay<'_> {
 
     /// Pressing a remedy again while it is at work asks for nothing new.
     pub(super) fn note_press(&mut self, body: &Value) {
+        // A fix whose first step was refused has left no trace, and must not seem to follow the press.
+        self.read_fixes(self.world.journal.len(), false);
         let status = self.note_incidents();
         let found = items(&status, "incidents").find(|it| it["id"] == body["incidentId"]);
         let mend = found.map_or(&Value::Null, |found| &found["mend"]);

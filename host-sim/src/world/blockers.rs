@@ -52,6 +52,10 @@ impl World {
         let newest = since.map(|run| &self.runs[*run].row).find_map(|run| {
             Some((run.state, run.started_at.or(run.ended_at.filter(|_| run.stopped_by_person))?))
         });
+        // Once the clock is set back, Paperclip's own records put such a run before the brake.
+        let brakes = self.issues.all.iter().filter(|it| it.brake_on == Some(number));
+        let braked_at = brakes.map(|it| it.row.created_at).max();
+        let newest = newest.filter(|(_, started_at)| Some(*started_at) >= braked_at);
         let goes_on = newest.is_some_and(|(state, started_at)| {
             state == RunState::Running
                 || (state != RunState::Cancelled && just_now.contains(&started_at))

@@ -11,6 +11,7 @@ use crate::{
     recovery::{
         cause::Cause,
         company::{Company, assigned_agent, began_at, ended_at, has_blockers},
+        diagnosis::wait_of,
         fixes::fix::TaskState,
         records::Headway,
         steps::PageStep,
@@ -78,15 +79,20 @@ impl<'a> Judge<'a> {
     /// None while the run may yet start by itself.
     fn why_still_queued(&self, issue: &'a Issue, since: Instant) -> Option<String> {
         let company = self.company;
-        match company.run_in_the_way(issue, Company::never_ends) {
-            Some(run) => Some(format!(
+        let put_off = issue.put_off.as_ref().filter(|run| ended_at(run) >= since);
+        let waits_for = put_off.filter(|_| company.is_long_ago(since)).and_then(wait_of);
+        match (company.run_in_the_way(issue, Company::never_ends), waits_for) {
+            (Some(run), _) => Some(format!(
                 "It waits behind a run of {} that does not end. Cancel that run first.",
                 company.agent(&run.agent).map(name).unwrap_or_default()
             )),
-            None if company.now - since >= self.longest_wait() => {
+            (_, Some(what)) => {
+                Some(format!("Paperclip keeps putting off its run, which waits for {what}."))
+            }
+            _ if company.now - since >= self.longest_wait() => {
                 Some("Its run never left the queue. See what else its agent runs.".into())
             }
-            None => self.obstacle(issue),
+            _ => self.obstacle(issue),
         }
     }
 

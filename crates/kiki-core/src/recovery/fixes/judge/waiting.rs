@@ -4,7 +4,8 @@ use kiki_wit::{agents::Availability, tracker::Issue, types::Run};
 
 use super::task::{GRACE, Judge};
 use crate::recovery::{
-    company::{began_at, ended_at, running},
+    company::{began_at, ended_at, failed_run, running},
+    fallback::Spare,
     fixes::fix::{Task, TaskState},
     records::PAST_THE_FAILURE,
     steps::{Effect, Step},
@@ -37,7 +38,7 @@ impl Judge<'_> {
         if task.expects != Effect::Run {
             return None;
         }
-        if self.meets_a_failure() && self.fails_again() {
+        if self.meets_a_failure() && self.fails_again(issue) {
             return Some(TaskState::Withheld);
         }
         // A newer Paperclip completes a resume in the background.
@@ -76,26 +77,34 @@ impl Judge<'_> {
         record.and_then(|record| record.failure.as_ref()).is_some_and(|held| !held.is_cured)
     }
 
-    /// Whether Kiki knows of a failure that would hit its run. A spare is there to avoid it.
+    /// Whether Kiki knows of a failure that would hit its run. A spare model is there to avoid it.
     pub fn meets_a_failure(&self) -> bool {
         let record = self.records.issues.get(&self.task.subject.issue_id);
         let held = record.and_then(|record| record.failure.as_ref());
-        self.agent().filter(|_| self.fix.spare.is_none()).is_some_and(|agent| {
+        let avoids_it = matches!(self.fix.spare, Some(Spare::Model(_)));
+        self.agent().filter(|_| !avoids_it).is_some_and(|agent| {
             self.records.failure_of(agent).is_some()
                 || held.is_some_and(|held| held.agent == agent.id && !held.is_cured)
         })
     }
 
-    /// Since the fix began, its agent's runs have failed or the issue that went first has.
-    fn fails_again(&self) -> bool {
-        let Self { fix, company, records, .. } = *self;
+    /// Since the fix began, its agent's runs have failed, or this issue's, or the one that went first.
+    fn fails_again(&self, issue: &Issue) -> bool {
+        let Self { fix, task, company, records } = *self;
         let failing = self.agent().filter(|agent| records.failure_of(agent).is_some());
-        let latest = failing.and_then(|agent| company.own_runs(agent).next());
+        let agents = failing.and_then(|agent| company.own_runs(agent).next());
+        // A run on the old session says nothing about a fresh one.
+        let is_afresh =
+            task.steps.iter().any(|it| matches!(it, Step::Override(_) | Step::WakeAfresh));
+        let issues = failed_run(issue).filter(|run| self.is_its_agents(run) && !is_afresh);
         let trial_failed =
             |task: &Task| task.tries > 0 && matches!(task.state, TaskState::Failed { .. });
-        latest.is_some_and(|run| {
-            !company.is_good(run) && began_at(run) >= fix.at && ended_at(run) > fix.at
-        }) || (!fix.is_proven && fix.tasks.iter().any(trial_failed))
+        // One that lies in the future is from before the clock was set back.
+        let is_since = |run: &Run| {
+            began_at(run) >= fix.at && (fix.at + 1..=company.now).contains(&ended_at(run))
+        };
+        agents.into_iter().chain(issues).any(|run| !company.is_good(run) && is_since(run))
+            || (!fix.is_proven && fix.tasks.iter().any(trial_failed))
     }
 
     pub(super) fn is_past_the_failure(&self) -> bool {
