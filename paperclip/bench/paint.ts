@@ -15,7 +15,7 @@ const VIEWS = {
   "/issues": "a[href*='/issues/']:has-text('billing export')",
   "/kiki": ".kiki-incident",
   "/kiki/proposals": "section:has-text('Waiting for a decision') li",
-  "/kiki/guidance": "section:has-text('Conventions to review') li",
+  "/kiki/guidance": "section:has-text('Candidates to review') li",
   "/kiki/results": ".kiki-page section:has-text('The last')",
   "/kiki/checklist": ".kiki-verdict",
 };

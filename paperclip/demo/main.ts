@@ -38,7 +38,7 @@ Kiki's waits and triggers its jobs itself.`);
   console.log(`\nThat is the story. Kiki's page: ${cast.company.pageUrl}`);
   if (process.argv.includes("--once")) return;
   console.log(
-    "Incidents, a proposal and conventions wait for you there. Ctrl-C stops and removes it all.",
+    "Incidents, a proposal and candidates wait for you there. Ctrl-C stops and removes it all.",
   );
   await new Promise(() => undefined);
 }

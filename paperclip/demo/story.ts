@@ -127,7 +127,7 @@ async function guidance({ company, quinn, narrator }: Stage) {
   );
   const { messages, conventions } = await profile();
   narrator.say(
-    `In ${messages} messages Kiki found ${conventions.length} candidate conventions. The board approves one.`,
+    `In ${messages} messages Kiki found ${conventions.length} candidates for a rule. The board approves one.`,
   );
   await company.route("POST", "/conventions/review", { id: rule.id, action: "approve" });
   const delivered = await until("Quinn has the guidance", async () =>

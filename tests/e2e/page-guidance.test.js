@@ -19,9 +19,9 @@ async function teamWith(t, guidance) {
   return { company, issue, say, bobsNextPrompt };
 }
 
-const candidate = (page, text) => row(section(page, "Conventions to review"), text);
+const candidate = (page, text) => row(section(page, "Candidates to review"), text);
 const approved = (page, text) =>
-  section(page, "Approved conventions").locator(".kiki-row", { hasText: text }).first();
+  section(page, "Approved rules").locator(".kiki-row", { hasText: text }).first();
 
 test("a correction to one agent is approved on the page and is in another agent's next prompt", async (t) => {
   const [{ company, issue, say, bobsNextPrompt }, page] = [await teamWith(t), await newTab(t)];
@@ -63,11 +63,11 @@ test("a correction to one agent is approved on the page and is in another agent'
       await text.fill("Mine --> yours.");
       await company.route("POST", "/conventions/review", { id, action: "edit", text: "Theirs." });
       await button(page, "Save").click();
-      await page.getByText("Someone changed this convention since you read it").waitFor();
+      await page.getByText("Someone changed this rule since you read it").waitFor();
       await page.getByRole("checkbox", { name: "Replace it with mine" }).click();
       await button(page, "Save").click();
       await text.waitFor({ state: "detached" });
-      await button(section(page, "Conventions to review"), "Dismiss").first().click();
+      await button(section(page, "Candidates to review"), "Dismiss").first().click();
       await section(page, "Set aside").getByText("Mine --> yours.").waitFor();
       assert.equal(await page.evaluate(() => window.ran), undefined);
     },
@@ -78,7 +78,7 @@ test("a correction to one agent is approved on the page and is in another agent'
     await say("The install is slow. prefer bun over yarn");
     await company.runJob("signals");
     await page.reload();
-    const reversal = section(page, "Conventions to review");
+    const reversal = section(page, "Candidates to review");
     await reversal.getByText("The install is slow.").waitFor();
     await button(reversal, "Replace it").click();
     await approved(page, "prefer bun over yarn").waitFor();
@@ -173,7 +173,7 @@ test("a scripted editor's rule reaches another agent once approved, and its inve
   assert.match(eddie.prompts()[0].prompt, /no, not like that, the other helper/);
 
   await page.goto(`${company.pageUrl}/guidance`);
-  const suggested = section(page, "Conventions to review").locator(".kiki-row");
+  const suggested = section(page, "Candidates to review").locator(".kiki-row");
   await suggested.getByText("the other helper").waitFor();
   await button(suggested, "Approve").click();
   await approved(page, RULE).waitFor();

@@ -17,7 +17,7 @@ const FEATURES: Record<Check["feature"], [title: string, hint: string]> = {
   webhook: ["Webhook", "Carries incidents to Discord, Telegram, ntfy or an address of your own."],
   proposals: ["Proposals", "A PO agent proposes maintenance, and a person decides."],
   signals: ["Signals", "Reads Slack history into the company's profile."],
-  guidance: ["Guidance", "Writes the profile and approved conventions into agents' instructions."],
+  guidance: ["Guidance", "Writes the profile and approved rules into agents' instructions."],
 };
 
 const STATES: Record<Health, string> = {

@@ -124,7 +124,7 @@ function CommentRow({ comment, isReviewed }: { comment: WrittenComment; isReview
           toAsk={(typed) => ({
             path: "/conventions/write",
             body: { ...typed, sourceId: id },
-            done: "Added the convention",
+            done: "Added the rule",
           })}
         />
       )}

@@ -1,4 +1,4 @@
-/** One convention, with where it was said and the board's choices. */
+/** One rule or candidate, with where it was said and the board's choices. */
 
 import type { Convention } from "../api/Convention.ts";
 import type { ConventionReview } from "../api/ConventionReview.ts";
@@ -14,10 +14,10 @@ import { RuleForm } from "./rule-form.tsx";
 import { Place, SourceList } from "./sources.tsx";
 
 const DONE: Record<ReviewAction, string> = {
-  approve: "Approved the convention",
-  edit: "Saved the convention",
-  dismiss: "Dismissed the convention",
-  withdraw: "Withdrew the convention",
+  approve: "Approved the rule",
+  edit: "Saved the rule",
+  dismiss: "Dismissed the candidate",
+  withdraw: "Withdrew the rule",
 };
 
 type Review = (action: ReviewAction, fields?: Partial<ConventionReview>) => Ask;
@@ -163,7 +163,7 @@ function Neighbours({ convention, review }: { convention: Convention; review: Re
           <AskButton
             ask={{
               ...review("approve", { text, roles, replaces }),
-              done: "Replaced the convention",
+              done: "Replaced the rule",
             }}
           >
             Replace it

@@ -1,4 +1,4 @@
-/** The Guidance view: conventions to review, what each agent is told, and the profile behind it. */
+/** The Guidance view: candidates to review, what each agent is told, and the profile behind it. */
 
 import type { Convention } from "../api/Convention.ts";
 import type { ConventionList } from "../api/ConventionList.ts";
@@ -53,7 +53,7 @@ function Loaded({ profile }: { profile: Profile }) {
       )}
       {hasProfile && !guidanceEnabled && (
         <Notice tone="neutral" title="Guidance is off" action={<ChangeInSettings />}>
-          <p>Conventions can be reviewed and each text read, but no agent gets any of it.</p>
+          <p>Candidates can be reviewed and each text read, but no agent gets any of it.</p>
         </Notice>
       )}
       <WhoCan to="write, approve and withdraw rules" />
@@ -91,7 +91,7 @@ function ToReview({ strong, weak }: { strong: Conventions; weak: Conventions }) 
   if (totalOf(strong) + totalOf(weak) === 0 && !strong.error) return null;
   return (
     <Section
-      title="Conventions to review"
+      title="Candidates to review"
       amount={totalOf(strong)}
       hint={strong.data?.total === 0 ? "Nothing awaits review." : hint}
     >
@@ -115,7 +115,7 @@ function Approved({ pages }: { pages: Conventions }) {
   );
   return (
     <Section
-      title="Approved conventions"
+      title="Approved rules"
       amount={totalOf(pages)}
       hint={
         pages.data?.total === 0 ? "There are none yet." : "Each goes to every agent of its roles."
@@ -127,7 +127,7 @@ function Approved({ pages }: { pages: Conventions }) {
           <RuleForm
             submit="Add and approve"
             close={form.close}
-            toAsk={(body) => ({ path: "/conventions/write", body, done: "Added the convention" })}
+            toAsk={(body) => ({ path: "/conventions/write", body, done: "Added the rule" })}
           />
         </div>
       )}

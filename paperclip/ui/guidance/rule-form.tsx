@@ -44,7 +44,7 @@ export function RuleForm({ rule, submit, toAsk, close }: Props) {
       {opened?.revision !== rule?.revision && !isSaved && (
         <label>
           <span role="alert">
-            Someone changed this convention while you were editing. Their version is above.
+            Someone changed this rule while you were editing. Their version is above.
           </span>
           <span>
             <input type="checkbox" onChange={() => setOpened(rule)} /> Replace it with mine

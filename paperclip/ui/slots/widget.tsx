@@ -44,7 +44,7 @@ function Figures({ summary }: { summary: Summary }) {
     ["Incidents", "stalls", ifLooked(summary.openIncidents)],
     ["Stalled", "stalls", ifLooked(summary.stalled)],
     ["Proposals", "proposals", number(summary.proposalsToDecide)],
-    ["Conventions", "guidance", number(summary.conventionsToReview)],
+    ["Candidates", "guidance", number(summary.conventionsToReview)],
   ] as const;
   return (
     <>

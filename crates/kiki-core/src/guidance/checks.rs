@@ -88,7 +88,7 @@ pub fn guidance(Ways { enabled, wakes }: Ways, agents: &[AgentGuidance]) -> Vec<
         _ if !enabled => (Health::Off, is_off("guidance.enabled")),
         _ if with(&[Empty]) == agents.len() => (
             Health::Working,
-            "There is nothing to deliver until a convention is approved or Slack is read.".into(),
+            "There is nothing to deliver until a rule is approved or Slack is read.".into(),
         ),
         (files, 0) => (Health::Working, format!("In {}.", count(files, "instructions file"))),
         (files, others) => {
@@ -114,7 +114,7 @@ pub fn guidance(Ways { enabled, wakes }: Ways, agents: &[AgentGuidance]) -> Vec<
 
 pub fn backlog(to_review: usize) -> Option<Check> {
     let detail = format!(
-        "{to_review} conventions await review. Kiki keeps {MAX_CANDIDATES} from Slack and as many \
+        "{to_review} candidates await review. Kiki keeps {MAX_CANDIDATES} from Slack and as many \
          from comments, and past that drops the oldest. Approve or dismiss some."
     );
     (to_review >= MAX_CANDIDATES * 9 / 10)

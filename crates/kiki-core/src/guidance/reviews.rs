@@ -218,7 +218,7 @@ impl Reviews {
             return refuse(
                 409,
                 format!(
-                    "Someone changed this convention since you read it. It is now at revision \
+                    "Someone changed this rule since you read it. It is now at revision \
                      {revision} and reads {text:?}. Reload it and decide again."
                 ),
             );
@@ -323,7 +323,7 @@ impl Reviews {
             {
                 refuse(
                     409,
-                    format!("{MAX_APPROVED} conventions are approved already. Withdraw one first."),
+                    format!("{MAX_APPROVED} rules are approved already. Withdraw one first."),
                 )
             }
             ReviewAction::Approve => Ok(ReviewState::Approved),
@@ -333,7 +333,7 @@ impl Reviews {
             ReviewAction::Edit => Ok(current.state),
             ReviewAction::Dismiss => Ok(ReviewState::Dismissed),
             ReviewAction::Withdraw if current.is_approved() => Ok(ReviewState::Withdrawn),
-            ReviewAction::Withdraw => refuse(409, "Only an approved convention can be withdrawn."),
+            ReviewAction::Withdraw => refuse(409, "Only an approved rule can be withdrawn."),
         }
     }
 

@@ -285,7 +285,7 @@ impl Default for Proposals {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Signals {
-    /// Read Slack history into the company profile. It keeps patterns and candidate conventions, and no figure about a person.
+    /// Read Slack history into the company profile. It keeps habits and candidates, and no figure about a person.
     #[schemars(title = "Read Slack history")]
     pub enabled: bool,
     /// Left empty, Kiki reads the public channels that the bot has joined.
