@@ -24,7 +24,7 @@ pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
         while let Some(skipped) = text.as_bytes()[at..].iter().position(|byte| opens_markup(*byte))
         {
             let found = at + skipped;
-            let Some((piece, length)) = markup_at(text, found) else {
+            let Some((piece, length)) = markup_at(text, start, found) else {
                 at = found + 1;
                 continue;
             };
@@ -44,8 +44,8 @@ fn opens_markup(byte: u8) -> bool {
     matches!(byte, b'`' | b'<' | b'>' | b'&' | b':')
 }
 
-/// The markup that opens at `at`, and its length in bytes.
-fn markup_at(text: &str, at: usize) -> Option<(Piece<'_>, usize)> {
+/// The markup that opens at `at`, after the prose from `start`, and its length in bytes.
+fn markup_at(text: &str, start: usize, at: usize) -> Option<(Piece<'_>, usize)> {
     let rest = &text[at..];
     let opens_line = at == 0 || text.as_bytes()[at - 1] == b'\n';
     match rest.as_bytes()[0] {
@@ -61,9 +61,8 @@ fn markup_at(text: &str, at: usize) -> Option<(Piece<'_>, usize)> {
                 |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'+' | b'-');
             let length = rest.bytes().skip(1).take_while(is_name).count();
             // Not the middle of `10:30:00`, `user:password:host` or `std::fs::read`.
-            let is_apart = !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
-                && !rest[1 + length..].starts_with("::")
-                || rest[1 + length..].starts_with("::skin-tone");
+            let is_apart =
+                !text[start..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ':');
             (length > 0 && is_apart && rest[1 + length..].starts_with(':'))
                 .then(|| (Piece::Emoji(&rest[1..=length]), length + 2))
         }
@@ -123,6 +122,12 @@ mod tests {
             Emoji("tada"),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn emoji_need_no_space_between_them() {
+        let found: Vec<_> = pieces(":joy::wave::skin-tone-2:").collect();
+        assert_eq!(found, [Emoji("joy"), Emoji("wave"), Emoji("skin-tone-2")]);
     }
 
     #[test]

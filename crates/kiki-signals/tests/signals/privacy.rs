@@ -1,4 +1,4 @@
-use kiki_signals::{Collector, scrub};
+use kiki_signals::{Collector, redact, scrub};
 use proptest::prelude::*;
 
 use crate::{in_general, json, said, user};
@@ -48,9 +48,9 @@ fn ordinary_rules_stay_whole() {
 
 proptest! {
     #[test]
-    fn scrubbing_twice_changes_nothing(text in "(password|key|is| |:|=|@|\\.|com|[0-9]{3}|[a-z]{4}|-|は){0,14}") {
+    fn redacting_what_was_scrubbed_changes_nothing(text in "(password|key|is| |:|=|@|\\.|com|[0-9]{3}|[a-z]{4}|-|は){0,14}") {
         let once = scrub(&text);
-        prop_assert_eq!(scrub(&once), once);
+        prop_assert_eq!(redact(&once), once);
     }
 }
 
