@@ -22,6 +22,10 @@ fn addresses_and_secrets_are_removed() {
         ("set API_KEY=swordfish", "set API_KEY=[secret]"),
         ("the password is swordfish", "the password is [secret]"),
         ("log in with password hunter2", "log in with password [secret]"),
+        (
+            "password for www.example.com/a/long/way/into/the/shop hunter22",
+            "password for [address] [secret]",
+        ),
         ("mot de passe : espadon", "mot de passe : [secret]"),
         ("비밀번호는 swordfish입니다", "비밀번호는 [secret]입니다"),
         ("sign with 9f86d081884c7d659a2feaa0c55ad015", "sign with [secret]"),
