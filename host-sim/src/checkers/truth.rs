@@ -62,11 +62,7 @@ impl Truth<'_> {
             ),
             (
                 Cause::Failing,
-                failed_thrice
-                    && still_fails
-                    && !issue.has_spare_model
-                    && self.could_run()
-                    && !self.has_open_child(),
+                failed_thrice && still_fails && !issue.has_spare_model && self.could_run(),
             ),
         ]
         .into_iter()
@@ -207,11 +203,12 @@ impl Truth<'_> {
             && (0..self.world.issues.all.len()).all(|it| self.world.session_error(it).is_none())
     }
 
-    /// Nothing but a failure stands between a wake and a run.
+    /// Nothing but a failure stands between the issue and a run.
     fn could_run(&self) -> bool {
         let standing = self.world.standing(self.number);
         matches!(standing.status, Status::Todo | Status::InProgress)
             && !(standing.has_open_blocker || standing.awaits_person || standing.has_live_run)
+            && !self.has_open_child()
             && self.agent.admits_wakes()
             && self.issue.unreconciled_run.is_none()
     }

@@ -48,6 +48,9 @@ impl World {
         let issue = &self.issues[number];
         let Some(first) = issue.runs_when_braked else { return false };
         let since = issue.runs.iter().rev().take_while(|run| **run >= first);
+        // One that was over when the page stepped in says nothing about what the page achieved.
+        let since =
+            since.filter(|run| **run >= issue.runs_when_taken || issue.live_runs.contains(run));
         let just_now = self.clock.wall() - MINUTE..=self.clock.wall();
         let newest = since.map(|run| &self.runs[*run].row).find_map(|run| {
             Some((run.state, run.started_at.or(run.ended_at.filter(|_| run.stopped_by_person))?))

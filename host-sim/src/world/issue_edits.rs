@@ -172,6 +172,9 @@ impl World {
         self.log_change(number, by, Change::Assignee(self.issues[number].agent().cloned()));
         let is_taken = self.by_proxy && assignee.is_none();
         self.issues[number].taken_from = self.issues[number].agent().filter(|_| is_taken).cloned();
+        if is_taken {
+            self.issues[number].runs_when_taken = self.runs.len();
+        }
         self.issues[number].row.assignee = assignee;
         self.issues[number].sessions = Sessions::default();
         if matches!(by, Actor::Person(_)) {

@@ -48,6 +48,8 @@ pub struct Issue {
     pub has_spare_model: bool,
     /// How many runs the company had had when Kiki last put a brake on this one.
     pub runs_when_braked: Option<usize>,
+    /// The same for when the page last took it from its agent.
+    pub runs_when_taken: usize,
     pub agent_comments: Vec<AgentComment>,
     pub sessions: Sessions,
     /// The error with which a session of its last broke, even if that session is gone.
@@ -131,6 +133,7 @@ impl Issue {
             taken_from: None,
             has_spare_model: false,
             runs_when_braked: None,
+            runs_when_taken: 0,
             agent_comments: Vec::new(),
             sessions: Sessions::default(),
             last_session_error: None,

@@ -54,7 +54,12 @@ impl World {
         users.extend((!step.removed).then(|| user.into()));
         message.reactions.retain(|_, users| !users.is_empty());
 
-        let (user, emoji, about) = (user.to_string(), emoji.to_string(), message.about.clone());
+        // A list that ends in "and 3 more" may hold any issue.
+        let about = match message.text.contains(" more\n") {
+            true => self.issues.all.iter().map(|it| it.row.id.clone()).collect(),
+            false => message.about.clone(),
+        };
+        let (user, emoji) = (user.to_string(), emoji.to_string());
         let (line, fact) = if step.removed {
             let (user, ts) = (user.clone(), ts.to_string());
             (

@@ -3,6 +3,7 @@
 use kiki_wit::{
     agents::{Agent, Availability},
     tracker::Issue,
+    types::Run,
 };
 
 use super::{
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     recovery::{
-        company::{Company, ended_at, is_open, running},
+        company::{Company, began_at, ended_at, is_open, running},
         fallback::Room,
         records::IssueRecords,
         requests::CARRY_ON,
@@ -20,7 +21,7 @@ use crate::{
         steps::{Effect, Step, Undo},
     },
     text::markdown,
-    time::{DAY, Instant, SECOND},
+    time::{DAY, Instant, MINUTE, SECOND},
 };
 
 /// Kiki cannot change an issue that it may not see, and stops looking for it after this time.
@@ -81,12 +82,16 @@ impl Fixes {
                     };
                 let needs_room_on = fix.spare.as_ref().filter(|_| task.stay.since.is_none());
                 let is_paused = |it: &Agent| it.availability != Availability::Available;
+                // A run that this hook's reminder began has missed the answer, yet would pass for its own.
+                let has_just_begun =
+                    |run: &Run| (0..MINUTE).contains(&(began_at(run) - company.now));
                 let is_held_back = (is_a_trial && is_being_tried)
                     || (wakes
                         && task.tries > 0
                         && issue.last_run.as_ref().is_some_and(|run| {
                             (0..WINDING_UP).contains(&(company.now - ended_at(run)))
                         }))
+                    || (wakes && issue.live_run.as_ref().is_some_and(has_just_begun))
                     || needs_room_on.is_some_and(|spare| room.is_full(spare))
                     || judge.anothers_run(issue).is_some()
                     || (wakes && judge.agent().is_some_and(is_paused));

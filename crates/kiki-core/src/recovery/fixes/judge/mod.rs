@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     recovery::{
-        company::{Company, began_at, is_open},
+        company::{Company, assigned_agent, began_at, is_open},
         records::IssueRecords,
         remedies::Remedy,
         results::News,
@@ -153,9 +153,10 @@ impl Fix {
             PageStep::FindStoppedRun { issue, .. } | PageStep::Reconcile { issue, .. } => {
                 is(issue, &|it| !it.awaits_reconciling)
             }
-            PageStep::Interrupt { issue }
-            | PageStep::RetryNow { issue }
-            | PageStep::Reassign { issue } => is(issue, &|it| {
+            PageStep::Reassign { issue } => {
+                is(issue, &|it| assigned_agent(it) == self.agent.as_deref())
+            }
+            PageStep::Interrupt { issue } | PageStep::RetryNow { issue } => is(issue, &|it| {
                 it.live_run.iter().chain(&it.last_run).any(|run| began_at(run) >= self.at)
             }),
         }
