@@ -8,10 +8,11 @@ import { IS_VISIBLE } from "./tracker/fields.ts";
 
 // `offset 0` keeps the costly conditions, and the bodies, to the rows that are taken.
 const byPeople = (condition: string, order: "asc" | "desc", characters: number) => `
-  select said.id, said.at, i.id as issue, coalesce(i.identifier, i.id::text) as identifier,
-    addressed.agent, left(said.body, ${characters}) as body
+  select said.id, ${millis("said.created_at")}::float8 as at, i.id as issue,
+    coalesce(i.identifier, i.id::text) as identifier, addressed.agent,
+    (select left(c.body, ${characters}) from public.issue_comments c where c.id = said.id) as body
   from (
-    select c.id, c.issue_id, c.created_at, c.body, ${millis("c.created_at")}::float8 as at
+    select c.id, c.issue_id, c.created_at, date_trunc('milliseconds', c.created_at) as at
     from public.issue_comments c
     where c.company_id = ${COMPANY} and ${condition} and c.deleted_at is null and ${IS_BY_A_PERSON}
     order by at ${order}, c.id ${order} offset 0) said
