@@ -54,8 +54,8 @@ impl World {
         users.extend((!step.removed).then(|| user.into()));
         message.reactions.retain(|_, users| !users.is_empty());
 
-        // A list that ends in "and 3 more" may hold any issue.
-        let about = match message.text.contains(" more\n") {
+        // A remedy for a list that ends in "and 3 more" may reach any issue. An approval may not.
+        let about = match emoji == "wrench" && message.text.contains(" more\n") {
             true => self.issues.all.iter().map(|it| it.row.id.clone()).collect(),
             false => message.about.clone(),
         };
