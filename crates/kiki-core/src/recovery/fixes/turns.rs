@@ -81,20 +81,10 @@ impl Fixes {
                         None => wakes && judge.meets_a_failure(),
                     };
                 let needs_room_on = fix.spare.as_ref().filter(|_| task.stay.since.is_none());
-                let is_paused = |it: &Agent| it.availability != Availability::Available;
-                // A run that this hook's reminder began has missed the answer, yet would pass for its own.
-                let has_just_begun =
-                    |run: &Run| (0..MINUTE).contains(&(began_at(run) - company.now));
                 let is_held_back = (is_a_trial && is_being_tried)
-                    || (wakes
-                        && task.tries > 0
-                        && issue.last_run.as_ref().is_some_and(|run| {
-                            (0..WINDING_UP).contains(&(company.now - ended_at(run)))
-                        }))
-                    || (wakes && issue.live_run.as_ref().is_some_and(has_just_begun))
                     || needs_room_on.is_some_and(|spare| room.is_full(spare))
                     || judge.anothers_run(issue).is_some()
-                    || (wakes && judge.agent().is_some_and(is_paused));
+                    || (wakes && is_too_soon_to_wake(&judge, issue));
                 if steps.is_empty() || is_held_back {
                     continue;
                 }
@@ -299,6 +289,16 @@ impl Fixes {
         let tasks = old.flat_map(|fix| &mut fix.tasks);
         tasks.filter(|it| it.subject.issue_id == issue).for_each(|task| task.undo.clear());
     }
+}
+
+fn is_too_soon_to_wake(judge: &Judge, issue: &Issue) -> bool {
+    let now = judge.company.now;
+    let has_just_ended = |run: &Run| (0..WINDING_UP).contains(&(now - ended_at(run)));
+    // A run that this hook's reminder began has missed the answer, yet would pass for its own.
+    let has_just_begun = |run: &Run| (0..MINUTE).contains(&(began_at(run) - now));
+    (judge.task.tries > 0 && issue.last_run.as_ref().is_some_and(has_just_ended))
+        || issue.live_run.as_ref().is_some_and(has_just_begun)
+        || judge.agent().is_some_and(|it| it.availability != Availability::Available)
 }
 
 impl Fix {
