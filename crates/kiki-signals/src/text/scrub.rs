@@ -3,7 +3,7 @@
 use super::{
     fold::is_cjk,
     markup::{Piece, pieces},
-    secrets::without_secrets,
+    secrets::without_secrets_and,
 };
 
 /// Ends a rule that was too long to keep whole.
@@ -79,13 +79,11 @@ pub fn placeholder_in(text: &str) -> Option<&'static str> {
 
 fn redact_unless(text: &str, stays: impl Fn(&str) -> bool) -> String {
     let line = visible(text).split_whitespace().collect::<Vec<_>>().join(" ");
-    let once = redact_once(&line, &stays);
-    // Taking out an address can bring a value near to a password's name.
-    if once == line { once } else { redact_once(&once, &stays) }
+    without_secrets_and(&line, |line| without_addresses(&without_long_numbers(&line), &stays))
 }
 
-fn redact_once(line: &str, stays: impl Fn(&str) -> bool) -> String {
-    let line = without_long_numbers(&without_secrets(line));
+/// Ids go too.
+fn without_addresses(line: &str, stays: impl Fn(&str) -> bool) -> String {
     let is_gap = |c: char| c == ' ' || is_cjk(c) || matches!(c, '\u{3000}'..='\u{303f}' | '：');
     let mut out = String::with_capacity(line.len());
     for part in line.split_inclusive(is_gap) {

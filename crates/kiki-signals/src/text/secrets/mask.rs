@@ -13,10 +13,15 @@ const NEAR: usize = 40;
 /// The text with `[secret]` in place of each token, key, password and private key, and of the
 /// credentials in each URL. A second pass changes nothing.
 pub fn without_secrets(text: &str) -> String {
+    without_secrets_and(text, |text| text)
+}
+
+/// The same, and `hide_more` takes out what else must go. Whatever is hidden can bring another
+/// value near to a name, so both are repeated.
+pub fn without_secrets_and(text: &str, hide_more: impl Fn(String) -> String) -> String {
     let mut text = without_private_keys(text);
-    // Hiding one value can bring another near to a name.
-    for _ in 0..3 {
-        match masked(&text) {
+    for _ in 0..4 {
+        match hide_more(masked(&text)) {
             same if same == text => break,
             other => text = other,
         }

@@ -10,7 +10,7 @@ mod screen;
 mod shapes;
 mod vocabulary;
 
-pub use mask::without_secrets;
+pub use mask::{without_secrets, without_secrets_and};
 pub use screen::{Screen, without_odd_words};
 pub use shapes::certain_secrets;
 pub use vocabulary::is_function_word;
