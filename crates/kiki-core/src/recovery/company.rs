@@ -333,8 +333,9 @@ pub fn began_at(run: &Run) -> Instant {
     run.started_at.unwrap_or(run.created_at)
 }
 
+/// Never before its start, although a clock that was set back can make it seem so.
 pub fn ended_at(run: &Run) -> Instant {
-    run.ended_at.unwrap_or(run.created_at)
+    run.ended_at.map_or(run.created_at, |at| at.max(began_at(run)))
 }
 
 /// When a live run last showed that it is alive.

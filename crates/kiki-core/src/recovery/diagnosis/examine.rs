@@ -295,9 +295,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         let person_at = person_at.max(issue.person_commented_at.unwrap_or(0));
         let stands = |at: Instant| person_at <= at + SAME_ACT;
         let stopped = issue.last_run.as_ref().filter(|run| {
-            // After the clock is set back, a run can seem to end before it began.
-            let stopped_at = ended_at(run).max(began_at(run));
-            run.stopped_by_person && issue.live_run.is_none() && stands(stopped_at)
+            run.stopped_by_person && issue.live_run.is_none() && stands(ended_at(run))
         });
         let is_bare_block = self.parking().is_some_and(|it| it != Parking::BlockerDone);
         let parked = self.history().and_then(|history| history.parked).filter(|_| is_bare_block);

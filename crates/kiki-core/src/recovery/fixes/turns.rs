@@ -27,8 +27,8 @@ use crate::{
 /// Kiki cannot change an issue that it may not see, and stops looking for it after this time.
 const LONGEST_OUT_OF_SIGHT: i64 = 90 * DAY;
 
-/// For about this long after a run, Paperclip declines a wake.
-const WINDING_UP: i64 = 5 * SECOND;
+/// A further try waits this long after a run, which is enough for most programs to shut down.
+const PAUSE_AFTER_A_RUN: i64 = 5 * SECOND;
 
 /// A task that wants its turn.
 pub struct Due<'a> {
@@ -293,7 +293,7 @@ impl Fixes {
 
 fn is_too_soon_to_wake(judge: &Judge, issue: &Issue) -> bool {
     let now = judge.company.now;
-    let has_just_ended = |run: &Run| (0..WINDING_UP).contains(&(now - ended_at(run)));
+    let has_just_ended = |run: &Run| (0..PAUSE_AFTER_A_RUN).contains(&(now - ended_at(run)));
     // A run that this hook's reminder began has missed the answer, yet would pass for its own.
     let has_just_begun = |run: &Run| (0..MINUTE).contains(&(began_at(run) - now));
     (judge.task.tries > 0 && issue.last_run.as_ref().is_some_and(has_just_ended))
