@@ -48,7 +48,8 @@ pub fn next_action(
     }
 }
 
-/// Probes back off. With a stated reset time there is none before it, and one promptly after.
+/// Probes back off. With a stated reset time there is none before it, and one promptly after, on
+/// work whose own limit has reset.
 pub(super) fn probe_at(
     company: &Company,
     failure: &FailureRecord,
@@ -59,7 +60,7 @@ pub(super) fn probe_at(
     let rested_at = failure.probed_at.max(woken_at) + company.stall_after();
     let at = match failure.resets_at {
         None => rested_at.max(failure.probed_at + probe_rest(company, failure.probes)),
-        reset if failure.probes == 0 => after_reset(reset),
+        reset if failure.probes == 0 && resets_at.is_some() => after_reset(reset),
         reset => rested_at.max(after_reset(reset)),
     };
     at.max(after_reset(resets_at))
