@@ -28,10 +28,12 @@ impl Inquiry {
         Self { memory, setbacks: Vec::new(), histories: BTreeMap::new() }
     }
 
-    /// Loads recovery's documents and brings them up to date, in memory only.
+    /// Loads recovery's documents and brings them up to date, in memory only. It reads histories
+    /// as a sweep does, so that what a person is shown is what their press acts on.
     pub fn open<'a>(snapshot: &'a Snapshot) -> Result<(Self, Company<'a>), Failure> {
         let mut inquiry = Self::new(Memory::load(snapshot.settings.mode)?);
         let company = inquiry.observe(snapshot);
+        inquiry.read_due_histories(&company);
         Ok((inquiry, company))
     }
 

@@ -11,7 +11,9 @@ use kiki_core::{
 };
 use kiki_wit::{context, hooks::Request, people};
 
-use super::{inquiry::Inquiry, perform::take_turns, report::renew, snapshot::Snapshot};
+use super::{
+    inquiry::Inquiry, memory::Memory, perform::take_turns, report::renew, snapshot::Snapshot,
+};
 use crate::{
     Failure, Session,
     exchange::{Answer, board_member, body, member_name, reply},
@@ -37,8 +39,6 @@ pub fn press(session: &Session, mut press: Press) -> Result<Mending, Failure> {
     press.check(session.settings.reaper.as_ref()?.mode).map_err(rejected)?;
     let snapshot = Snapshot::of_everything(session)?;
     let (mut inquiry, mut company) = Inquiry::open(&snapshot)?;
-    // A person may have changed an issue since the last sweep, which only its history shows.
-    inquiry.read_due_histories(&company);
     inquiry.judge(&mut company);
     if let Some(fix) = inquiry.memory.fixes.repeated_by(&press).map_err(rejected)? {
         return Ok(Mending { mend: report::mend(fix), calls: Vec::new(), step: fix.reports });
@@ -82,7 +82,7 @@ pub fn page_report(session: &Session, request: &Request) -> Answer {
     let user = board_member(request)?;
     let PageReport { incident_id, results, step } = body(request)?;
     let snapshot = Snapshot::of_everything(session)?;
-    let (mut inquiry, _) = Inquiry::open(&snapshot)?;
+    let mut inquiry = Inquiry::new(Memory::load(snapshot.settings.mode)?);
     let fixes = &mut inquiry.memory.fixes;
     fixes.take_page_report(session.now, &incident_id, user, step, &results).map_err(rejected)?;
     fixes.save()?;

@@ -25,8 +25,7 @@ pub fn current<'a>(inquiry: &Inquiry, company: &'a Company<'a>) -> Report {
 /// Stands in for the report of a sweep that has not yet run in this mode.
 pub fn afresh(session: &Session) -> Result<Report, Failure> {
     let snapshot = Snapshot::of_everything(session)?;
-    let (mut inquiry, company) = Inquiry::open(&snapshot)?;
-    inquiry.read_due_histories(&company);
+    let (inquiry, company) = Inquiry::open(&snapshot)?;
     Ok(current(&inquiry, &company))
 }
 
@@ -92,7 +91,6 @@ pub fn refresh(session: &Session) -> Result<(), Failure> {
     }
     let snapshot = Snapshot::of_everything(session)?;
     let (mut inquiry, mut company) = Inquiry::open(&snapshot)?;
-    inquiry.read_due_histories(&company);
     inquiry.judge(&mut company);
     renew(&inquiry, &company).map(drop)
 }

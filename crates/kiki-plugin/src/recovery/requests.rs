@@ -154,8 +154,7 @@ fn attend(session: &Session, request: &Request, attention: Attention) -> Answer 
     let by = member_name(request)?;
     let AboutIncident { incident_id } = body(request)?;
     let snapshot = Snapshot::of_everything(session)?;
-    let (mut inquiry, company) = Inquiry::open(&snapshot)?;
-    inquiry.read_due_histories(&company);
+    let (inquiry, company) = Inquiry::open(&snapshot)?;
     let mut board = Stored::<Noticeboard>::load()?;
     let unknown = || Failure::new(404, "No such incident is open.");
     let assessment = inquiry.assess(&company);
