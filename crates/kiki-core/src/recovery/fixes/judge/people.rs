@@ -1,5 +1,5 @@
 //! Whether somebody else has stepped in. A person's act is the fix's own only if it matches one of
-//! the task's steps, never by its time.
+//! the task's steps, never by its time alone.
 
 use kiki_wit::{
     agents::Availability,
@@ -8,11 +8,17 @@ use kiki_wit::{
 };
 
 use super::task::Judge;
-use crate::recovery::{
-    company::{began_at, ended_at, overridden, running},
-    records::Parked,
-    steps::{Effect, PageStep, Step},
+use crate::{
+    recovery::{
+        company::{began_at, ended_at, overridden, running},
+        records::Parked,
+        steps::{Effect, PageStep, Step},
+    },
+    time::SECOND,
 };
+
+/// From the start of a hook to the last step of a turn in it.
+const LONGEST_TURN: i64 = 30 * SECOND;
 
 impl Judge<'_> {
     /// A person has stopped or paused the work, or told Kiki to leave it. A run that a step of this task
@@ -64,8 +70,9 @@ impl Judge<'_> {
         let moves = reconciles && self.issue().is_none_or(|it| it.status != Status::InReview);
         let assigns =
             reconciles || task.has_page_step(|it| matches!(it, PageStep::Reassign { .. }));
-        // Kiki posts a board member's answer in their name.
-        let writes = (fix.answer.is_some() && fix.by.board_user().is_some() && task.tries > 0)
+        // Kiki posts a board member's answer in their name, which it can only do in a turn.
+        let is_from_a_turn = task.tries > 0 && history.commented_at < fix.moved_at + LONGEST_TURN;
+        let writes = (fix.answer.is_some() && fix.by.board_user().is_some() && is_from_a_turn)
             || task.has_page_step(|it| matches!(it, PageStep::Interrupt { .. }));
         let acts = [
             (history.moved_at, moves),
