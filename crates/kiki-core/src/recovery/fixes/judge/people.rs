@@ -1,5 +1,5 @@
 //! Whether somebody else has stepped in. A person's act is the fix's own only if it matches one of
-//! the task's steps, never by its time alone.
+//! the task's steps, and came no later than the fix last acted.
 
 use kiki_wit::{
     agents::Availability,
@@ -70,15 +70,17 @@ impl Judge<'_> {
         let moves = reconciles && self.issue().is_none_or(|it| it.status != Status::InReview);
         let assigns =
             reconciles || task.has_page_step(|it| matches!(it, PageStep::Reassign { .. }));
-        // Kiki posts a board member's answer in their name, which it can only do in a turn.
-        let is_from_a_turn = task.tries > 0 && history.commented_at < fix.moved_at + LONGEST_TURN;
-        let writes = (fix.answer.is_some() && fix.by.board_user().is_some() && is_from_a_turn)
+        // Kiki posts a board member's answer in their name.
+        let writes = (fix.answer.is_some() && fix.by.board_user().is_some() && task.tries > 0)
             || task.has_page_step(|it| matches!(it, PageStep::Interrupt { .. }));
         let acts = [
             (history.moved_at, moves),
             (history.assigned_at, assigns),
             (history.commented_at, writes),
         ];
-        acts.into_iter().filter(|(at, is_own)| *at > fix.at && !is_own).map(|(at, _)| at).max()
+        let anothers = acts.into_iter().filter(|&(at, matches_a_step)| {
+            at > fix.at && !(matches_a_step && at < fix.moved_at + LONGEST_TURN)
+        });
+        anothers.map(|(at, _)| at).max()
     }
 }
