@@ -324,7 +324,9 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         if is_past_it || (held.is_cured && !needs_restart && limited_until.is_none()) {
             return None;
         }
-        let agents_run = company.own_runs(agent).find(|it| !company.is_good(it));
+        let agents_run = company
+            .own_runs(agent)
+            .find(|it| !company.is_good(it) && ended_at(it) <= held.failed_at);
         let failed = failed_run(issue).filter(|run| !company.fallbacks.is_on_a_spare_model(run));
         let own_run = failed.filter(|run| run.agent == agent.id && ended_at(run) >= held.failed_at);
         let run = own_run.or(agents_run).or(failed);

@@ -194,7 +194,15 @@ impl IssueRecords {
             {
                 failure_id(fault.meaning.kind(), &fault.likeness, on_record)
             } else {
-                on_record?.clone()
+                let (id, failure) = self.failure_of(agent)?;
+                // One issue's full or lost conversation does not change what fails the agent.
+                if let Some(known) = failure.latest.get(&agent.id)
+                    && fault.is(OF_A_CONVERSATION)
+                {
+                    let as_it_was = FailingAgent { failure: id.clone(), latest: known.clone() };
+                    return Some((&*agent.id, as_it_was));
+                }
+                id.clone()
             };
             let latest = LatestFailure {
                 kind: fault.meaning.kind(),
