@@ -132,12 +132,16 @@ impl Fallbacks {
     }
 
     /// A stand-in's issues count until it has given them back.
+    pub fn carried(&self) -> impl Iterator<Item = &Fallback> {
+        let in_force = self.by_issue.values().flatten().filter(|it| it.stay.is_in_force());
+        in_force
+            .map(Rc::as_ref)
+            .filter(|it| !matches!(it.stay.end, Some(End::Closed | End::Overruled)))
+    }
+
     pub fn room(&self) -> Room {
         let mut room = Room::default();
-        let in_force = self.by_issue.values().flatten().filter(|it| it.stay.is_in_force());
-        let carried =
-            in_force.filter(|it| !matches!(it.stay.end, Some(End::Closed | End::Overruled)));
-        carried.for_each(|it| room.take(&it.spare));
+        self.carried().for_each(|it| room.take(&it.spare));
         room
     }
 

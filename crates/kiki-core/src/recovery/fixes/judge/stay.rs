@@ -13,7 +13,7 @@ use super::task::Judge;
 use crate::{
     failure::Kind,
     recovery::{
-        company::{Company, assigned_agent, is_open, may_work, running},
+        company::{Company, assigned_agent, ended_at, is_open, may_work, running},
         fallback::{End, Spare, Stay},
         fixes::{
             fix::{Fix, Task, TaskState},
@@ -45,14 +45,33 @@ impl Fix {
             }
         }
         let has_failed = self.tasks.iter().any(|task| task.stay.has_failed_for_all());
+        let waits_in_vain = self.is_at_work()
+            && company.is_long_ago(self.moved_at)
+            && is_full_of_stalls(company, &spare);
         for task in self.tasks.iter_mut().filter(|task| task.state == TaskState::Waiting) {
             if has_failed {
                 task.state = TaskState::Withheld;
             } else if task.stay.end.is_some() {
                 task.state = TaskState::Skipped;
+            } else if waits_in_vain && task.stay.since.is_none() {
+                let why = format!(
+                    "It found no room with {}, whose issues are not moving. Choose another fallback.",
+                    spare.name(company.agents)
+                );
+                task.state = TaskState::Failed { at: company.now, why };
             }
         }
     }
+}
+
+/// No room will come free on this stand-in by itself.
+fn is_full_of_stalls(company: &Company, spare: &Spare) -> bool {
+    let held = company.fallbacks.carried().filter(|it| it.spare == *spare);
+    company.fallbacks.room().is_full(spare)
+        && held.filter_map(|it| company.issue(&it.subject.issue_id)).all(|issue| {
+            issue.live_run.is_none()
+                && company.is_long_ago(issue.last_run.as_ref().map_or(0, ended_at))
+        })
 }
 
 impl Fixes {
