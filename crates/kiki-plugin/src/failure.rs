@@ -1,7 +1,9 @@
 //! Why a hook or a route could not do its job.
 
-use kiki_core::{api::Refusal, quote, settings::Invalid};
+use kiki_core::{api::Refusal, quote, references, settings::Invalid};
 use kiki_wit::{hooks::Response, types::HostError};
+
+use crate::sentences::for_paperclip;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -17,8 +19,16 @@ impl Failure {
         Self { status, message: message.into() }
     }
 
+    /// The message as it leaves Kiki. It names no issue if Paperclip cannot say which are hidden.
+    pub fn told(&self) -> String {
+        for_paperclip(&self.message).unwrap_or_else(|_| {
+            let all = Vec::from_iter(references::within(&self.message).map(String::from));
+            quote::inside(&references::resolve(&self.message, &all))
+        })
+    }
+
     pub fn into_response(self) -> Response {
-        let body = serde_json::json!(Refusal { error: quote::inside(&self.message) }).to_string();
+        let body = serde_json::json!(Refusal { error: self.told() }).to_string();
         Response { status: self.status, body }
     }
 }

@@ -60,5 +60,5 @@ impl kiki_wit::Guest for Kiki {
 }
 
 fn hook(run: impl FnOnce(&Session) -> Result<(), Failure>) -> Result<(), String> {
-    Session::open().and_then(|session| run(&session)).map_err(|failure| failure.message)
+    Session::open().and_then(|session| run(&session)).map_err(|failure| failure.told())
 }

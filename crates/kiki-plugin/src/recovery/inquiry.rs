@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use kiki_core::recovery::{
-    Assessment, Company,
-    plan::{Budget, to_read},
+use kiki_core::{
+    recovery::{
+        Assessment, Company,
+        plan::{Budget, to_read},
+    },
+    references,
 };
 use kiki_wit::{
     tracker::{self, History, Issue},
@@ -70,8 +73,8 @@ impl Inquiry {
                 Some(History { events: vec![], runs: vec![], comments: vec![], question: None })
             }
             answer => {
-                let answer = answer.could_not(&format!("read the history of {identifier}"));
-                answer.map_err(|failure| self.setbacks.push(failure)).ok()
+                let what = format!("read the history of {}", references::to(identifier));
+                answer.could_not(&what).map_err(|failure| self.setbacks.push(failure)).ok()
             }
         };
         self.histories.entry(id.to_owned()).or_insert_with(read).as_ref()

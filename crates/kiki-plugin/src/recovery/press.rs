@@ -98,7 +98,7 @@ fn go_on(mut inquiry: Inquiry, snapshot: Snapshot, incident: &str) -> Result<Men
     let as_saved = answer(&inquiry.memory.fixes);
     let advanced = advance(&mut inquiry, snapshot);
     let failures = inquiry.setbacks.iter().chain(advanced.as_ref().err());
-    failures.for_each(|failure| context::log(&failure.message));
+    failures.for_each(|failure| context::log(&failure.told()));
     let answer = advanced.ok().and_then(|()| answer(&inquiry.memory.fixes)).or(as_saved);
     answer.ok_or_else(|| Failure::new(404, "No such remedy is at work."))
 }

@@ -1,7 +1,7 @@
 //! Handing an issue to a lead, or asking for a person.
 
 use kiki_core::{
-    names::name,
+    names::{self, name},
     recovery::{
         attempts::{Action, Outcome},
         diagnosis::Stall,
@@ -110,7 +110,7 @@ impl Performer<'_, '_> {
                 self.snapshot.issue(&issue.id).ok()?.map(|fresh| (fresh.status, fresh.assignee))
             }
             refused => {
-                let failure = refused.could_not(&format!("update {}", issue.identifier));
+                let failure = refused.could_not(&format!("update {}", names::issue(issue)));
                 self.inquiry.setbacks.extend(failure.err());
                 unchanged
             }

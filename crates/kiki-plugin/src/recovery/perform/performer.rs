@@ -1,7 +1,7 @@
 //! One issue and the means to act on it: attempts, comments and wakes.
 
 use kiki_core::{
-    names::{name, status_name},
+    names::{self, name, status_name},
     recovery::{
         Cause, Company,
         attempts::{Action, Attempt, Outcome},
@@ -64,7 +64,8 @@ impl Performer<'_, '_> {
     /// A comment that fails is a setback, and stops nothing else.
     pub(super) fn comment(&mut self, body: &str) -> Outcome {
         let written = for_paperclip(body).and_then(|it| tracker::comment(&self.issue.id, &it));
-        let failure = written.clone().could_not(&format!("comment on {}", self.issue.identifier));
+        let failure =
+            written.clone().could_not(&format!("comment on {}", names::issue(self.issue)));
         self.inquiry.setbacks.extend(failure.err());
         Outcome::of_write(written)
     }

@@ -1,6 +1,7 @@
 //! Puts back what a fix changed, once that has served its time.
 
 use kiki_core::{
+    names,
     recovery::{Company, fixes::Fixes, plan::idle_brakes, steps::Undo},
     settings::Mode,
     time::Instant,
@@ -62,7 +63,7 @@ fn put_all_back(
             // Two fixes can have the same thing to put back.
             Some(_) if !fixes.undo(id).contains(undo) => {}
             Some(issue) => {
-                let what = format!("undo a change of {}", issue.identifier);
+                let what = format!("undo a change of {}", names::issue(issue));
                 outcome = outcome.and(put_back(fixes, issue, undo).could_not(&what));
             }
             None => fixes.lost_sight_of(now, id),
