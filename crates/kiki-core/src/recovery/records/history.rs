@@ -81,7 +81,7 @@ impl IssueRecords {
         let running = company.agents.iter().flat_map(|agent| &agent.running);
         let running = running.filter(|run| run.issue.as_ref() == Some(&issue.id));
         issue.live_run.iter().chain(running).any(is_live)
-            || ends.any(|at| company.now - at < MINUTE)
+            || ends.any(|at| company.now - at <= MINUTE)
     }
 }
 
