@@ -80,6 +80,11 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let incidents: Vec<_> = listed("incidents").filter(|it| holds(it, id)).map(cause_of).collect();
     let is_reported = |id: &str| listed("incidents").any(|it| holds(it, id));
 
+    // A fix shows the cause for which it began, and `ends` judges how long it may wait for its run.
+    let mut fixes = truth.promised.mandates.restarting(id);
+    if !truth.issue.live_runs.is_empty() && fixes.any(|(_, it)| it.fix.is_some()) {
+        return None;
+    }
     if let Some(certain) = truth.certain_cause().filter(|certain| *certain < cause) {
         return Some(format!("its cause is given as {cause}, but is {certain}"));
     }
