@@ -158,6 +158,16 @@ impl Fix {
                     task.saw.assignee = Some(agent.clone());
                     false
                 }
+                // Reconciling would reopen an issue that somebody has closed since the press.
+                PageStep::FindStoppedRun { issue, .. } if is_its(issue) => {
+                    let is_closed = ["done", "cancelled", "backlog"]
+                        .map(Value::from)
+                        .contains(&answer["status"]);
+                    if is_closed && task.saw.closed_in.is_none() {
+                        return;
+                    }
+                    false
+                }
                 PageStep::Reconcile { issue, .. } => is_its(issue) && stays,
                 PageStep::Interrupt { issue }
                 | PageStep::Reassign { issue }
