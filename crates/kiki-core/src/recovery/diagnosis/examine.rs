@@ -414,7 +414,9 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
     /// Nothing stands in the assignee's way.
     fn neglect(&self) -> Evidence<'a> {
         let Self { company, issue, agent, .. } = *self;
-        if let Some(parking) = self.parking() {
+        // No restart frees what Paperclip parked while its agent takes no wakes.
+        let is_the_cause = |it: &Parking| *it != Parking::ByPaperclip || agent.wakes_on_demand;
+        if let Some(parking) = self.parking().filter(is_the_cause) {
             Evidence::Parked(parking)
         } else if !agent.wakes_on_demand || self.reminders().is_some_and(|it| it.declined.is_some())
         {
