@@ -8,17 +8,11 @@ use kiki_wit::{
 };
 
 use super::task::Judge;
-use crate::{
-    recovery::{
-        company::{began_at, ended_at, overridden, running},
-        records::Parked,
-        steps::{Effect, PageStep, Step},
-    },
-    time::SECOND,
+use crate::recovery::{
+    company::{began_at, ended_at, overridden, running},
+    records::Parked,
+    steps::{Effect, PageStep, Step},
 };
-
-/// From the start of a hook to the last step of a turn in it.
-const LONGEST_TURN: i64 = 30 * SECOND;
 
 impl Judge<'_> {
     /// A person has stopped or paused the work, or told Kiki to leave it. A run that a step of this task
@@ -79,7 +73,7 @@ impl Judge<'_> {
             (history.commented_at, writes),
         ];
         let anothers = acts.into_iter().filter(|&(at, matches_a_step)| {
-            at > fix.at && !(matches_a_step && at < fix.moved_at + LONGEST_TURN)
+            at > fix.at && !(matches_a_step && self.was_acting_at(at))
         });
         anothers.map(|(at, _)| at).max()
     }

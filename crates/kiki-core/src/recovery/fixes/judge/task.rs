@@ -14,11 +14,13 @@ use crate::{
         records::{HistorySummary, IssueRecords},
         steps::{Effect, PageStep, Step},
     },
-    time::{DAY, Instant, MINUTE},
+    time::{DAY, Instant, MINUTE, SECOND},
 };
 
 /// How long a step's effect may take to show.
 pub(super) const GRACE: i64 = 2 * MINUTE;
+/// From the start of a hook to the last step of a turn in it.
+const LONGEST_TURN: i64 = 30 * SECOND;
 const TRIES: u32 = 3;
 
 /// One task, with what is known about its issue.
@@ -101,6 +103,11 @@ impl<'a> Judge<'a> {
                 (task.tries > 0 || fix.frees_all || task.has_page_step(|_| true)).then_some(fix.at)
             }
         }
+    }
+
+    /// What happened later cannot be a step of Kiki's or of the page.
+    pub(super) fn was_acting_at(&self, at: Instant) -> bool {
+        at < self.fix.moved_at + LONGEST_TURN
     }
 
     /// One that ended in the instant of the fix is the trouble that it answers.

@@ -60,13 +60,14 @@ impl Judge<'_> {
     }
 
     /// A run is no substitute for an answer, nor for a change of what blocks or closes the issue.
-    /// The page's calls on the issue deal with its runs, whoever's they are.
+    /// The page's calls on the issue deal with the runs that it has by then, whoever's they are.
     fn yields_to(&self, run: &Run) -> bool {
         let insists = |step: &Step| {
             matches!(step, Step::Brake | Step::Release | Step::DropBlocker(_) | Step::Finish)
         };
-        let may_be_its_doing = self.runs_count_from().is_some()
-            && (self.is_its_agents(run) || self.task.has_page_step(|_| true));
+        let is_the_pages = self.task.has_page_step(|_| true) && self.was_acting_at(run.created_at);
+        let may_be_its_doing =
+            self.runs_count_from().is_some() && (self.is_its_agents(run) || is_the_pages);
         self.fix.answer.is_none() && !may_be_its_doing && !self.task.steps.iter().any(insists)
     }
 
