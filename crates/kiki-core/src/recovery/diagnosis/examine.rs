@@ -3,7 +3,7 @@
 use kiki_wit::{
     agents::{Agent, Availability},
     tracker::{self, Issue, Party, Status},
-    types::RunState,
+    types::{Run, RunState},
 };
 
 use super::stall::{Evidence, Failing, Hold, Parking, Stall, Trouble, Wait, wait_of};
@@ -318,7 +318,12 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
         });
         let takes_wakes = agent.wakes_on_demand && !issue.awaits_reconciling;
-        let needs_restart = restartable && takes_wakes && !self.restarts_brought_no_run(held);
+        // Work that Kiki may not see can keep a run in the queue long after the failure.
+        let is_stuck =
+            |run: &Run| run.state == RunState::Queued && company.is_long_ago(run.created_at);
+        let is_queued = agent.running.is_empty() && issue.live_run.as_ref().is_some_and(is_stuck);
+        let needs_restart =
+            restartable && takes_wakes && !is_queued && !self.restarts_brought_no_run(held);
         // No reminder comes before that time, so the wait must not go untold.
         let limited_until = company.limited_until(issue, agent).filter(|at| *at > company.now);
         if is_past_it || (held.is_cured && !needs_restart && limited_until.is_none()) {
