@@ -109,7 +109,8 @@ impl IssueRecords {
                 company.watched(issue).filter(|_| !company.fallbacks.has_a_spare_model(&issue.id));
             let Some(agent) = agent else { continue };
             let before = before.filter(|held| held.agent == agent.id).map(|held| *held);
-            let watched = WatchedIssue { company, issue, agent, before };
+            let woken_at = record.history.as_ref().map_or(0, |it| it.woken_at);
+            let watched = WatchedIssue { company, issue, agent, woken_at, before };
             record.failure = watched.held_by(failing.get(&*agent.id)).map(Box::new);
             if let Some(held) = record.failure.as_mut().filter(|held| held.is_cured) {
                 // Another agent's success says nothing about this one's quota, but its own does.
@@ -285,6 +286,7 @@ struct WatchedIssue<'a> {
     company: &'a Company<'a>,
     issue: &'a Issue,
     agent: &'a Agent,
+    woken_at: Instant,
     before: Option<HeldBy>,
 }
 
@@ -345,7 +347,12 @@ impl WatchedIssue<'_> {
             },
         };
         let is_the_agents = !(held.concerns_one_issue() || held.kind == Kind::Workspace);
-        held.is_cured |= is_the_agents && success_at.is_some_and(|at| at > failed_at);
+        // A plain wake's run is tied to no issue, so its success is all that a probe can show.
+        let was_probed = self.woken_at > failed_at
+            && success_at > Some(self.woken_at)
+            && self.issue.live_run.is_none()
+            && !OF_A_CONVERSATION.contains(&held.kind);
+        held.is_cured |= was_probed || (is_the_agents && success_at > Some(failed_at));
         held
     }
 }
