@@ -70,7 +70,7 @@ impl Reminders {
 
     /// The agent answers, yet the issue gets nowhere.
     pub fn lacks_progress(&self, settings: &Reaper) -> bool {
-        self.sent >= settings.no_progress_limit && self.unanswered < settings.limit
+        self.sent >= settings.no_progress_limit && self.unanswered < settings.limit.min(self.sent)
     }
 
     /// Whether the stall goes on, however recently a run ended.
