@@ -155,15 +155,24 @@ impl Fixes {
         }
     }
 
+    /// Paperclip has confirmed an order's changes. Save that before its wake: after a crash, a run
+    /// on a spare could otherwise pass for a cure of the agent's own model.
+    pub fn changed(&mut self, issue: &str) {
+        if let Some((fix, place)) = self.open_task(issue) {
+            let stay = &mut fix.tasks[place].stay;
+            stay.is_applied = stay.since.is_some();
+        }
+    }
+
     /// Paperclip has confirmed the steps of an order. An issue that is done is no longer listed, so
     /// that is the only proof of it.
     pub fn carried_out(&mut self, issue: &str) {
+        self.changed(issue);
         if let Some((fix, place)) = self.open_task(issue) {
             let task = &mut fix.tasks[place];
             task.opening.clear();
             // A second try must not set again what a person has since removed.
             task.steps.retain(|step| !matches!(step, Step::Override(_)));
-            task.stay.is_applied = task.stay.since.is_some();
             if task.expects == Effect::Done {
                 task.state = TaskState::Changed;
             }

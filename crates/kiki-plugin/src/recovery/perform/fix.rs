@@ -94,6 +94,9 @@ impl Performer<'_, '_> {
                     _ => drop(self.comment(&order.comment)),
                 },
                 (Step::Wake, Some(agent)) => {
+                    self.inquiry.memory.fixes.changed(id);
+                    let saved = self.inquiry.memory.fixes.save();
+                    self.inquiry.setbacks.extend(saved.err());
                     let history = self.inquiry.history(id, &self.issue.identifier);
                     let so_far = order.stands_in_for.zip(history);
                     let so_far = so_far.map(|(agent, history)| comments::so_far(agent, history));
