@@ -154,9 +154,11 @@ impl Truth<'_> {
         let Truth { world, promised, issue, .. } = self;
         let since =
             |span: i64| issue.run_times.iter().filter(move |at| world.clock.wall() - **at < span);
-        issue.last_run.is_some_and(|run| !world.runs[run].for_kiki)
-            && since(promised.stall_after).next().is_some()
-            && since(promised.loop_window).count() <= promised.loop_runs
+        let is_recent = |at: i64| world.clock.wall() - at < promised.stall_after;
+        let last = issue.last_run.map(|run| &world.runs[run]).filter(|run| !run.for_kiki);
+        last.is_some_and(|run| {
+            issue.run_times.iter().chain(&run.row.ended_at).any(|at| is_recent(*at))
+        }) && since(promised.loop_window).count() <= promised.loop_runs
     }
 
     pub fn has_open_child(&self) -> bool {
