@@ -77,9 +77,15 @@ fn is_exempt_and_quiet(company: &Company, issue: &Issue) -> bool {
         Some(_) => company.run_in_the_way(issue, Company::never_ends).is_some(),
         None => company.is_long_ago(issue.updated_at),
     };
+    // Its own long wait for a person goes untold too.
+    let waits_for_a_person = || {
+        let is_a_persons = |it: &Issue| matches!(it.assignee, Some(Party::Person(_)));
+        company.now - issue.updated_at >= company.settings.stage_warn_after.0
+            && issue.blocked_by.iter().filter_map(|id| company.issue(id)).any(is_a_persons)
+    };
     company.is_exempt(issue)
         && company.assignee(issue).is_some()
-        && !has_blockers(issue)
+        && (!has_blockers(issue) || waits_for_a_person())
         && is_quiet()
 }
 
