@@ -134,9 +134,7 @@ impl Fallbacks {
     /// A stand-in's issues count until it has given them back.
     pub fn carried(&self) -> impl Iterator<Item = &Fallback> {
         let in_force = self.by_issue.values().flatten().filter(|it| it.stay.is_in_force());
-        in_force
-            .map(Rc::as_ref)
-            .filter(|it| !matches!(it.stay.end, Some(End::Closed | End::Overruled)))
+        in_force.map(Rc::as_ref).filter(|it| it.stay.end != Some(End::Closed))
     }
 
     pub fn room(&self) -> Room {
