@@ -234,7 +234,8 @@ impl IssueRecords {
     /// last few have failed alike on several issues.
     fn telling_runs<'a>(&self, company: &Company, agent: &'a Agent) -> Vec<&'a Run> {
         let cured_at = self.cured_agents.get(&agent.id).copied().unwrap_or(0);
-        let mut runs = Vec::from_iter(company.own_runs(agent).filter(|it| ended_at(it) > cured_at));
+        let mut runs =
+            Vec::from_iter(company.own_runs(agent).filter(|it| ended_at(it) >= cured_at));
         let on_faulty_issue = |run: &Run| {
             let record = run.issue.as_ref().and_then(|issue| self.issues.get(issue));
             record.and_then(|it| it.failure.as_ref()).is_some_and(|held| held.is_own)
