@@ -88,12 +88,13 @@ impl Replay<'_> {
     }
 
     /// Kiki judges a fix afresh at a press. If it has ended by that, the press was a new one.
-    fn count_a_repeated_press(&mut self, shown: &[Value], first_entry: usize) {
+    fn count_a_repeated_press(&mut self, first_entry: usize, known: usize) {
         let Some(pressed) = self.watch.repeated_press.take() else { return };
         let Fact::Pressed { incident, remedy, .. } = &pressed else { return };
-        let is_alike = |it: &&Value| it["incidentId"] == *incident && it["remedy"] == *remedy;
-        let mut earlier = shown.iter().filter(is_alike).skip(1);
-        if earlier.all(|it| it["state"] != "working") {
+        let goes_on = |it: &WatchedFix| {
+            it.state == "working" && (&it.identity[0], &it.identity[1]) == (incident, remedy)
+        };
+        if !self.watch.fixes[..known].iter().any(goes_on) {
             self.world.record(PERSON, None, String::new(), pressed);
             self.world.journal[first_entry..].rotate_right(1);
         }
@@ -143,17 +144,13 @@ impl Replay<'_> {
         let results = self.read_quietly("results");
         let Some(shown) = results["mends"].as_array() else { return };
         self.forget_what_a_press_replaced(shown, first_entry);
-        let mut matched = Vec::new();
+        let (mut matched, known) = (Vec::new(), self.watch.fixes.len());
         for mend in shown.iter().rev() {
             // Two presses within a second look the same.
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
             let known =
                 unmatched.find(|it| self.watch.fixes[*it].is_shown_as(&identity(mend), shown));
-            let number = known.unwrap_or_else(|| {
-                let number = self.begin_fix(mend, first_entry, are_inherited);
-                self.count_a_repeated_press(shown, first_entry);
-                number
-            });
+            let number = known.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
             self.watch.fixes[number].identity = identity(mend);
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
@@ -165,6 +162,7 @@ impl Replay<'_> {
                 self.set_fix_state(number, "gone".into(), String::new());
             }
         }
+        self.count_a_repeated_press(first_entry, known);
     }
 
     fn begin_fix(&mut self, mend: &Value, first_entry: usize, is_inherited: bool) -> usize {
