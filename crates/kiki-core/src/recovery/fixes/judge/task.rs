@@ -98,6 +98,7 @@ impl<'a> Judge<'a> {
     pub(super) fn runs_count_from(&self) -> Option<Instant> {
         let Self { fix, task, .. } = *self;
         match task.state {
+            _ if fix.spare.is_some() && !task.stay.is_applied => None,
             TaskState::Started(at) if task.tries <= 1 => Some(at),
             _ => {
                 (task.tries > 0 || fix.frees_all || task.has_page_step(|_| true)).then_some(fix.at)
