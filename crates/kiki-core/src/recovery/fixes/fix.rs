@@ -120,6 +120,9 @@ pub(super) struct Task {
     pub undo: Vec<Undo>,
     pub expects: Effect,
     pub tries: u32,
+    /// Its first turn that got as far as the wake.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed_at: Option<Instant>,
     pub state: TaskState,
     /// Only a fallback's is used.
     #[serde(default, skip_serializing_if = "Stay::is_unused")]

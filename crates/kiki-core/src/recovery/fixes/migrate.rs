@@ -112,6 +112,7 @@ fn migrate_task(fix: &Value, old: OldTask) -> Task {
             false => Effect::Change,
         },
         tries: old.tries,
+        changed_at: fix["at"].as_i64().filter(|_| old.tries > 0),
         state: old.state,
         stay: Default::default(),
     }

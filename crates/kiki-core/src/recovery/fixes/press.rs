@@ -285,6 +285,7 @@ impl Task {
             undo,
             expects,
             tries: 0,
+            changed_at: None,
             state: TaskState::Waiting,
             stay: Stay::default(),
         }

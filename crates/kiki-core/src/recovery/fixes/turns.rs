@@ -159,8 +159,9 @@ impl Fixes {
     /// on a spare could otherwise pass for a cure of the agent's own model.
     pub fn changed(&mut self, issue: &str) {
         if let Some((fix, place)) = self.open_task(issue) {
-            let stay = &mut fix.tasks[place].stay;
-            stay.is_applied = stay.since.is_some();
+            let task = &mut fix.tasks[place];
+            task.changed_at.get_or_insert(fix.moved_at);
+            task.stay.is_applied = task.stay.since.is_some();
         }
     }
 

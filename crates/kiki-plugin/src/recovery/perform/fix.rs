@@ -70,6 +70,11 @@ impl Performer<'_, '_> {
             return Ok(Outcome::refused("that person may not give this issue to that agent"));
         }
         for step in &order.steps {
+            if step.is_wake() {
+                self.inquiry.memory.fixes.changed(id);
+                let saved = self.inquiry.memory.fixes.save();
+                self.inquiry.setbacks.extend(saved.err());
+            }
             match (step, order.agent) {
                 (Step::Brake, _) => self.put_brake_on()?,
                 (Step::Release, _) => {
@@ -94,9 +99,6 @@ impl Performer<'_, '_> {
                     _ => drop(self.comment(&order.comment)),
                 },
                 (Step::Wake, Some(agent)) => {
-                    self.inquiry.memory.fixes.changed(id);
-                    let saved = self.inquiry.memory.fixes.save();
-                    self.inquiry.setbacks.extend(saved.err());
                     let history = self.inquiry.history(id, &self.issue.identifier);
                     let so_far = order.stands_in_for.zip(history);
                     let so_far = so_far.map(|(agent, history)| comments::so_far(agent, history));

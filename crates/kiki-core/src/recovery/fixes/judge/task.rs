@@ -97,13 +97,23 @@ impl<'a> Judge<'a> {
     /// From when on a run is this task's doing. None while nothing was done that could start one.
     pub(super) fn runs_count_from(&self) -> Option<Instant> {
         let Self { fix, task, .. } = *self;
+        let is_helped = fix.spare.is_some() || fix.frees_all || task.has_page_step(|_| true);
         match task.state {
             _ if fix.spare.is_some() && !task.stay.is_applied => None,
+            _ if !is_helped => task.changed_at.map(|at| at.min(fix.moved_at)),
             TaskState::Started(at) if task.tries <= 1 => Some(at),
-            _ => {
-                (task.tries > 0 || fix.frees_all || task.has_page_step(|_| true)).then_some(fix.at)
-            }
+            _ => Some(fix.at),
         }
+    }
+
+    /// While an issue has yet to change hands, its runs are those of the agent that it is to leave.
+    fn is_handed_over(&self) -> bool {
+        let Self { fix, task, .. } = *self;
+        let former = task.saw.assignee.as_deref();
+        fix.agent_of(task) == former
+            || task.changed_at.is_some()
+            || task.has_page_step(|it| matches!(it, PageStep::Reassign { .. }))
+            || self.issue().is_some_and(|it| assigned_agent(it) != former)
     }
 
     /// What happened later cannot be a step of Kiki's or of the page.
@@ -113,14 +123,14 @@ impl<'a> Judge<'a> {
 
     /// One that ended in the instant of the fix is the trouble that it answers.
     pub(super) fn is_its_own(&self, run: &Run) -> bool {
-        self.runs_count_from()
-            .is_some_and(|since| began_at(run) >= since && run.ended_at != Some(since))
+        let since = self.runs_count_from().filter(|_| self.is_handed_over());
+        since.is_some_and(|since| began_at(run) >= since && run.ended_at != Some(since))
     }
 
     /// A run of its own did not fail, and left a comment, some work or a finished issue. One that
     /// lies in the future is from before the clock was set back.
     pub(super) fn has_worked(&self) -> bool {
-        let known = self.history().zip(self.runs_count_from());
+        let known = self.history().zip(self.runs_count_from()).filter(|_| self.is_handed_over());
         known.is_some_and(|(it, since)| (since..=self.company.now + MINUTE).contains(&it.ran_at))
     }
 

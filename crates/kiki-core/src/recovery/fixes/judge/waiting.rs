@@ -101,8 +101,9 @@ impl Judge<'_> {
         let is_afresh =
             task.steps.iter().any(|it| matches!(it, Step::Override(_) | Step::WakeAfresh));
         let issues = failed_run(issue).filter(|run| self.is_its_agents(run) && !is_afresh);
-        let trial_failed =
-            |task: &Task| task.tries > 0 && matches!(task.state, TaskState::Failed { .. });
+        let trial_failed = |task: &Task| {
+            task.tries > 0 && matches!(task.state, TaskState::Failed { .. } | TaskState::Withheld)
+        };
         // One that lies in the future is from before the clock was set back.
         let is_since = |run: &Run| {
             began_at(run) >= fix.at && (fix.at + 1..=company.now).contains(&ended_at(run))
