@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use super::stall::{Evidence, Stall, Trouble, Wait};
 use crate::recovery::{company::Company, records::IssueRecords};
 
-pub(super) fn stalls<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Stall<'a>> {
+pub(super) fn stalls<'a>(
+    company: &'a Company<'a>,
+    records: &IssueRecords,
+    watched: &[Stall],
+) -> Vec<Stall<'a>> {
     let suspects = company.issues().iter().filter(|issue| company.may_be_left_behind(issue));
     let stalls = suspects.filter_map(|issue| {
         let record = records.issues.get(&issue.id).filter(|record| record.is_read(issue))?;
@@ -33,9 +37,16 @@ pub(super) fn stalls<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Ve
     });
     let mut stalls: Vec<_> = stalls.collect();
     if !stalls.is_empty() {
-        // An issue that others wait on is reported as their blocker.
-        let blockers: BTreeSet<_> = company.issues().iter().flat_map(|it| &it.blocked_by).collect();
-        stalls.retain(|stall| !blockers.contains(&stall.issue.id));
+        // An issue that an agent's work waits on is reported as its blocker.
+        let waiting = company.issues().iter().filter(|it| company.watched(it).is_some());
+        let mut blockers =
+            BTreeSet::from_iter(waiting.flat_map(|it| &it.blocked_by).map(String::as_str));
+        for stall in watched {
+            if let Evidence::DeadBlockers(dead) = stall.evidence() {
+                blockers.extend(dead.iter().map(|it| it.root.id));
+            }
+        }
+        stalls.retain(|stall| !blockers.contains(&*stall.issue.id));
     }
     stalls
 }

@@ -52,7 +52,7 @@ pub fn diagnose<'a>(company: &'a Company<'a>, records: &IssueRecords) -> Vec<Rc<
     }
     let mut stalls: Vec<_> = stalls.into_iter().flatten().map(|stall| *stall).collect();
     batches::mark(company, records, &mut stalls);
-    stalls.extend(left_behind::stalls(company, records));
+    stalls.extend(left_behind::stalls(company, records, &stalls));
     stalls.into_iter().map(Rc::new).collect()
 }
 
