@@ -303,7 +303,7 @@ impl WatchedIssue<'_> {
         let own = own_run.map(|run| self.by_own_run(run));
         match (own, failing_agent) {
             (Some(own), Some(agent))
-                if own.concerns_one_issue() && own.failure != agent.failure =>
+                if own.concerns_one_issue() && !own.is_cured && own.failure != agent.failure =>
             {
                 Some(own)
             }
