@@ -50,6 +50,11 @@ pub fn offer<'a>(_: &Company<'a>, incident: &Incident<'a>) -> Option<Offer<'a>> 
     })
 }
 
+/// The agent has had another engine since the press, on which this step gives no new session.
+pub fn is_outdated(step: &Step, agent: &Agent, issue: &Issue) -> bool {
+    matches!(step, Step::Override(it) if it.key == KEY) && !has_default_engine(agent, issue)
+}
+
 fn has_default_engine(agent: &Agent, issue: &Issue) -> bool {
     let engine = overridden(issue, "engine").or(agent.engine.as_deref());
     matches!(&*agent.adapter, "claude_local" | "codex_local" | "gemini_local" | "kimi_local")

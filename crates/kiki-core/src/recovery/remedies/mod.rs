@@ -7,7 +7,7 @@ mod brake;
 mod cancel_run;
 mod drop_blocker;
 pub mod fall_back;
-mod fresh_session;
+pub mod fresh_session;
 mod offer;
 mod reassign;
 mod release;

@@ -11,6 +11,7 @@ use super::task::Judge;
 use crate::recovery::{
     company::{began_at, ended_at, overridden, running},
     records::Parked,
+    remedies::fresh_session,
     steps::{Effect, PageStep, Step},
 };
 
@@ -47,7 +48,11 @@ impl Judge<'_> {
         let has_another_override = task.steps.iter().any(|step| {
             matches!(step, Step::Override(it) if ![&it.from, &it.to].iter().any(|value| value.as_deref() == overridden(issue, &it.key)))
         });
-        task.expects != Effect::Stop && (is_anothers || stepped_in || has_another_override)
+        let has_another_engine = self.agent().is_some_and(|agent| {
+            task.steps.iter().any(|step| fresh_session::is_outdated(step, agent, issue))
+        });
+        task.expects != Effect::Stop
+            && (is_anothers || stepped_in || has_another_override || has_another_engine)
     }
 
     /// A person stepped in, and the latest run began after that.
