@@ -6,9 +6,9 @@ use kiki_core::{
     recovery::results::{EntryKind, News},
     time::Instant,
 };
-use kiki_wit::types::HostError;
+use kiki_wit::{tracker, types::HostError};
 
-use crate::{Failure, failure::CouldNot, recovery::Swept, sentences::log_activity};
+use crate::{Failure, failure::CouldNot, recovery::Swept, sentences::for_paperclip};
 
 /// More new incidents than this share one line of the activity log.
 const LINES_PER_SWEEP: usize = 10;
@@ -26,6 +26,12 @@ pub fn new_incidents(
         |it: &&Incident| board.incidents.0.get(&it.id).is_some_and(|record| !record.logged);
     let new: Vec<&Incident> = incidents.iter().filter(is_new).collect();
     for batch in new.chunks(if new.len() > LINES_PER_SWEEP { new.len() } else { 1 }) {
+        let (issue, line) = match batch {
+            [incident] => (incident.issue_ids.first(), log::line(incident)),
+            many => (None, log::summary(many)),
+        };
+        // A crash between the save and the write loses the line, so no other call comes between them.
+        let line = for_paperclip(&line).could_not("write to the activity log")?;
         let mark = |board: &mut Noticeboard, logged| {
             for incident in batch {
                 board
@@ -50,11 +56,7 @@ pub fn new_incidents(
         mark(board, true);
         board.save().inspect_err(|_| undo(board))?;
 
-        let (issue, line) = match batch {
-            [incident] => (incident.issue_ids.first(), log::line(incident)),
-            many => (None, log::summary(many)),
-        };
-        let written = log_activity(issue.map_or("", String::as_str), &line);
+        let written = tracker::log_activity(issue.map(String::as_str), &line);
         if matches!(written, Err(HostError::OutcomeUnknown(_))) {
             board.doubtful_lines.spend(now);
         }
