@@ -62,8 +62,9 @@ impl Judge<'_> {
     /// A run is no substitute for an answer, nor for a change of what blocks or closes the issue.
     /// The page's calls on the issue deal with the runs that it has by then, whoever's they are.
     fn yields_to(&self, run: &Run) -> bool {
-        let insists = |step: &Step| {
-            matches!(step, Step::Brake | Step::Release | Step::DropBlocker(_) | Step::Finish)
+        let insists = |step: &Step| match step {
+            Step::DropBlocker(id) => self.issue().is_some_and(|it| it.blocked_by.contains(id)),
+            _ => matches!(step, Step::Brake | Step::Release | Step::Finish),
         };
         let is_the_pages = self.task.has_page_step(|_| true) && self.was_acting_at(run.created_at);
         let may_be_its_doing =
