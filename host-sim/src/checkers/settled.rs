@@ -111,7 +111,8 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
 fn misjudged_without_owner(issue: &Issue, status: &Value) -> Option<&'static str> {
     let incidents = status["incidents"].as_array().into_iter().flatten();
     let holds = |it: &&Value| {
-        it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|id| *id == issue.row.id))
+        it["rootIssue"]["issueId"] == issue.row.id
+            || it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|id| *id == issue.row.id))
     };
     let mut incidents = incidents.filter(holds).peekable();
     let by_an_agent = |event: &Event| matches!(event.by, Actor::Agent(_));
