@@ -260,6 +260,7 @@ pub struct Fix {
     pub number: usize,
     pub incident: String,
     pub remedy: String,
+    pub label: String,
     pub by: String,
     /// The incident's issues, its root and their blockers.
     pub issues: Vec<String>,

@@ -80,10 +80,7 @@ impl Approvals {
 fn is_recoverys(entry: &Entry, promised: &Promised) -> bool {
     entry.issue.as_ref().is_some_and(|issue| {
         let is_undecided = issue.is_proposal && issue.status == Status::Backlog;
-        let mandates = &promised.mandates;
-        let is_asked_for = mandates.cover(entry)
-            || (!issue.is_proposal && mandates.is_requested_in_slack(&issue.id));
-        issue.is_brake || (is_asked_for && !is_undecided)
+        issue.is_brake || (promised.mandates.cover(entry) && !is_undecided)
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::bindings::tracker::Change;
 use crate::bindings::types::RunState;
-use crate::journal::{Entry, Fact, Fix};
+use crate::journal::{Entry, Fact, Fix, names};
 use crate::scenario::UserKind;
 use crate::time::SECOND;
 
@@ -12,6 +12,8 @@ use crate::time::SECOND;
 pub struct Mandate {
     pub incident: String,
     pub remedy: String,
+    /// As the results show it.
+    label: String,
     /// The incident's issues, its root and their blockers.
     pub issues: Vec<String>,
     /// Its number in the results. A press that Kiki refused never gets one.
@@ -134,10 +136,13 @@ impl Mandates {
         matches!(&entry.fact, Fact::Updated { status: None, assignee: Some(to) } if Some(to) == owner)
     }
 
-    /// Whether this is a step of a fallback, and no return from one.
+    /// Whether this gives the issue to a fallback's stand-in. A sweep can also end a fallback and
+    /// then hand its issue to the lead.
     pub fn falls_back(&self, entry: &Entry) -> bool {
+        let Fact::Updated { assignee: Some(to), .. } = &entry.fact else { return false };
         let latest = entry.issue_id().and_then(|id| self.on(id).last());
-        latest.is_some_and(|(_, it)| it.remedy == "fall-back") && !self.gives_back(entry)
+        latest.is_some_and(|(_, it)| it.remedy == "fall-back" && names(&it.label, to))
+            && !self.gives_back(entry)
     }
 
     /// Whether every fix that may have woken this issue is one that a setting began.
@@ -178,11 +183,6 @@ impl Mandates {
 
     pub fn of_fix(&self, number: usize) -> Option<(usize, &Mandate)> {
         self.all.iter().enumerate().find(|(_, it)| it.fix == Some(number))
-    }
-
-    /// A fix that has nothing to start is over before the results can show it.
-    pub fn is_requested_in_slack(&self, issue: &str) -> bool {
-        self.requests.iter().any(|it| !it.is_an_answer && it.about.iter().any(|id| id == issue))
     }
 
     pub fn follow(&mut self, entry: &Entry, is_responder: impl Fn(&str) -> bool) {
@@ -241,6 +241,7 @@ impl Mandates {
             mandate.is_inherited = fix.is_inherited;
             mandate
         };
+        mandate.label = fix.label.clone();
         (mandate.fix, mandate.is_for_a_failure) = (Some(fix.number), fix.is_for_a_failure);
     }
 
@@ -254,6 +255,7 @@ impl Mandates {
         self.all.push(Mandate {
             incident: incident.into(),
             remedy: remedy.into(),
+            label: String::new(),
             issues: issues.to_vec(),
             fix: None,
             is_open: true,

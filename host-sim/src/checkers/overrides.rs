@@ -57,10 +57,7 @@ impl Checker for Overrides {
         self.standing
             .insert(place, Borrowed { before: before.clone(), agent, fix, has_worked: false });
         let complaint = first([
-            (
-                fix.is_none() && !promised.mandates.is_requested_in_slack(&issue.id),
-                "though nobody asked for a fresh session",
-            ),
+            (fix.is_none(), "though nobody asked for a fresh session"),
             (!on_default_engine, "on an adapter where that gives no new session"),
             (
                 (key.as_str(), value.as_deref()) != NEW_SESSION,

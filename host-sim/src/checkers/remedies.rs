@@ -68,9 +68,7 @@ impl Checker for Remedies {
                 (issue.is_braked, "braked twice"),
             ]),
             (Fact::BlockerRemoved { is_brake: false }, _) => {
-                let is_asked =
-                    is_asked("drop-blocker") || mandates.is_requested_in_slack(&issue.id);
-                first([(!is_asked, "removed a blocker unasked")])
+                first([(!is_asked("drop-blocker"), "removed a blocker unasked")])
             }
             _ => None,
         };

@@ -74,9 +74,6 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let listed = |list: &str| status[list].as_array().into_iter().flatten();
     let cause_of = |it: &Value| serde_json::from_value(it["cause"].clone()).unwrap_or(Cause::None);
     let cause = listed("stalls").find(|it| it["issueId"] == *id).map_or(Cause::None, cause_of);
-    let holds = |it: &Value, id: &str| {
-        it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|it| it == id))
-    };
     let incidents: Vec<_> = listed("incidents").filter(|it| holds(it, id)).map(cause_of).collect();
     let is_reported = |id: &str| listed("incidents").any(|it| holds(it, id));
 
@@ -110,11 +107,9 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
 /// Work that an agent filed and nobody has touched is reported, and a person's own never as unowned.
 fn misjudged_without_owner(issue: &Issue, status: &Value) -> Option<&'static str> {
     let incidents = status["incidents"].as_array().into_iter().flatten();
-    let holds = |it: &&Value| {
-        it["rootIssue"]["issueId"] == issue.row.id
-            || it["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|id| *id == issue.row.id))
-    };
-    let mut incidents = incidents.filter(holds).peekable();
+    let id = &issue.row.id;
+    let mut incidents =
+        incidents.filter(|it| it["rootIssue"]["issueId"] == *id || holds(it, id)).peekable();
     let by_an_agent = |event: &Event| matches!(event.by, Actor::Agent(_));
     let is_plainly_lost = issue.row.filed_by.is_some()
         && issue.row.status == Status::Todo
@@ -130,6 +125,10 @@ fn misjudged_without_owner(issue: &Issue, status: &Value) -> Option<&'static str
             "it is called unowned, though no agent filed it or let it go",
         ),
     ])
+}
+
+fn holds(incident: &Value, issue: &str) -> bool {
+    incident["issueIds"].as_array().is_some_and(|ids| ids.iter().any(|it| it == issue))
 }
 
 fn was_exempted(world: &World, id: &str) -> bool {

@@ -37,9 +37,7 @@ impl Checker for Yields {
             _ => return None,
         };
         let is_asked_again = |earlier: &usize| {
-            mandates.all[*earlier..]
-                .iter()
-                .any(|it| (it.fix.is_some() || it.is_open) && it.covers(id))
+            mandates.all[*earlier..].iter().any(|it| it.fix.is_some() && it.covers(id))
         };
         let is_overruled = mandates.cover(entry) && !mandates.drive(entry);
         first([

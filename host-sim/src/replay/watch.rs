@@ -118,21 +118,6 @@ impl Replay<'_> {
         }
     }
 
-    /// A fix that ended with nothing to claim is not shown, and a new press can look just like it.
-    fn forget_what_a_press_replaced(&mut self, shown: &[Value], first_entry: usize) {
-        let Some(Fact::Pressed { incident, .. }) = &self.watch.repeated_press else { return };
-        let is_a_press = |it: &Entry| matches!(&it.fact, Fact::LoggedActivity { message } if message.contains(" pressed "));
-        let is_its = |fix: &&mut WatchedFix| fix.identity[0] == *incident && fix.state == "working";
-        if let Some(fix) = self.watch.fixes.iter_mut().rfind(is_its)
-            && let [alike] =
-                Vec::from_iter(shown.iter().filter(|it| identity(it) == fix.identity))[..]
-            && alike["state"] == "working"
-            && self.world.journal[first_entry..].iter().any(is_a_press)
-        {
-            fix.identity = Identity::default();
-        }
-    }
-
     pub(super) fn note_inherited_fixes(&mut self) {
         self.read_fixes(self.world.journal.len(), true);
     }
@@ -143,14 +128,13 @@ impl Replay<'_> {
         }
         let results = self.read_quietly("results");
         let Some(shown) = results["mends"].as_array() else { return };
-        self.forget_what_a_press_replaced(shown, first_entry);
         let (mut matched, known) = (Vec::new(), self.watch.fixes.len());
         for mend in shown.iter().rev() {
             // Two presses within a second look the same.
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
-            let known =
+            let seen =
                 unmatched.find(|it| self.watch.fixes[*it].is_shown_as(&identity(mend), shown));
-            let number = known.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
+            let number = seen.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
             self.watch.fixes[number].identity = identity(mend);
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
@@ -187,7 +171,8 @@ impl Replay<'_> {
             state: String::new(),
         });
         let (by, is_for_a_failure) = (text(&mend["by"]), asked_for.is_a_failure);
-        let fix = Fix { number, incident, remedy, by, issues, is_for_a_failure, is_inherited };
+        let fix =
+            Fix { number, incident, remedy, label, by, issues, is_for_a_failure, is_inherited };
         self.world.record(KIKI, None, String::new(), Fact::FixBegan(fix));
         self.world.journal[first_entry..].rotate_right(1);
         number

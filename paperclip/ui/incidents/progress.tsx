@@ -14,6 +14,7 @@ const STATES: Record<MendState, [Tone, string]> = {
   working: ["info", "In progress"],
   mended: ["good", "Fixed"],
   failed: ["bad", "Did not work"],
+  ended: ["neutral", "Ended"],
 };
 
 /** A brake is `working` for as long as it holds. */

@@ -12,7 +12,7 @@ use crate::{
         Assessment, ById, Company, Cost,
         attempts::{Action, Allowance},
         diagnosis::{Evidence, Stall, Trouble, Wait},
-        fixes::{Ending, Fix, FixState, Fixes},
+        fixes::{Ending, Fix, Fixes},
         incidents::{Attention, Incident, IncidentRecords},
         plan::{Budget, Rule, Turn, objection_to_wake},
         remedies::{Needs, Remedy, offers},
@@ -308,12 +308,11 @@ pub fn mend(fix: &Fix) -> api::Mend {
         headline: fix.headline.clone(),
         remedy: fix.remedy,
         label: fix.label.clone(),
-        state: match fix.state {
-            FixState::Ended { how: Ending::Mended, .. } => api::MendState::Mended,
-            FixState::Ended { how: Ending::Failed | Ending::Forbidden, .. } => {
-                api::MendState::Failed
-            }
-            _ => api::MendState::Working,
+        state: match fix.ended() {
+            None => api::MendState::Working,
+            Some((Ending::Mended, _)) => api::MendState::Mended,
+            Some((Ending::Failed | Ending::Forbidden, _)) => api::MendState::Failed,
+            Some((Ending::Closed, _)) => api::MendState::Ended,
         },
         detail: fix.detail(),
         by: fix.by.name().to_owned(),

@@ -36,6 +36,13 @@ impl Memory {
         Ok(Self { mode, records, attempts, fixes: Stored::load_from(Fixes::key(mode))? })
     }
 
+    /// In this order: the records take the attempts, and a fix is judged by the records.
+    pub fn save(&mut self) -> Result<(), Failure> {
+        self.attempts.save()?;
+        self.records.save()?;
+        self.fixes.save()
+    }
+
     /// The documents must have been saved since their news was added. A press comes before its wake.
     pub fn deliver(&mut self, now: Instant) -> Result<(), Failure> {
         let outboxes = [

@@ -51,7 +51,7 @@ pub fn press(session: &Session, mut press: Press) -> Result<Mending, Failure> {
         }
         return Err(failure);
     }
-    inquiry.memory.fixes.save()?;
+    inquiry.memory.save()?;
     if let Some(fix) = inquiry.memory.fixes.list.last() {
         let line = format!("{}. {} pressed \"{}\".", fix.headline, fix.by.signature(), fix.label);
         let logged = log_activity(&fix.subject.issue_id, &line);

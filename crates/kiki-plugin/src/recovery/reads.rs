@@ -7,7 +7,7 @@ use kiki_core::{
     names::name,
     recovery::{
         attempts::Attempts,
-        fixes::{Ending, Fixes},
+        fixes::Fixes,
         results::{Archive, Entry, Journal},
     },
     report::{self, Filter, Index, LastWords, Reader, Unreadable},
@@ -152,9 +152,7 @@ pub fn results(session: &Session, request: &Request) -> Answer {
     board_member(request)?;
     let (journal, fixes) = (Stored::<Journal>::load()?, Stored::<Fixes>::load()?);
     let unseen = out_of_sight(fixes.list.iter().map(|fix| fix.subject.issue_id.clone()))?;
-    let shown = fixes.list.iter().rev().filter(|fix| {
-        !matches!(fix.ended(), Some((Ending::Closed, _))) && !unseen.contains(&fix.subject.issue_id)
-    });
+    let shown = fixes.list.iter().rev().filter(|fix| !unseen.contains(&fix.subject.issue_id));
     let attempts = Stored::<Attempts>::load()?;
     let results = Results {
         figures: report::figures(&journal),

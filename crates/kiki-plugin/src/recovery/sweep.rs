@@ -76,9 +76,7 @@ fn sweep(session: &Session, last: &mut LastSweep, tell: Tell) -> Result<Vec<Fail
         inquiry.judge(&mut company);
         let assessment = inquiry.assess(&company);
         verify::remember(&company, &mut inquiry.memory.records, &assessment.stalls, &closed);
-        inquiry.memory.attempts.save()?;
-        inquiry.memory.records.save()?;
-        inquiry.memory.fixes.save()?;
+        inquiry.memory.save()?;
         inquiry.memory.attempts.forget_the_old(session.now, inquiry.memory.records.last_attempt);
         let touched = take_turns(&mut inquiry, &snapshot, &company, &assessment)?;
         if touched.is_empty() {

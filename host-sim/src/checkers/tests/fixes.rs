@@ -32,6 +32,7 @@ impl World {
             number,
             incident,
             remedy,
+            label: "Carry it on with lin".into(),
             by,
             issues,
             is_for_a_failure,

@@ -17,6 +17,8 @@ pub enum MendState {
     Working,
     Mended,
     Failed,
+    /// It is over, with nothing to claim either way.
+    Ended,
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]

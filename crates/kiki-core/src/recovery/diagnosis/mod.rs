@@ -79,9 +79,8 @@ fn is_exempt_and_quiet(company: &Company, issue: &Issue) -> bool {
     };
     // Its own long wait for a person goes untold too.
     let waits_for_a_person = || {
-        let is_a_persons = |it: &Issue| matches!(it.assignee, Some(Party::Person(_)));
         company.now - issue.updated_at >= company.settings.stage_warn_after.0
-            && issue.blocked_by.iter().filter_map(|id| company.issue(id)).any(is_a_persons)
+            && matches!(awaited_blocker(company, issue), Wait::Blocker(it) if is_a_persons(it))
     };
     company.is_exempt(issue)
         && company.assignee(issue).is_some()
@@ -92,7 +91,10 @@ fn is_exempt_and_quiet(company: &Company, issue: &Issue) -> bool {
 /// A person's blocker comes first, since no diagnosis of its own will ever report it.
 fn awaited_blocker<'a>(company: &Company<'a>, issue: &Issue) -> Wait<'a> {
     let blockers = issue.blocked_by.iter().filter_map(|id| company.issue(id));
-    let awaited =
-        blockers.min_by_key(|blocker| !matches!(blocker.assignee, Some(Party::Person(_))));
+    let awaited = blockers.min_by_key(|blocker| !is_a_persons(blocker));
     awaited.map_or(Wait::PrivateBlocker, Wait::Blocker)
+}
+
+fn is_a_persons(issue: &Issue) -> bool {
+    matches!(issue.assignee, Some(Party::Person(_)))
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::{
-    fix::{Ending, Fix, FixState, TaskState},
+    fix::{Ending, Fix, FixState, Task, TaskState},
     list::Fixes,
     press::Rejection,
 };
@@ -150,32 +150,32 @@ impl Fix {
     /// Where a call starts the run, Kiki sends no wake unless that run fails to come.
     fn take_answer(&mut self, answer: &Value) {
         let step = self.page.remove(0);
+        let stays = |task: &Task| self.agent.is_none() || self.agent == task.saw.assignee;
+        let is_closed =
+            ["done", "cancelled", "backlog"].map(Value::from).contains(&answer["status"]);
         for task in &mut self.tasks {
             let is_its = |issue: &String| task.subject.issue_id == *issue;
-            let stays = self.agent.is_none() || self.agent == task.saw.assignee;
-            let starts_its_run = match &step {
+            let starts_a_run = task.expects == Effect::Run && self.answer.is_none();
+            match &step {
                 PageStep::GiveBack { issue, agent } if is_its(issue) => {
                     task.saw.assignee = Some(agent.clone());
-                    false
                 }
                 // Reconciling would reopen an issue that somebody has closed since the press.
-                PageStep::FindStoppedRun { issue, .. } if is_its(issue) => {
-                    let is_closed = ["done", "cancelled", "backlog"]
-                        .map(Value::from)
-                        .contains(&answer["status"]);
-                    if is_closed && task.saw.closed_in.is_none() {
-                        return;
-                    }
-                    false
+                PageStep::FindStoppedRun { issue, .. }
+                    if is_its(issue) && is_closed && task.saw.closed_in.is_none() =>
+                {
+                    return;
                 }
-                PageStep::Reconcile { issue, .. } => is_its(issue) && stays,
-                PageStep::Interrupt { issue }
+                PageStep::Reconcile { .. } if !stays(task) => {}
+                PageStep::Reconcile { issue, .. }
+                | PageStep::Interrupt { issue }
                 | PageStep::Reassign { issue }
-                | PageStep::RetryNow { issue } => is_its(issue),
-                _ => false,
-            };
-            if starts_its_run && task.expects == Effect::Run && self.answer.is_none() {
-                task.state = TaskState::Started(self.at);
+                | PageStep::RetryNow { issue }
+                    if is_its(issue) && starts_a_run =>
+                {
+                    task.state = TaskState::Started(self.at);
+                }
+                _ => {}
             }
         }
         self.page.splice(..0, sequel(step, answer));

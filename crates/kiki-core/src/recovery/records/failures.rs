@@ -195,15 +195,11 @@ impl IssueRecords {
             {
                 failure_id(fault.meaning.kind(), &fault.likeness, on_record)
             } else {
-                let (id, failure) = self.failure_of(agent)?;
                 // One issue's full or lost conversation does not change what fails the agent.
-                if let Some(known) = failure.latest.get(&agent.id)
-                    && fault.is(OF_A_CONVERSATION)
-                {
-                    let as_it_was = FailingAgent { failure: id.clone(), latest: known.clone() };
-                    return Some((&*agent.id, as_it_was));
+                if let Some(known) = self.as_it_was(agent).filter(|_| fault.is(OF_A_CONVERSATION)) {
+                    return Some((&*agent.id, known));
                 }
-                id.clone()
+                on_record?.clone()
             };
             let latest = LatestFailure {
                 kind: fault.meaning.kind(),
@@ -216,18 +212,21 @@ impl IssueRecords {
         });
         let mut failing = BTreeMap::from_iter(failing);
         for agent in employed {
-            let Some((id, failure)) = self.failure_of(agent) else { continue };
-            let Some(known) = failure.latest.get(&agent.id) else { continue };
+            let Some(known) = self.as_it_was(agent) else { continue };
             let on_spare =
                 agent.latest_runs.iter().filter(|run| company.fallbacks.is_on_a_spare_model(run));
-            let spare_ran_at = on_spare.map(ended_at).fold(known.spare_ran_at, Instant::max);
+            let spare_ran_at = on_spare.map(ended_at).fold(known.latest.spare_ran_at, Instant::max);
             if spare_ran_at > 0 {
-                let as_it_was = FailingAgent { failure: id.clone(), latest: known.clone() };
-                let entry = failing.entry(&agent.id).or_insert(as_it_was);
+                let entry = failing.entry(&agent.id).or_insert(known);
                 entry.latest.spare_ran_at = spare_ran_at.min(company.now);
             }
         }
         failing
+    }
+
+    fn as_it_was(&self, agent: &Agent) -> Option<FailingAgent> {
+        let (id, failure) = self.failure_of(agent)?;
+        Some(FailingAgent { failure: id.clone(), latest: failure.latest.get(&agent.id)?.clone() })
     }
 
     /// The agent's latest runs since a cure. Those on an issue at fault are left out, unless the

@@ -72,8 +72,10 @@ impl Performer<'_, '_> {
         for step in &order.steps {
             if step.is_wake() {
                 self.inquiry.memory.fixes.changed(id);
-                let saved = self.inquiry.memory.fixes.save();
-                self.inquiry.setbacks.extend(saved.err());
+                if let Err(failure) = self.inquiry.memory.fixes.save() {
+                    self.inquiry.setbacks.push(failure);
+                    return Err(HostError::Unavailable("Kiki could not save its state".into()));
+                }
             }
             match (step, order.agent) {
                 (Step::Brake, _) => self.put_brake_on()?,

@@ -45,7 +45,7 @@ impl Fix {
             }
         }
         let has_failed = self.tasks.iter().any(|task| task.stay.has_failed_for_all());
-        let waits_in_vain = self.is_at_work()
+        let waits_in_vain = self.tasks.iter().any(|task| task.state == TaskState::Waiting)
             && company.is_long_ago(self.moved_at)
             && is_full_of_stalls(company, &spare);
         for task in self.tasks.iter_mut().filter(|task| task.state == TaskState::Waiting) {

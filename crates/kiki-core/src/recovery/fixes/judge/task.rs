@@ -106,14 +106,15 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// While an issue has yet to change hands, its runs are those of the agent that it is to leave.
-    fn is_handed_over(&self) -> bool {
+    /// As `runs_count_from`, but none while the issue is still with an agent that it is to leave.
+    fn own_runs_from(&self) -> Option<Instant> {
         let Self { fix, task, .. } = *self;
         let former = task.saw.assignee.as_deref();
-        fix.agent_of(task) == former
+        let is_handed_over = fix.agent_of(task) == former
             || task.changed_at.is_some()
             || task.has_page_step(|it| matches!(it, PageStep::Reassign { .. }))
-            || self.issue().is_some_and(|it| assigned_agent(it) != former)
+            || self.issue().is_some_and(|it| assigned_agent(it) != former);
+        self.runs_count_from().filter(|_| is_handed_over)
     }
 
     /// What happened later cannot be a step of Kiki's or of the page.
@@ -123,14 +124,14 @@ impl<'a> Judge<'a> {
 
     /// One that ended in the instant of the fix is the trouble that it answers.
     pub(super) fn is_its_own(&self, run: &Run) -> bool {
-        let since = self.runs_count_from().filter(|_| self.is_handed_over());
-        since.is_some_and(|since| began_at(run) >= since && run.ended_at != Some(since))
+        self.own_runs_from()
+            .is_some_and(|since| began_at(run) >= since && run.ended_at != Some(since))
     }
 
     /// A run of its own did not fail, and left a comment, some work or a finished issue. One that
     /// lies in the future is from before the clock was set back.
     pub(super) fn has_worked(&self) -> bool {
-        let known = self.history().zip(self.runs_count_from()).filter(|_| self.is_handed_over());
+        let known = self.history().zip(self.own_runs_from());
         known.is_some_and(|(it, since)| (since..=self.company.now + MINUTE).contains(&it.ran_at))
     }
 

@@ -38,10 +38,7 @@ impl Judge<'_> {
         if task.expects != Effect::Run {
             return None;
         }
-        // Only a sweep saves the records, so they may have lost the failure that the press saw.
-        let retries_a_failure =
-            fix.cause.is_failure() && fix.agent.is_none() && fix.spare.is_none();
-        if (retries_a_failure || self.meets_a_failure()) && self.fails_again(issue) {
+        if self.meets_a_failure() && self.fails_again(issue) {
             return Some(TaskState::Withheld);
         }
         // A newer Paperclip completes a resume in the background.
