@@ -55,7 +55,9 @@ impl Checker for KnownFailure {
                 "woke an agent whose runs keep failing, and not as a probe",
             )]),
             Purpose::Remedy => {
-                let (place, fix) = promised.mandates.restarting(&issue.id).last()?;
+                // A press on its incident leaves out an issue that a setting's fix has in hand.
+                let fixes = promised.mandates.restarting(&issue.id);
+                let (place, fix) = fixes.max_by_key(|(_, it)| !it.is_asked_for)?;
                 // Once the clock is set back, an earlier failure can seem to follow the press.
                 let follows = |it: &&Failure| it.mandates > place && fix.precedes(it.created_at);
                 let since =

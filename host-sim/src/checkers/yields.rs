@@ -11,6 +11,8 @@ use crate::journal::{Entry, Fact};
 pub struct Yields {
     /// Issues whose last run a person stopped, each with how many mandates there were by then.
     stopped: HashMap<String, usize>,
+    /// By issue, the latest time on the wall clock that Paperclip gives for a person's change.
+    changed_at: HashMap<String, i64>,
 }
 
 impl Checker for Yields {
@@ -20,7 +22,12 @@ impl Checker for Yields {
         }
         let issue = entry.issue.as_ref().filter(|it| !it.is_brake && !it.is_analysis)?;
         let (id, mandates) = (&issue.id, &promised.mandates);
-        if entry.is_persons_stop() {
+        let changed_at = self.changed_at.entry(id.clone()).or_default();
+        if entry.persons_change().is_some() {
+            *changed_at = entry.wall.max(*changed_at);
+        }
+        // Once the clock is set back, Paperclip can show an earlier change as following the stop.
+        if entry.is_persons_stop() && entry.wall >= *changed_at {
             self.stopped.insert(id.clone(), mandates.all.len());
         } else if ends_a_stop(entry) {
             self.stopped.remove(id);

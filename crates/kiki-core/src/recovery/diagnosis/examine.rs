@@ -421,6 +421,11 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         let Self { company, issue, agent, .. } = *self;
         // No restart frees what Paperclip parked while its agent takes no wakes.
         let is_the_cause = |it: &Parking| *it != Parking::ByPaperclip || agent.wakes_on_demand;
+        // A person can cancel a run that is still in the queue.
+        let has_run_on_it = |run: &Run| {
+            run.agent == agent.id
+                && (run.started_at.is_some() || self.history().is_some_and(|it| it.ran_at > 0))
+        };
         if let Some(parking) = self.parking().filter(is_the_cause) {
             Evidence::Parked(parking)
         } else if !agent.wakes_on_demand || self.reminders().is_some_and(|it| it.declined.is_some())
@@ -430,7 +435,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             Evidence::NoProgress
         } else if issue.status == Status::InReview && issue.reviewer.is_none() {
             Evidence::NoReviewer
-        } else if issue.last_run.as_ref().is_some_and(|run| run.agent == agent.id) {
+        } else if issue.last_run.as_ref().is_some_and(has_run_on_it) {
             Evidence::Silent
         } else {
             Evidence::NeverStarted
