@@ -120,7 +120,7 @@ pub enum Fact {
         on_spare_model: bool,
         /// It failed with the error of its issue's conversation.
         is_of_the_session: bool,
-        /// It succeeded with no words and no tokens.
+        /// A model's run that succeeded with no words and no tokens. A script's run needs neither.
         is_empty: bool,
         state: RunState,
         /// Only of a run that failed.

@@ -46,8 +46,10 @@ pub fn check(world: &World, promised: &Promised, scenario: &Scenario) -> Vec<Str
     let at_work = promised.mandates.all.iter().filter(|it| it.is_open && it.fix.is_some());
     let kept = (0..world.issues.all.len()).filter(|_| scenario.settles_after.is_some());
     let kept = kept.filter(|it| !world.issues[*it].deleted).map(|it| world.standing(it));
+    let can_take_it_back = |agent: &String| world.check_assignable(agent).is_ok();
     let kept = kept
-        .filter(|it| promised.acts && it.taken_from.is_some() && !it.is_braked && !it.is_private);
+        .filter(|it| it.taken_from.as_ref().is_some_and(can_take_it_back))
+        .filter(|it| promised.acts && !it.is_braked && !it.is_private);
     at_work
         .filter(|fix| promised.acts && !fix.issues.iter().any(|id| keeps_it_at_work(fix, id)))
         .filter(|fix| has_had_its_time(fix))

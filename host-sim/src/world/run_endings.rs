@@ -95,7 +95,7 @@ impl World {
             executed,
             by_person,
             on_spare_model: self.runs[number].on_spare_model,
-            is_empty: row.wordless,
+            is_empty: row.wordless && self.agents[&id].adapter != Adapter::Process,
             state: ending.state,
             error,
             resets_in,

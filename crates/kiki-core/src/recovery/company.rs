@@ -138,6 +138,10 @@ impl<'a> Company<'a> {
         }
     }
 
+    pub fn has_lost_its_agent(&self, issue: &Issue) -> bool {
+        self.assignee(issue).is_some_and(|agent| agent.availability == Availability::Terminated)
+    }
+
     /// The assignee, if this is an open issue of an agent that Kiki understands and nobody exempted.
     pub fn watched(&self, issue: &Issue) -> Option<&'a Agent> {
         let agent = self.assignee(issue).filter(|_| is_open(issue.status) && !issue.is_analysis)?;

@@ -233,6 +233,7 @@ impl Fixes {
 
     /// What has served its time, by issue: an override once the fix has not taken or the issue has
     /// closed or left its agent, and the taking of an issue from its agent once the brake is off.
+    /// One whose agent was terminated meanwhile stays set aside, so that it is reported as theirs.
     pub fn to_put_back(&self, company: &Company) -> Vec<(String, Undo)> {
         let mut spent = self.ended_stays();
         for fix in self.list.iter().rev().filter(|fix| fix.spare.is_none()) {
@@ -241,7 +242,9 @@ impl Fixes {
                 let serves = |undo: &Undo| {
                     issue.is_some_and(|issue| match undo {
                         Undo::Assign(_) => {
-                            issue.assignee.is_none() && company.brake_on(issue).is_some()
+                            issue.assignee.is_none()
+                                && (company.brake_on(issue).is_some()
+                                    || company.has_lost_its_agent(issue))
                         }
                         Undo::Override(_) | Undo::Return { .. } => {
                             matches!(task.state, TaskState::Ran | TaskState::Changed)
