@@ -34,18 +34,6 @@ struct WatchedFix {
     state: String,
 }
 
-impl WatchedFix {
-    /// When the clock is set back, so is the time of a fix that would lie in the future.
-    fn is_shown_as(&self, shown: &Identity, all: &[Value]) -> bool {
-        let was_set_back = || {
-            self.identity[..3] == shown[..3]
-                && self.identity[3] > shown[3]
-                && !all.iter().any(|mend| identity(mend) == self.identity)
-        };
-        self.identity == *shown || was_set_back()
-    }
-}
-
 fn identity(mend: &Value) -> Identity {
     let label = if mend["by"] == "Kiki" { "label" } else { "by" };
     ["incidentId", "remedy", label, "at"].map(|key| text(&mend[key]))
@@ -132,10 +120,8 @@ impl Replay<'_> {
         for mend in shown.iter().rev() {
             // Two presses within a second look the same.
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
-            let seen =
-                unmatched.find(|it| self.watch.fixes[*it].is_shown_as(&identity(mend), shown));
+            let seen = unmatched.find(|it| self.watch.fixes[*it].identity == identity(mend));
             let number = seen.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
-            self.watch.fixes[number].identity = identity(mend);
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
         }

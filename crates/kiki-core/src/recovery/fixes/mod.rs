@@ -8,6 +8,7 @@
 //! | `AwaitingPage` | Paperclip refuses a step, or the deadline passes      | `Ended`        |
 //! | `Working`      | the brake is on                                       | `Holding`      |
 //! | `Working`      | no task is waiting or started                         | `Ended`        |
+//! | at work        | the clock is set back to before its last step         | `Ended`        |
 //! | `Holding`      | the brake is off, or runs go on under it              | `Ended`        |
 //!
 //! | A task that is       | When                                              | Becomes    |

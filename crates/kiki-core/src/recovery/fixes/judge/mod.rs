@@ -38,8 +38,6 @@ impl Fixes {
         for fix in &mut self.list {
             fix.judge_stays(company, records);
             if fix.ended().is_none() {
-                // After the clock is set back, a deadline starts again instead of waiting for it.
-                (fix.at, fix.moved_at) = (fix.at.min(company.now), fix.moved_at.min(company.now));
                 fix.judge(company, records).into_iter().for_each(|news| self.news.push(news));
                 fix.judge_stays(company, records);
             }
@@ -56,6 +54,10 @@ impl Fixes {
 impl Fix {
     fn judge(&mut self, company: &Company, records: &IssueRecords) -> Option<News> {
         let now = company.now;
+        if self.is_at_work() && now < self.moved_at {
+            let detail = "The server's clock was set back, so Kiki cannot tell what came of it.";
+            return Some(self.end(now, Ending::Closed, detail.into()));
+        }
         if let FixState::AwaitingPage(since) = self.state {
             if (now - since).abs() < PAGE_SILENCE.0 + PAGE_SILENCE.1 * self.calls().len() as i64 {
                 return None;

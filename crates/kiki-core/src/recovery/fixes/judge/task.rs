@@ -33,10 +33,10 @@ pub(in crate::recovery::fixes) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn next_state(&self) -> Option<TaskState> {
-        let Self { task, company, records, .. } = *self;
+        let Self { task, records, .. } = *self;
         let since = match task.state {
             TaskState::Waiting => None,
-            TaskState::Started(at) => Some(at.min(company.now)),
+            TaskState::Started(at) => Some(at),
             _ => return None,
         };
         // A blocker that is to be reopened is closed until Kiki has moved it.
@@ -100,7 +100,7 @@ impl<'a> Judge<'a> {
         let is_helped = fix.spare.is_some() || fix.frees_all || task.has_page_step(|_| true);
         match task.state {
             _ if fix.spare.is_some() && !task.stay.is_applied => None,
-            _ if !is_helped => task.changed_at.map(|at| at.min(fix.moved_at)),
+            _ if !is_helped => task.changed_at,
             TaskState::Started(at) if task.tries <= 1 => Some(at),
             _ => Some(fix.at),
         }
