@@ -25,14 +25,20 @@ pub fn take_turns<'a>(
     company: &'a Company<'a>,
     assessment: &Assessment<'a>,
 ) -> Result<Vec<String>, Failure> {
-    let mut touched = Vec::new();
+    let (mut touched, mut has_learned) = (Vec::new(), false);
     for turn in assessment.turns.iter().filter(|turn| turn.is_now(company.now)) {
         let is_checked = touched.last() == Some(&turn.issue.id);
         if is_checked || still_stands(inquiry, snapshot, company, turn) {
             let (issue, stall) = (turn.issue, turn.stall.as_deref());
             take_turn(Performer { inquiry, snapshot, company, issue, stall }, turn, assessment)?;
             touched.push(issue.id.clone());
+        } else {
+            has_learned = true;
         }
+    }
+    // The listing may not show what changed, so the next sweep would only plan the same turn.
+    if has_learned {
+        inquiry.memory.save()?;
     }
     assessment.retests.iter().try_for_each(|it| performer::retest(inquiry, company, it))?;
     Ok(touched)
