@@ -117,11 +117,16 @@ impl Replay<'_> {
         let results = self.read_quietly("results");
         let Some(shown) = results["mends"].as_array() else { return };
         let (mut matched, known) = (Vec::new(), self.watch.fixes.len());
+        // Beginning a fix notes the incidents anew, and one hook can begin several.
+        let before = self.watch.incidents.clone();
         for mend in shown.iter().rev() {
             // Two presses within a second look the same.
             let mut unmatched = (0..self.watch.fixes.len()).filter(|it| !matched.contains(it));
             let seen = unmatched.find(|it| self.watch.fixes[*it].identity == identity(mend));
-            let number = seen.unwrap_or_else(|| self.begin_fix(mend, first_entry, are_inherited));
+            let number = seen.unwrap_or_else(|| {
+                let asked_for = before.get(&text(&mend["incidentId"])).cloned().unwrap_or_default();
+                self.begin_fix(mend, asked_for, first_entry, are_inherited)
+            });
             matched.push(number);
             self.set_fix_state(number, text(&mend["state"]), text(&mend["detail"]));
         }
@@ -135,10 +140,15 @@ impl Replay<'_> {
         self.count_a_repeated_press(first_entry, known);
     }
 
-    fn begin_fix(&mut self, mend: &Value, first_entry: usize, is_inherited: bool) -> usize {
+    fn begin_fix(
+        &mut self,
+        mend: &Value,
+        asked_for: Incident,
+        first_entry: usize,
+        is_inherited: bool,
+    ) -> usize {
         let identity = identity(mend);
         let [incident, remedy, ..] = identity.clone();
-        let asked_for = self.watch.incidents.get(&incident).cloned().unwrap_or_default();
         self.note_incidents();
         let mut issues = self.watch.incidents.get(&incident).cloned().unwrap_or_default().issues;
         issues.extend(asked_for.issues);

@@ -131,6 +131,9 @@ impl HistorySummary {
         {
             self.handed_to = self.handed_to.take().or(assignee.map(str::to_owned));
         }
+        if let (Actor::Agent(_), Change::Assignee(_)) = (&event.by, &event.change) {
+            self.passed_at = self.passed_at.max(event.at);
+        }
         if by_assignee && matches!(event.change, Change::Comment | Change::Work) {
             self.take_response(assignee, event.at);
         }

@@ -83,6 +83,9 @@ pub struct HistorySummary {
     pub assigned_at: Instant,
     #[serde(skip_serializing_if = "is_unset")]
     pub commented_at: Instant,
+    /// When an agent last changed its assignee.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub passed_at: Instant,
     pub progress_at: Instant,
     /// The first arrival in review since `person_at`.
     #[serde(skip_serializing_if = "is_unset")]

@@ -43,7 +43,11 @@ impl Judge<'_> {
     pub(super) fn was_taken_back(&self, issue: &Issue) -> bool {
         let Self { fix, task, .. } = *self;
         let holder = self.company.assignee(issue).map(|agent| agent.id.as_str());
-        let is_anothers = holder != task.saw.assignee.as_deref() && holder != fix.agent_of(task);
+        // After a crash, a change that an agent has undone looks like one that was never made.
+        let was_passed_on =
+            task.tries > 0 && self.history().is_some_and(|it| it.passed_at > fix.at);
+        let is_anothers = was_passed_on
+            || (holder != task.saw.assignee.as_deref() && holder != fix.agent_of(task));
         let stepped_in = self.stepped_in_at().is_some();
         let has_another_override = task.steps.iter().any(|step| {
             matches!(step, Step::Override(it) if ![&it.from, &it.to].iter().any(|value| value.as_deref() == overridden(issue, &it.key)))
