@@ -169,14 +169,10 @@ impl Truth<'_> {
     /// Its last run or its agent's failed, and no probe can have shown that the failure is over.
     fn is_failing(&self) -> bool {
         let world = self.world;
-        let latest = self
-            .agent
-            .ended_runs
-            .iter()
-            .rev()
-            .find(|run| world.is_visible_run(**run) && !world.runs[**run].on_spare_model);
-        let mut runs =
-            latest.into_iter().chain(&self.issue.last_run).map(|it| &world.runs[*it].row);
+        let own = self.agent.ended_runs.iter().rev().filter(|it| !world.runs[**it].on_spare_model);
+        // Kiki may have seen the latest before its issue became private.
+        let latest = own.clone().take(1).chain(own.filter(|it| world.is_visible_run(**it)).take(1));
+        let mut runs = latest.chain(&self.issue.last_run).map(|it| &world.runs[*it].row);
         let failed = self.issue.row.failed_in_a_row > 0
             || runs.any(|it| it.state == RunState::Failed || it.wordless);
         failed && !self.failure_is_long_over()

@@ -44,18 +44,20 @@ pub fn carried_on(company: &Company, incident: &Incident) -> Option<String> {
     Some(Vec::from_iter(sentences).join(" ")).filter(|text| !text.is_empty())
 }
 
-/// What each spare has finished, and why it has failed. Each sentence has a space before it.
+/// What has run on each spare and left it, and why it has failed. Each sentence has a space before it.
 pub fn outcomes(company: &Company, incident: &Incident) -> String {
     let sentences = by_spare(company, incident).into_iter().flat_map(|stays| {
         let spare = stays[0].spare.name(company.agents);
-        let closed = stays.iter().filter(|it| it.is_proven && it.stay.end == Some(End::Closed));
-        let closed = Some(closed.count()).filter(|closed| *closed > 0);
+        // An issue that has left the listing may be done, cancelled or private.
+        let left = stays.iter().filter(|it| it.stay.end == Some(End::Closed));
+        let ran = Some(left.filter(|it| it.is_proven && it.stay.has_begun).count());
         let failure = stays.iter().rev().find_map(|it| match &it.stay.end {
             Some(End::Failed { why, .. }) => Some((references::to(&it.subject.identifier), why)),
             _ => None,
         });
         [
-            closed.map(|it| format!(" With {spare}, {} ran and closed.", count(it, "issue"))),
+            ran.filter(|it| *it > 0)
+                .map(|it| format!(" With {spare}, {} ran.", count(it, "issue"))),
             failure.map(|(issue, why)| format!(" With {spare}, {issue} got nowhere. {why}")),
         ]
     });
