@@ -293,7 +293,8 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         let Self { issue, agent, .. } = *self;
         let person_at = self.history().map_or(0, |history| history.person_at);
         let person_at = person_at.max(issue.person_commented_at.unwrap_or(0));
-        let stands = |at: Instant| person_at <= at + SAME_ACT;
+        // Filing the issue came first, whatever a clock that was set back says.
+        let stands = |at: Instant| person_at <= at.max(issue.created_at) + SAME_ACT;
         let stopped = issue.last_run.as_ref().filter(|run| {
             run.stopped_by_person && issue.live_run.is_none() && stands(ended_at(run))
         });
