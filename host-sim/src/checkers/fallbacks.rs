@@ -27,6 +27,8 @@ struct Changed {
     was_pressed: bool,
     /// Its agent's own model has worked since.
     is_over: bool,
+    /// The issue has been closed or hidden since, and so takes no room on a stand-in.
+    has_left: bool,
 }
 
 enum Spare {
@@ -92,6 +94,14 @@ impl Fallbacks {
         if entry.is_persons_stop() {
             self.take_if(id, |it| matches!(it, Spare::StandIn { .. }));
         }
+        if let Some(change) = self.changes.get_mut(id) {
+            change.has_left |= matches!(
+                entry.fact,
+                Fact::StatusIs(Status::Done | Status::Cancelled | Status::Backlog)
+                    | Fact::PrivacyIs(true)
+                    | Fact::Deleted
+            );
+        }
         match &entry.fact {
             Fact::StateReplaced => *self = Self::default(),
             Fact::RunEnded { on_spare_model: false, state, executed: true, is_empty, .. } => {
@@ -139,7 +149,10 @@ impl Fallbacks {
             promised.mandates.on(&issue.id).filter(|(_, it)| it.remedy == "fall-back").last();
         let was_pressed = mandate.is_some_and(|(_, it)| it.is_asked_for);
         let stands_in = matches!(spare, Spare::StandIn { .. });
-        let waits_with_it = |it: &&Changed| matches!(&it.spare, Spare::StandIn { id, has_begun: false } if *id == name);
+        let waits_with_it = |it: &&Changed| {
+            !it.has_left
+                && matches!(&it.spare, Spare::StandIn { id, has_begun: false } if *id == name)
+        };
         let is_full = self.changes.values().filter(waits_with_it).count() >= ISSUES_PER_STAND_IN;
         let is_new = self.tried.entry(issue.id.clone()).or_default().insert(name.clone());
         let complaint = first([
@@ -152,8 +165,10 @@ impl Fallbacks {
             (stands_in && issue.has_spare_model, "to a stand-in with the spare model still on"),
             (stands_in && is_full, "on a stand-in that is full"),
         ]);
-        self.changes
-            .insert(issue.id.clone(), Changed { owner, spare, was_pressed, is_over: false });
+        self.changes.insert(
+            issue.id.clone(),
+            Changed { owner, spare, was_pressed, is_over: false, has_left: false },
+        );
         complaint
     }
 }

@@ -29,7 +29,7 @@ pub struct Mandate {
     pub began_at: i64,
     /// Issues that a person has taken up since.
     overruled: Vec<String>,
-    /// Runs that it did not start. One that fails has taken nothing up.
+    /// Runs that it did not start. One that fails or is empty has taken nothing up.
     other_runs: Vec<OtherRun>,
 }
 
@@ -88,7 +88,9 @@ impl Mandate {
                 self.other_runs.extend(self.precedes(*created_at).then_some(other));
                 false
             }
-            (Fact::RunEnded { state: RunState::Failed, run, .. }, _) => {
+            (Fact::RunEnded { state, is_empty, run, .. }, _)
+                if *state == RunState::Failed || *is_empty =>
+            {
                 self.other_runs.retain(|other| other.run != *run);
                 false
             }
