@@ -25,8 +25,11 @@ impl Judge<'_> {
             |run: &Run| !self.is_failing() || company.now - began_at(run) >= PAST_THE_FAILURE;
         let has_run =
             |run: &Run| company.is_good(run) && ended_at(run) > fix.at && self.yields_to(run);
+        // Further runs may have followed that one since the last sweep.
+        let earlier = company.assignee(issue).into_iter().flat_map(|agent| &agent.latest_runs);
+        let earlier = earlier.filter(|run| run.issue.as_ref() == Some(&issue.id));
         if self.anothers_run(issue).is_some_and(is_at_work)
-            || issue.last_run.as_ref().is_some_and(has_run)
+            || issue.last_run.iter().chain(earlier).any(has_run)
         {
             return Some(TaskState::Skipped);
         }
