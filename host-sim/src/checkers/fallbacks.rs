@@ -17,6 +17,8 @@ pub struct Fallbacks {
     have_failed: HashSet<String>,
     /// The spares that each issue has had since it was done, or any agent worked on its own model.
     tried: HashMap<String, HashSet<String>>,
+    /// On the wall clock. Once that is set back, this success can seem to end a later failure.
+    worked_at: i64,
     /// By issue.
     changes: BTreeMap<String, Changed>,
 }
@@ -90,6 +92,9 @@ impl Checker for Fallbacks {
 impl Fallbacks {
     fn follow(&mut self, entry: &Entry) {
         let id = entry.issue_id().unwrap_or_default();
+        if entry.wall < self.worked_at {
+            self.tried.clear();
+        }
         // Work that a person has stopped stays where it is.
         if entry.is_persons_stop() {
             self.take_if(id, |it| matches!(it, Spare::StandIn { .. }));
@@ -112,6 +117,7 @@ impl Fallbacks {
                 let works = *state == RunState::Succeeded && !is_empty;
                 if works || is_done {
                     self.tried.clear();
+                    self.worked_at = self.worked_at.max(entry.wall);
                 }
                 let is_seen = entry.issue.as_ref().is_none_or(|it| !it.is_private);
                 for change in self.changes.values_mut().filter(|it| it.owner == entry.who) {
