@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::bindings::tracker::Change;
 use crate::bindings::types::RunState;
 use crate::journal::{Entry, Fact, Fix, names};
-use crate::scenario::UserKind;
+use crate::scenario::{PERSON, UserKind};
 use crate::time::SECOND;
 
 /// One fix, from its press to its end.
@@ -224,11 +224,12 @@ impl Mandates {
     }
 
     fn begin(&mut self, entry: &Entry, fix: &Fix) {
-        let pressed = self.all.iter().position(|it| {
-            it.is_open
-                && it.fix.is_none()
-                && (&it.incident, &it.remedy) == (&fix.incident, &fix.remedy)
-        });
+        let is_its_press = |it: &Mandate| {
+            it.fix.is_none() && (&it.incident, &it.remedy) == (&fix.incident, &fix.remedy)
+        };
+        let pressed = self.all.iter().position(|it| it.is_open && is_its_press(it));
+        // The results leave a fix out while its issue is hidden, so it can show long after its press.
+        let was_hidden = fix.by == PERSON && self.all.iter().any(is_its_press);
         let mandate = if let Some(place) = pressed {
             // Kiki diagnoses afresh at a press, and may find that the incident holds more.
             self.all[place].issues.extend(fix.issues.iter().cloned());
@@ -239,7 +240,7 @@ impl Mandates {
             let best = fitting.min_by_key(|(_, it)| it.distance_to(fix));
             let request = best.map(|(place, _)| place).map(|it| self.requests.remove(it));
             let mandate = self.add(entry, &fix.incident, &fix.remedy, &fix.issues);
-            mandate.is_asked_for = request.is_some() || fix.is_inherited;
+            mandate.is_asked_for = request.is_some() || was_hidden || fix.is_inherited;
             mandate.is_inherited = fix.is_inherited;
             mandate
         };
