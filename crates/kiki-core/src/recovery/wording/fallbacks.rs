@@ -50,7 +50,7 @@ pub fn outcomes(company: &Company, incident: &Incident) -> String {
         let spare = stays[0].spare.name(company.agents);
         // An issue that has left the listing may be done, cancelled or private.
         let left = stays.iter().filter(|it| it.stay.end == Some(End::Closed));
-        let ran = Some(left.filter(|it| it.is_proven && it.stay.has_begun).count());
+        let ran = Some(left.filter(|it| it.is_proven && it.stay.is_applied).count());
         let failure = stays.iter().rev().find_map(|it| match &it.stay.end {
             Some(End::Failed { why, .. }) => Some((references::to(&it.subject.identifier), why)),
             _ => None,
