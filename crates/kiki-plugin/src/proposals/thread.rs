@@ -133,7 +133,7 @@ impl<'d, 's> Threads<'d, 's> {
             let message =
                 Outgoing { channel, thread: None, kind: "proposal", key, text: wording::OUTDATED };
             let ledger = &mut self.desk.ledger;
-            match self.slack.publish(
+            match self.slack.retract(
                 ledger,
                 |l| &mut l.proposals[index].seen.outdated[0].1,
                 message,

@@ -51,6 +51,9 @@ impl<T: Document, F: Fn(&mut T) -> &mut Delivery> Slot for (&mut Stored<T>, F) {
     }
 }
 
+/// What is done when Slack does not have the message.
+type IfMissing = fn(&Gateway, &mut dyn Slot, Outgoing, &str) -> Result<Result<(), Error>, Failure>;
+
 impl Gateway {
     /// Makes Slack show this text: posts it once, later edits it if the text differs, and otherwise
     /// calls nothing. It saves `document` around each step.
@@ -63,13 +66,26 @@ impl Gateway {
         delivery: impl Fn(&mut T) -> &mut Delivery,
         message: Outgoing,
     ) -> Result<Result<(), Error>, Failure> {
-        self.advance(&mut (document, delivery), message)
+        self.advance(&mut (document, delivery), message, Self::post)
+    }
+
+    /// As [`Self::publish`], for a text that only takes back an earlier one. If that never
+    /// arrived, nothing is posted.
+    pub fn retract<T: Document>(
+        &self,
+        document: &mut Stored<T>,
+        delivery: impl Fn(&mut T) -> &mut Delivery,
+        message: Outgoing,
+    ) -> Result<Result<(), Error>, Failure> {
+        let give_up: IfMissing = |_, slot, _, _| slot.keep(Delivery::Gone).map(Ok);
+        self.advance(&mut (document, delivery), message, give_up)
     }
 
     fn advance(
         &self,
         slot: &mut dyn Slot,
         message: Outgoing,
+        if_missing: IfMissing,
     ) -> Result<Result<(), Error>, Failure> {
         if slot.delivery().shows(message.text) {
             return Ok(Ok(()));
@@ -77,7 +93,7 @@ impl Gateway {
         let named = with_names(message.text).could_not("read an issue")?;
         let shown = &quote::outside(&named, self.readers(message.channel));
         let next = match slot.delivery().clone() {
-            Delivery::Unsent | Delivery::Gone => return self.post(slot, message, shown),
+            Delivery::Unsent | Delivery::Gone => return if_missing(self, slot, message, shown),
             Delivery::Posted(sent) => self.edit(sent, message.text, shown),
             Delivery::Intended { channel, at, text } => match self.search(&channel, at, message) {
                 Ok(Some(ts)) => {
@@ -87,17 +103,17 @@ impl Gateway {
                 Ok(None) if (context::now() - at).abs() < IN_TRANSIT => {
                     Err(Error::NoAnswer("an earlier post may still arrive".into()))
                 }
-                Ok(None) => return self.post(slot, message, shown),
+                Ok(None) => return if_missing(self, slot, message, shown),
                 Err(Error::Gone(_)) => Ok(Delivery::Gone),
                 // The operator has given up that channel for another.
                 Err(error) if error.is_about_channel() && channel != message.channel => {
-                    return self.post(slot, message, shown);
+                    return if_missing(self, slot, message, shown);
                 }
                 Err(error) => Err(error),
             },
         };
         match next {
-            Ok(next) => slot.keep(next).and_then(|()| self.advance(slot, message)),
+            Ok(next) => slot.keep(next).and_then(|()| self.advance(slot, message, if_missing)),
             Err(error) => Ok(Err(error)),
         }
     }
