@@ -19,6 +19,8 @@ pub struct Mandate {
     /// Its number in the results. A press that Kiki refused never gets one.
     pub fix: Option<usize>,
     pub is_open: bool,
+    /// Kiki answered its press with an error.
+    was_refused: bool,
     pub has_failed: bool,
     /// What was typed on the page.
     pub text: Option<String>,
@@ -207,8 +209,10 @@ impl Mandates {
                 (mandate.is_asked_for, mandate.text) = (true, text.clone());
             }
             (Fact::FixBegan(fix), _) => self.begin(entry, fix),
-            (Fact::Answered(_), _) => {
-                self.all.iter_mut().for_each(|it| it.is_open &= it.fix.is_some());
+            (Fact::Answered(error), _) => {
+                for press in self.all.iter_mut().filter(|it| it.is_open && it.fix.is_none()) {
+                    (press.is_open, press.was_refused) = (false, !error.is_null());
+                }
             }
             (Fact::FixIs { number, state, .. }, _) => {
                 let fixes = self.all.iter_mut().filter(|it| it.fix == Some(*number));
@@ -229,7 +233,8 @@ impl Mandates {
         };
         let pressed = self.all.iter().position(|it| it.is_open && is_its_press(it));
         // The results leave a fix out while its issue is hidden, so it can show long after its press.
-        let was_hidden = fix.by == PERSON && self.all.iter().any(is_its_press);
+        let was_hidden =
+            fix.by == PERSON && self.all.iter().any(|it| is_its_press(it) && !it.was_refused);
         let mandate = if let Some(place) = pressed {
             // Kiki diagnoses afresh at a press, and may find that the incident holds more.
             self.all[place].issues.extend(fix.issues.iter().cloned());
@@ -262,6 +267,7 @@ impl Mandates {
             issues: issues.to_vec(),
             fix: None,
             is_open: true,
+            was_refused: false,
             has_failed: false,
             text: None,
             is_asked_for: false,
