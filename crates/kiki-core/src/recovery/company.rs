@@ -138,10 +138,6 @@ impl<'a> Company<'a> {
         }
     }
 
-    pub fn has_lost_its_agent(&self, issue: &Issue) -> bool {
-        self.assignee(issue).is_some_and(|agent| agent.availability == Availability::Terminated)
-    }
-
     /// The assignee, if this is an open issue of an agent that Kiki understands and nobody exempted.
     pub fn watched(&self, issue: &Issue) -> Option<&'a Agent> {
         let agent = self.assignee(issue).filter(|_| is_open(issue.status) && !issue.is_analysis)?;
@@ -318,6 +314,12 @@ pub fn running(issue: &Issue) -> Option<&Run> {
 /// The issue's last run, if it failed.
 pub fn failed_run(issue: &Issue) -> Option<&Run> {
     issue.last_run.as_ref().filter(|run| run.state == RunState::Failed)
+}
+
+/// The issue's last run, if a person stopped it. A retry that was set before does not take that back.
+pub fn stopped_run(issue: &Issue) -> Option<&Run> {
+    let stands = |run: &Run| issue.live_run.as_ref().is_none_or(|it| it.created_at < ended_at(run));
+    issue.last_run.as_ref().filter(|run| run.stopped_by_person && stands(run))
 }
 
 pub fn can_be_woken(agent: &Agent) -> bool {

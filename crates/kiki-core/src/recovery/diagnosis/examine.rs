@@ -14,6 +14,7 @@ use crate::{
         cause::Cause,
         company::{
             Company, began_at, can_be_woken, ended_at, failed_run, has_blockers, heard_at, running,
+            stopped_run,
         },
         cost::Cost,
         fixed::FixPhase,
@@ -295,9 +296,7 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
         let person_at = person_at.max(issue.person_commented_at.unwrap_or(0));
         // Filing the issue came first, whatever a clock that was set back says.
         let stands = |at: Instant| person_at <= at.max(issue.created_at) + SAME_ACT;
-        let stopped = issue.last_run.as_ref().filter(|run| {
-            run.stopped_by_person && issue.live_run.is_none() && stands(ended_at(run))
-        });
+        let stopped = stopped_run(issue).filter(|run| stands(ended_at(run)));
         let is_bare_block = self.parking().is_some_and(|it| it != Parking::BlockerDone);
         let parked = self.history().and_then(|history| history.parked).filter(|_| is_bare_block);
         match (&issue.hold, stopped, parked) {

@@ -241,10 +241,11 @@ impl Fixes {
                 let issue = company.issue(&task.subject.issue_id).filter(|it| is_open(it.status));
                 let serves = |undo: &Undo| {
                     issue.is_some_and(|issue| match undo {
-                        Undo::Assign(_) => {
+                        Undo::Assign(agent) => {
+                            let state = company.agent(agent).map(|it| it.availability);
                             issue.assignee.is_none()
                                 && (company.brake_on(issue).is_some()
-                                    || company.has_lost_its_agent(issue))
+                                    || state == Some(Availability::Terminated))
                         }
                         Undo::Override(_) | Undo::Return { .. } => {
                             matches!(task.state, TaskState::Ran | TaskState::Changed)

@@ -80,9 +80,7 @@ impl Performer<'_, '_> {
             match (step, order.agent) {
                 (Step::Brake, _) => self.put_brake_on()?,
                 (Step::Release, _) => {
-                    if !self.company.has_lost_its_agent(self.issue) {
-                        self.put_back(|undo| matches!(undo, Undo::Assign(_)))?;
-                    }
+                    self.put_back(|undo| matches!(undo, Undo::Assign(_)))?;
                     self.company.brake_on(self.issue).map_or(Ok(()), take_off)?;
                 }
                 (Step::DropBlocker(blocker), _) => tracker::remove_blocker(id, blocker)?,

@@ -38,7 +38,7 @@ pub fn take_turns<'a>(
     }
     // The listing may not show what changed, so the next sweep would only plan the same turn.
     if has_learned {
-        inquiry.memory.save()?;
+        inquiry.setbacks.extend(inquiry.memory.save().err());
     }
     assessment.retests.iter().try_for_each(|it| performer::retest(inquiry, company, it))?;
     Ok(touched)

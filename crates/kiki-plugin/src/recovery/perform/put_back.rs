@@ -82,8 +82,11 @@ pub(super) fn put_back(fixes: &mut Fixes, issue: &Issue, undo: &Undo) -> Result<
             let patch =
                 Patch { status: None, assignee: Some(agent.clone()), project: None, mark: None };
             match tracker::update(&issue.id, &patch) {
-                // Paperclip gives no work to an agent that was terminated meanwhile.
-                Err(HostError::Refused(why)) if why.contains("terminated") => false,
+                // Paperclip gives a terminated agent no work. What has no other agent stays set aside.
+                Err(HostError::Refused(why)) if why.contains("terminated") => match undo {
+                    Undo::Assign(_) => return Ok(()),
+                    _ => false,
+                },
                 answer => answer.map(|_| true)?,
             }
         }

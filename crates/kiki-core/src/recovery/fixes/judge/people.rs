@@ -9,7 +9,7 @@ use kiki_wit::{
 
 use super::task::Judge;
 use crate::recovery::{
-    company::{began_at, ended_at, overridden, running},
+    company::{began_at, ended_at, overridden, running, stopped_run},
     records::Parked,
     remedies::fresh_session,
     steps::{Effect, PageStep, Step},
@@ -26,16 +26,14 @@ impl Judge<'_> {
             let is_own_step = task.expects == Effect::Stop
                 || (task.saw.run.as_ref() == Some(&run.id)
                     && task.has_page_step(PageStep::cancels_the_run));
-            // A retry that was set before the stop does not take it back.
-            let stands = issue.live_run.as_ref().is_none_or(|it| it.created_at < ended_at(run));
-            run.stopped_by_person && ended_at(run) >= fix.at && stands && !is_own_step
+            ended_at(run) >= fix.at && !is_own_step
         };
         // A pause from before the fix's first turn is an obstacle instead.
         let is_paused = task.expects == Effect::Run
             && (issue.hold.is_some()
                 || self.agent().is_some_and(|it| it.availability == Availability::Paused));
         matches!(parked, Some(Parked::ByPerson(at)) if at > fix.at)
-            || issue.last_run.as_ref().is_some_and(is_a_stop)
+            || stopped_run(issue).is_some_and(is_a_stop)
             || self.company.is_exempt(issue)
             || (is_paused && running(issue).is_none() && fix.tasks.iter().any(|it| it.tries > 0))
     }
