@@ -91,8 +91,10 @@ fn misjudged(truth: &Truth, status: &Value, has_told: bool) -> Option<String> {
     let waits = matches!(cause, Cause::None | Cause::Waiting);
     if incidents.is_empty() || !has_told {
         let is_held_up = || is_under_way(truth, truth.number, 0, &is_reported);
+        let chain = || truth.world.issues.with_blockers(vec![truth.number]).into_iter();
         let rests = (waits && (truth.has_open_child() || truth.runs_by_itself() || is_held_up()))
-            || truth.waits_its_turn();
+            || (cause == Cause::DeadBlocker && chain().any(|it| truth.waits_its_turn(it)))
+            || truth.waits_its_turn(truth.number);
         return (!rests).then(|| format!("neither recovered nor reported; its cause is {cause}"));
     }
     // What waits for another issue is in that issue's incident.

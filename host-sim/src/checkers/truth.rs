@@ -137,16 +137,18 @@ impl Truth<'_> {
 
     /// Its agent is busy, and one of its last two runs spent longer in the queue than a reminder is given.
     /// The world does not last long enough for such an issue to use up its reminders.
-    pub fn waits_its_turn(&self) -> bool {
-        let latest = self.issue.runs.iter().rev().take(2).map(|run| &self.world.runs[*run].row);
-        let waits =
-            latest.map(|it| it.started_at.unwrap_or(self.world.clock.wall()) - it.created_at);
-        let waited = waits.max().unwrap_or(0);
+    pub fn waits_its_turn(&self, number: usize) -> bool {
+        let Truth { world, promised, .. } = self;
+        let issue = &world.issues[number];
+        let latest = issue.runs.iter().rev().take(2).map(|run| &world.runs[*run].row);
+        let waits = latest.map(|it| it.started_at.unwrap_or(world.clock.wall()) - it.created_at);
         let is_at_work = |run: &usize| {
-            let run = self.world.run_row(*run);
-            run.state == RunState::Running && self.silent_for(&run) < 2 * self.promised.stall_after
+            let run = world.run_row(*run);
+            run.state == RunState::Running && self.silent_for(&run) < 2 * promised.stall_after
         };
-        waited > self.promised.stall_after && self.agent.live_runs.iter().any(is_at_work)
+        let agent = issue.agent().and_then(|id| world.agents.get(id));
+        waits.max() > Some(promised.stall_after)
+            && agent.is_some_and(|agent| agent.live_runs.iter().any(is_at_work))
     }
 
     /// Paperclip keeps running it: more often than `stallAfter`, and too seldom for a loop.
