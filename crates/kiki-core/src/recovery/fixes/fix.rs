@@ -231,8 +231,9 @@ impl Fix {
         self.tasks.iter().filter_map(|task| {
             let (spare, owner) = (self.spare.clone()?, task.saw.assignee.clone()?);
             let (subject, mut stay) = (task.subject.clone(), task.stay.clone());
-            // After a crash, only the issue can show whether Kiki's change was made.
-            stay.is_applied |= company.issue(&subject.issue_id).is_none_or(|it| task.shows_on(it));
+            // Only the issue can show whether Kiki's change was made. A closed one is read to undo it.
+            let issue = company.issue(&subject.issue_id);
+            stay.is_applied |= issue.map_or(!task.undo.is_empty(), |it| task.shows_on(it));
             Some(Fallback { subject, owner, spare, is_proven: self.is_proven, stay })
         })
     }

@@ -294,6 +294,7 @@ impl Fixes {
                 Undo::Return { .. } => "Gave it back to its agent.",
                 _ => "Took the fallback's model off it.",
             };
+            task.stay.is_applied = true;
             self.news.push(News::line(now, task.subject.clone(), EntryKind::Mend, text.into()));
         }
     }
