@@ -37,7 +37,7 @@ pub struct Entry {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Stay {
-    /// When Kiki set out to change the issue.
+    /// When Kiki set out to change the issue, or last saw it still unchanged.
     pub since: Option<Instant>,
     /// Paperclip has shown that change.
     pub is_applied: bool,

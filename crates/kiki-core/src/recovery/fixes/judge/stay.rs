@@ -93,6 +93,10 @@ impl Task {
         (stay.since, stay.until) = (stay.since.min(Some(now)), stay.until.min(Some(now)));
         let Some(issue) = issue.filter(|_| stay.goes_on()) else { return };
         stay.is_applied |= is_shown;
+        // A change that got no answer may yet land, but no run so far has had it.
+        if !stay.is_applied {
+            stay.since = Some(now);
+        }
         let mut runs = running(issue).into_iter().chain(&issue.last_run);
         stay.has_begun |=
             runs.any(|run| Some(&*run.agent) == assigned_agent(issue) && stay.saw_start(run));
