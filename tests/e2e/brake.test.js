@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { press } from "../../paperclip/sandbox/remedies.ts";
 import { newTab, pressRemedy } from "./harness/browser.js";
 import { newCompany, paperclip, until } from "./harness/index.js";
 
@@ -119,5 +120,35 @@ describe("the brake", { concurrency: true }, () => {
     await pressRemedy(page, "brake");
     await offering(company, "release");
     await releaseUntilDone(company, issue, page);
+  });
+
+  test("names the way out if the agent whose run it stopped is then terminated", async (t) => {
+    const { company, ada, bob, start } = await twoAgents(t);
+    ada.behave(mentions, { name: "Bob", id: bob.id, staysAt: 5 });
+    bob.behave(mentions, { name: "Ada", id: ada.id });
+    const issue = await start();
+    await until("Ada stays", async () => (await company.comments(issue)).length >= 5, PATIENCE);
+    await press(company, await offering(company, "brake"), { remedy: "brake" });
+    await company.settle();
+    await company.api("POST", `/agents/${ada.id}/terminate`);
+
+    const incident = await company.runJobUntil("heartbeat", "Paperclip holds it", async () => {
+      await company.hurry();
+      const [found] = (await company.route("GET", "/incidents")).items;
+      return found?.remedies.some(({ confirm }) => confirm) && found;
+    });
+    assert.deepEqual(incident.remedies.map(({ id }) => id).sort(), ["reassign", "release"]);
+    const request = { remedy: "reassign", agentId: bob.id, runOutcome: "not_performed" };
+    const mend = await press(company, incident, request);
+    assert.equal(mend.state, "failed");
+    assert.match(mend.detail, /Cancel this issue, then copy its work/);
+
+    bob.behave("finishes");
+    // In this order, or Paperclip takes the copy for a duplicate and makes none.
+    await company.api("PATCH", `/issues/${issue.id}`, { status: "cancelled" });
+    const copy = await company.issue(issue.title, { status: "todo", assigneeAgentId: bob.id });
+    await company.becomes(copy, "done");
+    await company.runJob("heartbeat");
+    assert.deepEqual((await company.route("GET", "/incidents")).items, []);
   });
 });

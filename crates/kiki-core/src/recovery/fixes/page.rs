@@ -143,6 +143,11 @@ impl Fix {
             {
                 None
             }
+            (409, [PageStep::GiveBack { .. }, ..]) if words.contains("terminated") => {
+                let why = "Paperclip frees an issue only for the agent whose run was stopped, and \
+                           that agent is terminated. Cancel this issue, then copy its work to a new one.";
+                Some((Ending::Failed, why.into()))
+            }
             (status, _) => Some(refusal(status, words)),
         }
     }

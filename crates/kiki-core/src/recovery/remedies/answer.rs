@@ -5,14 +5,15 @@ use crate::{
     last_words::Gist,
     names::name,
     recovery::{
-        company::Company,
+        company::{Company, can_be_woken},
         diagnosis::{Evidence, Hold, Wait},
         incidents::Incident,
     },
 };
 
 pub fn offer<'a>(_: &Company<'a>, incident: &Incident<'a>) -> Option<Offer<'a>> {
-    let said = incident.lead()?.said;
+    // The answer is posted with the wake, so it would be lost.
+    let said = incident.lead().filter(|_| can_be_woken(incident.trouble.agent))?.said;
     let asks = said.is_some_and(|said| said.gist == Gist::Asks);
     let fit = match incident.evidence() {
         // Runs must be stopped first.
