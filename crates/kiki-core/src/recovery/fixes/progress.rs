@@ -51,7 +51,7 @@ impl Fix {
         let names = skipped.clone().map(|task| references::to(&task.subject.identifier));
         match few(names, skipped.count(), 3, ", ") {
             names if names.is_empty() => names,
-            names => format!(" Somebody else changed or started {names}."),
+            names => format!(" Kiki left {names} to a person or a run that stepped in."),
         }
     }
 
@@ -89,10 +89,14 @@ impl Fix {
             None if self.tasks.iter().any(|task| task.stay.end == Some(End::Withdrawn)) => {
                 (Ending::Closed, "The fallback was over before a run had started on it.".into())
             }
-            None if !self.tasks.is_empty() => {
-                (Ending::Closed, "Somebody else stopped, changed or took up the work.".into())
-            }
-            _ => (Ending::Closed, "Nothing needed a new run, or was ready for one.".into()),
+            None if !self.tasks.is_empty() => (
+                Ending::Closed,
+                "A person or another run stepped in, so Kiki left the work alone.".into(),
+            ),
+            _ => (
+                Ending::Closed,
+                "Kiki started no run: none was needed, or something else holds the work.".into(),
+            ),
         }
     }
 

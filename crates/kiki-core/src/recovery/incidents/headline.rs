@@ -52,7 +52,7 @@ impl<'a> Incident<'a> {
                 return format!("{agent} takes no wakes");
             }
             Evidence::Parked(_) if self.id.starts_with("agent:") => {
-                return format!("{agent} can run again, but its work is still parked");
+                return format!("{agent} can run, but its work is still parked");
             }
             Evidence::Parked(_) if self.id.starts_with(PARKED_ALIKE) => {
                 return format!(

@@ -113,7 +113,7 @@ fn sentences(company: &Company, trouble: &Trouble, stall: Option<&Stall>) -> Sen
         },
         Evidence::NoProgress => format!("{agent} answers, but the issue does not advance."),
         Evidence::NoReviewer => "It is in review, but nobody is asked to review it.".into(),
-        Evidence::NeverStarted => format!("{agent} has never run on it."),
+        Evidence::NeverStarted => format!("{agent} has not taken it up."),
         Evidence::Silent => format!("{agent} ran on it and then went quiet."),
     };
     if let Some(stall) = stall.filter(|stall| stall.is_curable()) {
