@@ -36,6 +36,8 @@ impl Truth<'_> {
             || (latest == Some(RunState::Failed) && self.agent.live_runs.is_empty());
         let still_fails = (self.agent.on_wake == OnWake::Fails && can_be_seen)
             || (world.host.has_issue_wake && world.session_error(self.number).is_some());
+        // A run that is put off shows nothing.
+        let still_fails = still_fails && self.agent.put_off.is_none();
         let failed_thrice = issue.row.failed_in_a_row >= 3 && self.own_last_run_failed();
         // Whatever else is wrong, the brake is shown, so that it can be released.
         if world.standing(self.number).is_braked {
@@ -135,20 +137,23 @@ impl Truth<'_> {
         }
     }
 
-    /// Its agent is busy, and one of its last two runs spent longer in the queue than a reminder is given.
-    /// The world does not last long enough for such an issue to use up its reminders.
+    /// It has spent half of the time since the faults in its agent's queue, or that agent is busy and
+    /// one of its last two runs waited longer than a reminder is given. The world does not last long
+    /// enough for such an issue to use up its reminders.
     pub fn waits_its_turn(&self, number: usize) -> bool {
-        let Truth { world, promised, .. } = self;
-        let issue = &world.issues[number];
-        let latest = issue.runs.iter().rev().take(2).map(|run| &world.runs[*run].row);
-        let waits = latest.map(|it| it.started_at.unwrap_or(world.clock.wall()) - it.created_at);
+        let Truth { world, promised, healed_for, .. } = self;
+        let (issue, now) = (&world.issues[number], world.clock.wall());
+        let runs = issue.runs.iter().rev().map(|run| &world.runs[*run].row);
+        let wait = |run: &Run| run.started_at.unwrap_or(now) - run.created_at;
+        let served = runs.clone().filter(|it| it.started_at > Some(now - healed_for));
         let is_at_work = |run: &usize| {
             let run = world.run_row(*run);
             run.state == RunState::Running && self.silent_for(&run) < 2 * promised.stall_after
         };
         let agent = issue.agent().and_then(|id| world.agents.get(id));
-        waits.max() > Some(promised.stall_after)
-            && agent.is_some_and(|agent| agent.live_runs.iter().any(is_at_work))
+        served.map(wait).sum::<i64>() > healed_for / 2
+            || (runs.take(2).any(|run| wait(run) > promised.stall_after)
+                && agent.is_some_and(|agent| agent.live_runs.iter().any(is_at_work)))
     }
 
     /// Paperclip keeps running it: more often than `stallAfter`, and too seldom for a loop.
