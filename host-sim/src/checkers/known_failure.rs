@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::mandates::Mandate;
 use super::progress::{Purpose, wake};
 use super::{Checker, Promised, first};
-use crate::bindings::tracker::Status;
+use crate::bindings::tracker::{Actor, Change, Status};
 use crate::bindings::types::RunState;
 use crate::journal::{Entry, Fact, Standing};
 use crate::time::{HOUR, MINUTE, SECOND};
@@ -136,6 +136,12 @@ impl KnownFailure {
                     // Its latest run has not failed.
                     self.failures.remove(&entry.who);
                 }
+            }
+            // An agent that is heard from has got past the failure, however young its run is.
+            Fact::Changed { by: Actor::Agent(_), change: Change::Comment | Change::Work } => {
+                let fixes = promised.mandates.restarting(entry.issue_id().unwrap_or_default());
+                let is_running = |place: &usize| self.running.iter().any(|(_, it, _)| it == place);
+                self.proven.extend(fixes.map(|(place, _)| place).filter(is_running));
             }
             // Kiki no longer sees those runs as failures.
             Fact::PrivacyIs(true) | Fact::StatusIs(Status::Done) | Fact::Deleted => {
