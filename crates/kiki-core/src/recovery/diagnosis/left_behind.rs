@@ -37,15 +37,19 @@ pub(super) fn stalls<'a>(
     });
     let mut stalls: Vec<_> = stalls.collect();
     if !stalls.is_empty() {
-        // An issue that an agent's work waits on is reported as its blocker.
-        let waiting = company.issues().iter().filter(|it| company.watched(it).is_some());
-        let mut blockers =
-            BTreeSet::from_iter(waiting.flat_map(|it| &it.blocked_by).map(String::as_str));
+        // An issue that an agent's work waits on is reported as its blocker, unless that work has
+        // another cause.
+        let (mut blockers, mut otherwise_stuck) = (BTreeSet::new(), BTreeSet::new());
         for stall in watched {
-            if let Evidence::DeadBlockers(dead) = stall.evidence() {
-                blockers.extend(dead.iter().map(|it| it.root.id));
+            match stall.evidence() {
+                Evidence::DeadBlockers(dead) => blockers.extend(dead.iter().map(|it| it.root.id)),
+                Evidence::BeingFixed(_) => {}
+                _ => drop(otherwise_stuck.insert(&stall.issue.id)),
             }
         }
+        let waiting = company.issues().iter().filter(|it| company.watched(it).is_some());
+        let waiting = waiting.filter(|it| !otherwise_stuck.contains(&it.id));
+        blockers.extend(waiting.flat_map(|it| &it.blocked_by).map(String::as_str));
         stalls.retain(|stall| !blockers.contains(&*stall.issue.id));
     }
     stalls
