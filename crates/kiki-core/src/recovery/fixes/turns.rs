@@ -3,7 +3,7 @@
 use kiki_wit::{
     agents::{Agent, Availability},
     tracker::Issue,
-    types::Run,
+    types::{Run, RunState},
 };
 
 use super::{
@@ -310,7 +310,9 @@ fn is_too_soon_to_wake(judge: &Judge, issue: &Issue) -> bool {
     let now = judge.company.now;
     let has_just_ended = |run: &Run| (0..PAUSE_AFTER_A_RUN).contains(&(now - ended_at(run)));
     // A run that this hook's reminder began has missed the answer, yet would pass for its own.
-    let has_just_begun = |run: &Run| (0..MINUTE).contains(&(began_at(run) - now));
+    let has_just_begun = |run: &Run| {
+        run.state != RunState::Scheduled && (0..MINUTE).contains(&(began_at(run) - now))
+    };
     (judge.task.tries > 0 && issue.last_run.as_ref().is_some_and(has_just_ended))
         || issue.live_run.as_ref().is_some_and(has_just_begun)
         || judge.agent().is_some_and(|it| it.availability != Availability::Available)
