@@ -104,7 +104,6 @@ impl Fallbacks {
                 entry.fact,
                 Fact::StatusIs(Status::Done | Status::Cancelled | Status::Backlog)
                     | Fact::PrivacyIs(true)
-                    | Fact::Deleted
             );
         }
         match &entry.fact {
@@ -124,6 +123,8 @@ impl Fallbacks {
                     change.is_over = works && is_seen;
                 }
             }
+            // A scenario can give its id to a new issue.
+            Fact::Deleted => drop(self.changes.remove(id)),
             Fact::StatusIs(Status::Done) => drop(self.tried.remove(id)),
             Fact::RunStarted { agent, .. } => {
                 if let Some(Spare::StandIn { id, has_begun }) =
