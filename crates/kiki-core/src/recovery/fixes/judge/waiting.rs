@@ -64,7 +64,8 @@ impl Judge<'_> {
     fn yields_to(&self, run: &Run) -> bool {
         let insists = |step: &Step| match step {
             Step::DropBlocker(id) => self.issue().is_some_and(|it| it.blocked_by.contains(id)),
-            _ => matches!(step, Step::Brake | Step::Release | Step::Finish),
+            Step::Release => self.issue().is_some_and(|it| self.company.brake_on(it).is_some()),
+            _ => matches!(step, Step::Brake | Step::Finish),
         };
         let is_the_pages = self.task.has_page_step(|_| true) && self.was_acting_at(run.created_at);
         let may_be_its_doing =
