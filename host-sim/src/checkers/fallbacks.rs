@@ -123,7 +123,6 @@ impl Fallbacks {
                     change.is_over = works && is_seen;
                 }
             }
-            // A scenario can give its id to a new issue.
             Fact::Deleted => drop(self.changes.remove(id)),
             Fact::StatusIs(Status::Done) => drop(self.tried.remove(id)),
             Fact::RunStarted { agent, .. } => {

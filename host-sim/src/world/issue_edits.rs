@@ -11,6 +11,10 @@ impl World {
     pub fn edit_issue(&mut self, edit: &IssueEdit) {
         let by = actor_named(edit.by.as_deref());
         let existing = self.issues.find(&edit.id);
+        // Paperclip never gives a deleted issue's id to another.
+        if existing.is_none() && self.issues.ever_had(&edit.id) {
+            return;
+        }
         let number = existing.unwrap_or_else(|| self.open_issue(edit, &by));
         self.note(name_of(&by), Some(number), describe(edit, existing.is_none()));
         let before = self.issues[number].filed();
