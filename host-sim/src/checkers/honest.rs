@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Checker, Promised};
 use crate::bindings::tracker::{Actor, Change, Status};
-use crate::journal::{Entry, Fact};
+use crate::journal::{Entry, Fact, names};
 
 #[derive(Default)]
 pub struct Honest {
@@ -16,6 +16,8 @@ pub struct Honest {
 
 #[derive(Default)]
 struct SincePress {
+    /// The issues for which it sent a plain wake, each with its agent. Such a run is tied to none.
+    invoked: Vec<(String, String)>,
     /// Issues on which a run has begun.
     ran: HashSet<String>,
     /// Those of them that nobody else had taken up by then.
@@ -37,6 +39,21 @@ impl Checker for Honest {
             }
             Fact::SkipsIdleRuns => drop(self.skipping.insert(format!("agent:{}", entry.who))),
             Fact::HookFailed => self.fixes.values_mut().for_each(|it| it.is_in_doubt = true),
+            Fact::Invoked { agent, reason, admitted: true, .. } => {
+                for (place, fix) in promised.mandates.all.iter().enumerate() {
+                    let named = fix.issues.iter().filter(|id| fix.is_open && names(reason, id));
+                    let invoked = named.map(|id| (id.clone(), agent.clone()));
+                    self.fixes.entry(place).or_default().invoked.extend(invoked);
+                }
+            }
+            Fact::RunStarted { agent, for_kiki: true, .. } if entry.issue.is_none() => {
+                for since in self.fixes.values_mut() {
+                    for (id, _) in since.invoked.extract_if(.., |(_, woken)| woken == agent) {
+                        since.ran.insert(id.clone());
+                        since.ran_for_it.insert(id);
+                    }
+                }
+            }
             Fact::FixIs { number, state, detail } => {
                 let (place, fix) =
                     promised.mandates.of_fix(*number).filter(|(_, it)| !it.is_inherited)?;
