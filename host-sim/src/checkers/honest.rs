@@ -46,7 +46,7 @@ impl Checker for Honest {
                     self.fixes.entry(place).or_default().invoked.extend(invoked);
                 }
             }
-            Fact::RunStarted { agent, for_kiki: true, .. } if entry.issue.is_none() => {
+            Fact::RunStarted { agent, .. } if entry.issue.is_none() => {
                 for since in self.fixes.values_mut() {
                     for (id, _) in since.invoked.extract_if(.., |(_, woken)| woken == agent) {
                         since.ran.insert(id.clone());
