@@ -318,10 +318,16 @@ impl<'a, 'b> WatchedIssue<'a, 'b> {
             is_new_to_it || (held.is_cured && company.now - began_at(run) >= PAST_THE_FAILURE)
         });
         let takes_wakes = agent.wakes_on_demand && !issue.awaits_reconciling;
-        // Work that Kiki may not see can keep a run in the queue long after the failure.
-        let is_stuck =
-            |run: &Run| run.state == RunState::Queued && company.is_long_ago(run.created_at);
-        let is_queued = agent.running.is_empty() && issue.live_run.as_ref().is_some_and(is_stuck);
+        // Long after the failure, Paperclip can go on putting a run off, or keep it in the queue
+        // behind work that Kiki may not see.
+        let is_put_off = issue.put_off.as_ref().is_some_and(|it| ended_at(it) > held.failed_at);
+        let is_stuck = |run: &Run| {
+            run.state == RunState::Queued
+                && agent.running.is_empty()
+                && company.is_long_ago(run.created_at)
+        };
+        let is_queued = running(issue).is_none()
+            && issue.live_run.as_ref().is_some_and(|run| is_put_off || is_stuck(run));
         let needs_restart =
             restartable && takes_wakes && !is_queued && !self.restarts_brought_no_run(held);
         // No reminder comes before that time, so the wait must not go untold.
