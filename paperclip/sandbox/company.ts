@@ -1,5 +1,6 @@
 /** One company in a throwaway Paperclip: seeding it, driving Kiki in it and reading what happened. */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type * as Shared from "@paperclipai/shared";
@@ -124,6 +125,8 @@ export class Company {
 
   /** A run that no agent made, with these columns of `heartbeat_runs`. It succeeded unless they differ. */
   async seedRun(agent: HasId, issue?: HasId, columns: Fields = {}) {
+    // Runs that end in the same millisecond have no order.
+    await sleep(2);
     const now = new Date();
     const row = {
       ...{ company_id: this.id, agent_id: agent.id, status: "succeeded" },
